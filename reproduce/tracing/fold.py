@@ -1,0 +1,191 @@
+"""Fold a tape's marked loops back into loops.
+
+Nothing is inferred from values. Trips must agree row for row; an operand that differs from trip
+to trip is matched, over all trips, with a row of the same trip or with a carried variable.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .operations import ARITY, CODES, NAMES
+from .routine import Body, Carried, Loop, Op, Operand
+from .tape import ARRAY, OFFSET, OPERATION, PLACE, TABLES, WIDTH, A, Array, C, CipherError, source_of
+
+Rows = NDArray[np.int64]
+Trips = tuple[int, ...]  # what one operand is in each trip
+_DIFFERENT = "the trips of this loop() differ: {}; use its counter, a table, or range() to unroll it."
+
+
+def fold(rows: Rows, arguments: Sequence[Array]) -> Body:
+    """The body that a tape records. On the tape, argument j is array j + 1."""
+    return _Folder(rows, arguments).body(0, len(rows), [])
+
+
+class _Folder:
+    def __init__(self, rows: Rows, arguments: Sequence[Array]) -> None:
+        self.rows = rows.copy()
+        self.arrays = dict(enumerate(arguments, 1))
+        self.values: dict[int, Operand] = {}
+        self.fresh = len(rows)  # carried variables are numbered past the tape
+        self.ends = self._match_loops()
+
+    def fail(self, row: int, sentence: str) -> CipherError:
+        return CipherError(source_of(int(self.rows[row, PLACE])), sentence)
+
+    def _match_loops(self) -> dict[int, int]:
+        """The end row of each loop row. An end mark carries the place of its loop's trip marks."""
+        codes, ends, open_loops = self.rows[:, OPERATION], {}, []
+        marks = np.flatnonzero((codes == CODES["loop"]) | (codes == CODES["end"]))
+        for row, code in zip(marks.tolist(), codes[marks].tolist(), strict=True):
+            if code == CODES["loop"]:
+                open_loops.append(row)
+            elif open_loops and self.rows[open_loops[-1] + 1, PLACE] == self.rows[row, PLACE]:
+                ends[open_loops.pop()] = row
+            else:
+                break
+        if open_loops:
+            raise self.fail(open_loops[-1], "a loop() must run all its trips, without break or return.")
+        return ends
+
+    def get(self, operand: int, closed: list["_Loop"]) -> Operand:
+        if operand < 0:
+            return -1 - operand
+        for loop in closed:
+            if loop.start <= operand < loop.stop:
+                return loop.result(operand)
+        return self.values[operand]
+
+    def body(self, row: int, stop: int, closed: list["_Loop"]) -> Body:
+        """Fold rows[row:stop]. `closed` holds the finished loops in sight, and gains the new ones."""
+        body: Body = []
+        while row < stop:
+            record = self.rows[row].tolist()
+            name, source, key = NAMES[record[OPERATION]], source_of(record[PLACE]), record[ARRAY]
+            if name == "loop":
+                trips = -1 - record[A]
+                if trips > 1:
+                    loop = _Loop(self, row, trips, closed)
+                    body.append(loop.loop)
+                    closed.append(loop)
+                    row = loop.stop
+            elif name == "trip":  # the only trip of its loop
+                self.values[row] = 0
+            elif name == "scratch":
+                array = Array(f"scratch{len(self.arrays)}", -1 - record[A], kind="scratch")
+                self.arrays.setdefault(key, array)
+            elif name != "end":
+                args = tuple(self.get(operand, closed) for operand in record[A : A + ARITY[name]])
+                touched = self.arrays.get(key) or TABLES.get(key)
+                op = self.values[row] = Op(name, args, source, touched, record[OFFSET], record[WIDTH])
+                body.append(op)
+            row += 1
+        return body
+
+
+class _Loop:
+    """Folds one loop, and afterwards answers for the values that are used beyond it."""
+
+    def __init__(self, folder: _Folder, row: int, trips: int, closed: list["_Loop"]) -> None:
+        self.folder, self.row, self.trips = folder, row, trips
+        self.start, self.stop = row + 1, folder.ends[row]
+        self.length = (self.stop - self.start) // trips
+        self.loop = Loop(trips, source_of(int(folder.rows[row, PLACE])))
+        self.variables: dict[Trips, int] = {}
+        self.nexts: dict[int, int] = {}
+        self.firsts: dict[int, int] = {}
+        self.carried: dict[int, Carried] = {}
+        self._find_variables(self._same_trips())
+        self.outer, self.inner = closed, list(closed)
+        for number, first in self.firsts.items():
+            self._declare(number, folder.get(first, closed))
+        folder.values[self.start] = self.loop.counter
+        self.loop.body = folder.body(self.start + 1, self.start + self.length, self.inner)
+        for number, following in self.nexts.items():
+            self.carried[number].next = folder.get(following, self.inner)
+
+    def _differ(self, row: int, how: str) -> CipherError:
+        return self.folder.fail(row, _DIFFERENT.format(how))
+
+    def _same_trips(self) -> Rows:
+        rows = self.folder.rows[self.start : self.stop]
+        if len(rows) % self.trips or (rows[:: self.length, OPERATION] != CODES["trip"]).any():
+            raise self._differ(self.row, "they do different operations")
+        trips = rows.reshape(self.trips, self.length, -1)
+        for columns, how in ([OPERATION], "operations"), ([ARRAY, OFFSET, WIDTH], "arrays or slices"):
+            (different,) = np.nonzero((trips[:, :, columns] != trips[0][:, columns]).any(axis=(0, 2)))
+            if len(different):
+                raise self._differ(self.start + different[0], f"they use different {how} here")
+        return trips
+
+    def _find_variables(self, trips: Rows) -> None:
+        operands = trips[:, :, A : C + 1]
+        steps = np.arange(self.trips)[:, None, None] * self.length
+        inside = (operands[0] >= self.start) & (operands[0] < self.start + self.length)
+        local = inside & (operands - steps == operands[0]).all(axis=0)
+        varying = ~local & (operands != operands[0]).any(axis=0)
+        for row, column in np.argwhere(varying).tolist():
+            sequence = tuple(operands[:, row, column].tolist())
+            if max(sequence) < 0:
+                raise self._differ(self.start + row, "they use different constants here")
+            operands[0, row, column] = self._variable(sequence)
+        pending = list(self.variables.items())
+        for sequence, number in pending:
+            following = self._existing(sequence[1:])
+            if following is None:
+                following = self._variable(sequence[1:])
+                pending.append((sequence[1:], following))
+            self.nexts[number] = following
+
+    def _existing(self, sequence: Trips) -> int | None:
+        """An operand that, seen from each trip t, is sequence[t]."""
+        first = sequence[0]
+        same_row = sequence == tuple(range(first, first + len(sequence) * self.length, self.length))
+        if same_row and self.start <= first < self.start + self.length:
+            return first
+        known = (number for other, number in self.variables.items() if other[: len(sequence)] == sequence)
+        invariant = len(set(sequence)) == 1 and not self.start <= first < self.stop
+        return next(known, first if invariant else None)
+
+    def _variable(self, sequence: Trips) -> int:
+        if sequence not in self.variables:
+            self.variables[sequence] = number = self._number()
+            # A first value from the trip itself could only be read after it was made.
+            if self.start <= sequence[0] < self.stop:
+                raise self._differ(self.row, "a value comes from a different place in each")
+            self.firsts[number] = sequence[0]
+        return self.variables[sequence]
+
+    def _number(self) -> int:
+        self.folder.fresh += 1
+        return self.folder.fresh
+
+    def _declare(self, number: int, first: Operand) -> None:
+        self.carried[number] = carried = Carried(first)
+        self.loop.carried.append(carried)
+        self.folder.values[number] = carried.inside
+
+    def _last(self, number: int) -> int | None:
+        """The row whose value a variable holds when the loop has ended."""
+        for trip in reversed(range(self.trips)):
+            number = self.nexts[number]
+            if number not in self.nexts:
+                return number + trip * self.length if self.start <= number < self.stop else None
+        return None
+
+    def _holding(self, row: int, get: Callable[[int], Operand]) -> int:
+        number = next((number for number in self.nexts if self._last(number) == row), None)
+        if number is None:
+            in_last_trip = row + self.length >= self.stop
+            following = row - (self.trips - 1) * self.length
+            if not in_last_trip:
+                following = self._holding(row + self.length, get)
+            self._declare(number := self._number(), 0)
+            self.nexts[number] = following
+            self.carried[number].next = get(following)
+        return number
+
+    def result(self, row: int) -> Op:
+        """The value of a row of any trip, for use after the loop."""
+        return self.carried[self._holding(row, lambda operand: self.folder.get(operand, self.inner))].result

@@ -1,0 +1,131 @@
+"""From the routine for one block to the routine for a session: interleaved, and looped over blocks."""
+
+from dataclasses import replace
+
+from .routine import Body, Carried, Copier, Loop, Op, Operand, Routine, operations
+from .tape import Array
+
+Cell = tuple[Array, int, int]  # array, byte offset, width
+
+
+def _cell(op: Op) -> Cell | None:
+    if op.array and op.array.kind == "state" and isinstance(op.args[0], int):
+        return op.array, op.offset + op.args[0] * op.width, op.width
+    return None
+
+
+def _state(routine: Routine) -> list[Cell]:
+    """The words of the state, if they can live in registers: all named outright, outside loops."""
+    touching = [op for op in operations(routine.body) if op.array and op.array.kind == "state"]
+    top = set(routine.body)
+    cells = [cell for op in touching if op in top and op.width == 4 and (cell := _cell(op))]
+    return list(dict.fromkeys(cells)) if len(cells) == len(touching) else []
+
+
+class _Block(Copier):
+    """Copies one block, with its state as values and its streams moved on."""
+
+    def __init__(self, state: dict[Cell, Operand], block: int, blocks: int, counter: Op | None) -> None:
+        super().__init__()
+        self.state, self.block, self.blocks, self.counter = state, block, blocks, counter
+
+    def operation(self, op: Op, out: Body) -> Operand:
+        if (cell := _cell(op)) is not None and cell in self.state:
+            if op.name == "store":
+                self.state[cell] = self.get(op.args[1])
+            return self.state[cell]
+        new = replace(op, args=tuple(self.get(arg) for arg in op.args), block=self.block)
+        if op.array and op.array.kind == "scratch" and self.block:
+            new.array = replace(op.array, name=f"{op.array.name}_{self.block}")
+        if op.array and op.array.kind == "stream":
+            new.offset += self.block * op.array.size
+            if self.counter:
+                stride = self.blocks * op.array.size // op.width
+                out.append(done := Op("mul", (self.counter, stride), op.source))
+                out.append(index := Op("add", (done, new.args[0]), op.source))
+                new.args = (index, *new.args[1:])
+        out.append(new)
+        return new
+
+
+def _zip(bodies: list[Body]) -> Body:
+    """Merge copies of one body, so that the copies of each loop become one loop."""
+    merged: Body = []
+    rests = [iter(body) for body in bodies]
+    while True:
+        loops = []
+        for rest in rests:
+            for item in rest:
+                if isinstance(item, Loop):
+                    loops.append(item)
+                    break
+                merged.append(item)
+        if not loops:
+            return merged
+        loop = Loop(loops[0].trips, loops[0].source, loops[0].counter)
+        loop.carried = [carried for other in loops for carried in other.carried]
+        counters = {other.counter: loop.counter for other in loops}
+        for other in loops:
+            _rename(other, counters)
+        loop.body = _zip([other.body for other in loops])
+        merged.append(loop)
+
+
+def _rename(loop: Loop, names: dict[Op, Op]) -> None:
+    def get(operand: Operand) -> Operand:
+        return names.get(operand, operand) if isinstance(operand, Op) else operand
+
+    for carried in loop.carried:
+        carried.first, carried.next = get(carried.first), get(carried.next)
+    for item in loop.body:
+        if isinstance(item, Loop):
+            _rename(item, names)
+        else:
+            item.args = tuple(map(get, item.args))
+
+
+def _in_order(body: Body, known: set[Op]) -> bool:
+    """Whether every value is made before it is used."""
+    for item in body:
+        used = [c.first for c in item.carried] if isinstance(item, Loop) else item.args
+        if any(isinstance(operand, Op) and operand not in known for operand in used):
+            return False
+        if isinstance(item, Loop):
+            known |= {item.counter, *(c.inside for c in item.carried), *(c.result for c in item.carried)}
+            if not _in_order(item.body, known):
+                return False
+        else:
+            known.add(item)
+    return True
+
+
+def session(routine: Routine, blocks: int = 1, looped: bool = False, registers: bool = True) -> Routine:
+    """The routine for `blocks` blocks at a time and, if `looped`, for any number of such groups.
+
+    The state stays in registers between blocks unless `registers` is false.
+    Raises ValueError if a block needs the result of the one before it.
+    """
+    cells = _state(routine) if registers or blocks > 1 else []
+    loads = [Op("load", (0,), None, *cell) for cell in cells]
+    loop = Loop(Op("blocks"), carried=[Carried(load) for load in loads])
+    firsts: list[Op] = [carried.inside for carried in loop.carried] if looped else loads
+    state: dict[Cell, Operand] = dict(zip(cells, firsts, strict=True))
+    counter = loop.counter if looped else None
+    body = _zip([_Block(state, block, blocks, counter).copy(routine.body) for block in range(blocks)])
+    if blocks > 1:
+        stored = {op.array.kind for op in operations(body) if op.name == "store" and op.array}
+        rolled = any(isinstance(item, Loop) for item in body)
+        if not _in_order(body, {loop.counter, *firsts}) or (rolled and stored - {"stream", "scratch"}):
+            raise ValueError("these blocks cannot be interleaved: each needs the result of the one before")
+    lasts = list(state.values())
+    if looped:
+        for carried, last in zip(loop.carried, lasts, strict=True):
+            carried.next = last
+        loop.body, body = body, [loop]
+        lasts = [carried.result for carried in loop.carried]
+    stores = [
+        Op("store", (0, last), None, *cell)
+        for cell, first, last in zip(cells, firsts, lasts, strict=True)
+        if state[cell] is not first
+    ]
+    return replace(routine, body=[*loads, *body, *stores])
