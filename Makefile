@@ -1,0 +1,49 @@
+# Every target sets up .venv by itself. `. .venv/bin/activate` enters it.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt
+
+.PHONY: reproduce check test crosscheck bench notebooks refresh lab
+
+# Compute everything, write data/ and figures/, print the scorecard.
+reproduce: .venv/run.stamp
+	$(BIN)/python -m reproduce all
+
+# Compute everything, and fail if data/ differs.
+check: .venv/run.stamp
+	$(BIN)/python -m reproduce all --check
+
+test: .venv/test.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m pytest
+
+# Check exported programs with others' assemblers and emulators, building those that are missing.
+crosscheck: .venv/test.stamp
+	CROSSCHECK=build $(BIN)/python -m pytest tests/crosscheck
+
+bench: .venv/test.stamp
+	$(BIN)/python -m benchmarks
+
+# Run the notebooks and render them in html/.
+notebooks: .venv/run.stamp
+	$(BIN)/python -m reproduce notebooks
+
+# The same, and store the outputs in the notebooks.
+refresh: .venv/run.stamp
+	$(BIN)/python -m reproduce notebooks --refresh
+
+lab: .venv/run.stamp
+	$(BIN)/jupyter lab notebooks
+
+.venv/run.stamp: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/test.stamp: .venv/run.stamp
+	$(INSTALL) --editable '.[test]'
+	touch $@

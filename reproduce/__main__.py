@@ -1,0 +1,100 @@
+"""The command line. A command's module is imported only when it is chosen, so that each starts quickly."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+import reproduce
+from reproduce.report import PAPERS, STUDIES
+
+# Each is a module of reproduce.report with add_arguments(parser) and main(args).
+COMMANDS = {
+    "notebooks": "run each notebook in a fresh kernel and render it as HTML",
+    "explain": "say why a cipher takes its cycles on a machine",
+    "export": "print a compiled cipher as GNU assembly",
+    "sweep": "time ciphers by machines by parameters",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(message)
+
+
+def _regenerate(args: argparse.Namespace) -> int:
+    from reproduce.report import regenerate
+
+    action = regenerate.check if args.check else regenerate.write
+    return action(None if args.command == "all" else args.command, args.out)
+
+
+def _list(args: argparse.Namespace) -> int:
+    from reproduce.ciphers import CIPHERS
+    from reproduce.models import MACHINES
+
+    for kind, names in {
+        "ciphers": CIPHERS,
+        "machines": MACHINES,
+        "papers": PAPERS,
+        "studies": STUDIES,
+    }.items():
+        print(f"{kind + ':':9}", *names)
+    return 0
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="python -m reproduce", description="Replicate four papers on how fast ciphers run on processors."
+    )
+    parser.add_argument("--version", action="version", version=f"reproduce {reproduce.__version__}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    summaries = {"all": "compute everything, write data/ and figures/, print the scorecard"}
+    summaries |= {
+        name: f"regenerate {name.capitalize()}'s paper, keeping the others' rows" for name in PAPERS
+    }
+    for name, summary in summaries.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.add_argument(
+            "--out", type=Path, default=Path(), metavar="DIR", help="holds data/ and figures/ (default: here)"
+        )
+        command.add_argument("--check", action="store_true", help="write nothing; fail if data/ differs")
+        command.set_defaults(main=_regenerate)
+    commands.add_parser("list", help="name the ciphers, machines, papers and studies").set_defaults(
+        main=_list
+    )
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = import_module(f"reproduce.report.{name}")
+            module.add_arguments(command)
+            command.set_defaults(main=module.main)
+    return parser
+
+
+def main(argv: Sequence[str]) -> int:
+    """The exit status: 0, 1 for a failed check, 2 for bad input, 130 for Ctrl-C."""
+    try:
+        parser = _parser(argv[0] if argv else None)
+        args = parser.parse_args(argv)
+        if args.command is None:
+            parser.print_help()
+            return 0
+        status = args.main(args)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, OSError) as error:
+        print("error:", *str(error).splitlines(), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

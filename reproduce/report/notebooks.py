@@ -1,0 +1,120 @@
+"""Run each notebook in a fresh kernel, and render them as linked pages that need no network."""
+
+import argparse
+import os
+import re
+from functools import partial
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert import HTMLExporter
+from pygments.formatters import HtmlFormatter
+
+import reproduce
+from reproduce.report import files
+from reproduce.report.pool import parallel
+
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+_CSS = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 64rem; margin: auto; padding: 1rem }
+nav { border-bottom: 1px solid #ddd; padding-bottom: .5rem }
+nav > * { margin-right: 1rem; display: inline-block }
+a { color: #0072b2 }
+pre { font-size: 13px; margin: 0; overflow-x: auto }
+.input_area { background: #f6f6f6; padding: .5rem; margin: .5rem 0 }
+.input_area .highlight { background: none }
+.output_subarea { overflow-x: auto; margin: .5rem 0 }
+.prompt, .anchor-link { display: none }
+img, svg { max-width: 100%; height: auto }
+table { border-collapse: collapse; font-size: 13px }
+th, td { border: 1px solid #ddd; padding: .2rem .5rem; vertical-align: top }
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="notebooks to run (default: all)")
+    parser.add_argument(
+        "--source", type=Path, default=Path("notebooks"), metavar="DIR", help="read from here"
+    )
+    parser.add_argument("--out", type=Path, default=Path("html"), metavar="DIR", help="write the pages here")
+    parser.add_argument("--refresh", action="store_true", help="also store the outputs in the notebooks")
+
+
+def _execute(path: Path) -> Any:
+    """The notebook with fresh outputs, and nothing in it that varies from run to run."""
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError):
+        raise ValueError(f"{path} is not a notebook") from None
+    # This interpreter and this copy of the package, whatever kernels the user has installed.
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    search = filter(None, [str(Path(reproduce.__file__).parents[1]), os.environ.get("PYTHONPATH")])
+    client = NotebookClient(notebook, manager, record_timing=False, coalesce_streams=True)
+    client.extra_arguments = ["--log-level=ERROR"]
+    with TemporaryDirectory() as empty:  # so that no notebook can lean on files of an earlier run
+        try:
+            client.execute(
+                cwd=empty, env=os.environ | {"PYTHONPATH": os.pathsep.join(search)}, cleanup_kc=True
+            )
+        except CellExecutionError as error:
+            cause = " ".join(f"{error.ename}: {error.evalue}".split())
+            raise ValueError(f"{path}, code cell {client.code_cells_executed}: {cause}") from None
+        except DeadKernelError:
+            raise ValueError(f"{path}, code cell {client.code_cells_executed}: the kernel died") from None
+    notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(_METADATA), 5
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+        cell.metadata.pop("execution", None)
+        if cell.cell_type == "code":  # progress bars, with their timings, go to stderr
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+    return notebook
+
+
+def _page(name: str, notebook: Any, names: list[str]) -> str:
+    body, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
+    body = re.sub(r'(href="[^":/]+)\.ipynb(?=["#])', r"\1.html", body)
+    links = (
+        f"<b>{escape(other)}</b>"
+        if other == name
+        else f'<a href="./{escape(other)}.html">{escape(other)}</a>'
+        for other in names
+    )
+    css = _CSS + HtmlFormatter().get_style_defs(".highlight")
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(name)}</title>\n<style>{css}</style>\n"
+        f"<nav>{' '.join(links)}</nav>\n<main>{body}</main>\n</html>\n"
+    )
+
+
+def main(args: argparse.Namespace) -> int:
+    found = sorted(args.source.glob("[!.]*.ipynb"), key=lambda path: (path.stem != "index", path.stem))
+    paths = {path.stem: path for path in found}
+    if not paths:
+        raise ValueError(f"no notebooks in {args.source}; run this in a checkout, or pass --source")
+    chosen = [Path(name).stem for name in args.names] or list(paths)
+    for name in chosen:
+        if name not in paths:
+            raise ValueError(f"unknown notebook {name!r}; choose from {', '.join(paths)}")
+    args.out.mkdir(parents=True, exist_ok=True)
+
+    notebooks = parallel({name: partial(_execute, paths[name]) for name in chosen})
+    linked = [name for name in paths if name in chosen or (args.out / f"{name}.html").exists()]
+    contents = {args.out / f"{name}.html": _page(name, book, linked) for name, book in notebooks.items()}
+    if args.refresh:
+        contents |= {paths[name]: nbformat.writes(book) + "\n" for name, book in notebooks.items()}
+    files.write(contents)
+    print(f"Ran {', '.join(notebooks)}. Open {args.out / f'{chosen[0]}.html'}.")
+    return 0

@@ -1,0 +1,60 @@
+"""Independent jobs on all cores, with progress, leaving no process behind."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from typing import TypeVar
+
+from tqdm import tqdm
+
+T = TypeVar("T")
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ignore Ctrl-C and `kill` for a moment. Processes started meanwhile ignore them for good."""
+    handlers = {s: signal.signal(s, signal.SIG_IGN) for s in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def _follow_parent() -> None:
+    """Make a worker end with the process that started it, however that one ends."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def parallel(jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
+    """Each picklable job's result under its name, in the order given. The first failure stops them all."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _follow_parent) as pool:
+        try:
+            with uninterrupted():
+                futures = {pool.submit(job): name for name, job in jobs.items()}
+            with tqdm(total=len(jobs), unit="job", leave=False) as progress:
+                for future in as_completed(futures):
+                    future.result()
+                    progress.set_postfix_str(f"{futures[future]} done", refresh=False)
+                    progress.update()
+        except BrokenProcessPool:
+            raise OSError("a worker process was killed, perhaps for lack of memory") from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
+    return {name: future.result() for future, name in futures.items()}

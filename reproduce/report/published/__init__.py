@@ -1,0 +1,40 @@
+"""What the papers print: their numbers, their claims and their slips. Nothing outside `report` reads this."""
+
+import csv
+import io
+from importlib.resources import files
+
+from reproduce.report.evidence import Row
+
+
+def _read(path: str) -> list[dict[str, str]]:
+    text = files(__name__).joinpath(path).read_text(encoding="utf-8-sig")
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def values() -> dict[str, Row]:
+    """Every published number by id, with nothing reproduced yet."""
+    return {
+        r["id"]: Row(
+            id=r["id"],
+            paper=r["paper"],
+            exhibit=r["exhibit"],
+            relation=r["relation"],
+            published=float(r["published"]),
+            unit=r["unit"],
+            role=r["role"],
+            headline=r["headline"] == "yes",
+            note=r["note"],
+        )
+        for r in _read("values.csv")
+    }
+
+
+def claims() -> dict[str, dict[str, str]]:
+    """Every finding stated in words, by id: its paper, exhibit, claim and holds_if."""
+    return {r["id"]: r for r in _read("claims.csv")}
+
+
+def errata(paper: str) -> list[dict[str, str]]:
+    """Where a paper contradicts itself or a standard: the place, the problem and our reading."""
+    return _read(f"errata/{paper}.csv")

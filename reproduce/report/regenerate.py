@@ -1,0 +1,122 @@
+"""Compute papers and studies, then write their files or check them."""
+
+import platform
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from importlib import import_module, metadata
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+import reproduce
+from reproduce import report
+from reproduce.report import comparison, dataflow, files, scorecard, style, tables
+from reproduce.report.comparison import CLAIMS, COMPARISON, Paper
+from reproduce.report.evidence import Finding, Row
+from reproduce.report.pool import parallel
+
+Contents = dict[str, str]  # a file's text, by its path under the output directory
+
+
+def _render(exhibits: Mapping[str, Any], prefix: str = "") -> Contents:
+    """A figure's key may end in .svg, which lets it share its name with a table."""
+    contents = {}
+    for key, exhibit in exhibits.items():
+        if isinstance(exhibit, Figure):
+            contents[f"figures/{prefix}{key.removesuffix('.svg')}.svg"] = style.svg(exhibit)
+        else:
+            contents[f"data/{prefix}{key}.csv"] = tables.csv(exhibit)
+    return contents
+
+
+def _paper(name: str) -> tuple[Paper, Contents]:
+    paper = report.paper(name)
+    contents = _render(report.exhibits(paper), f"{name}-")
+    return replace(paper, results=replace(paper.results, tables={})), contents
+
+
+def _study(name: str) -> Contents:
+    return _render(report.study(name))
+
+
+def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
+    """Every file and the scorecard. With `only` one paper, the others' rows are those found in `out`."""
+
+    def earlier(name: str, columns: tuple[str, ...]) -> list[files.Record]:
+        return files.read_csv(out / "data" / f"{name}.csv", columns) if only else []
+
+    old_rows, old_claims = earlier("comparison", COMPARISON), earlier("claims", CLAIMS)
+    old_dataflow = earlier("dataflow", dataflow.COLUMNS)
+
+    names = (only,) if only else report.PAPERS
+    studies = {name: import_module(f"reproduce.report.{name}") for name in report.STUDIES}
+    if only:
+        whole, parts = [], {"dataflow": dataflow.jobs(only)}
+    else:
+        parts = {name: module.jobs() for name, module in studies.items() if hasattr(module, "jobs")}
+        whole = [name for name in studies if name not in parts]
+    # The long jobs go first, and the short ones fill the cores at the end.
+    jobs: dict[str, Callable[[], Any]] = {name: partial(_paper, name) for name in names}
+    jobs |= {name: partial(_study, name) for name in whole}
+    jobs |= {f"{name} {i + 1}": job for name, own in parts.items() for i, job in enumerate(own)}
+    done = parallel(jobs)
+
+    contents: Contents = {}
+    for name in whole:
+        contents |= done[name]
+    for name, own in parts.items():
+        outcomes = [done[f"{name} {i + 1}"] for i in range(len(own))]
+        contents |= _render(studies[name].exhibits([old_dataflow, *outcomes] if only else outcomes))
+    fresh_rows: dict[str, Row] = {}
+    fresh_claims: dict[str, Finding] = {}
+    for name in names:
+        paper, exhibits = done[name]
+        fresh_rows |= paper.rows
+        fresh_claims |= paper.claims
+        contents |= exhibits
+    rows = comparison.merged_rows(fresh_rows, old_rows)
+    claims = comparison.merged_claims(fresh_claims, old_claims)
+    contents |= {
+        "data/comparison.csv": files.to_csv(COMPARISON, (comparison.row_record(r).values() for r in rows)),
+        "data/claims.csv": files.to_csv(CLAIMS, (comparison.claim_record(c).values() for c in claims)),
+        "data/scorecard.csv": tables.csv(scorecard.table(rows, claims)),
+        "figures/scorecard.svg": style.svg(scorecard.picture(rows)),
+    }
+    return contents, scorecard.text(fresh_rows.values(), fresh_claims.values())
+
+
+def versions() -> str:
+    """This package, Python, the platform and every installed distribution."""
+    installed = {f"{d.name}=={d.version}" for d in metadata.distributions() if d.name != "reproduce"}
+    head = f"# reproduce {reproduce.__version__}, Python {platform.python_version()}, {platform.platform()}"
+    return "".join(f"{line}\n" for line in (head, *sorted(installed, key=str.lower)))
+
+
+def write(only: str | None, out: Path) -> int:
+    """Write `data/` and `figures/` under `out`, for one paper or everything, and print the scorecard."""
+    for folder in ("data", "figures"):  # an impossible directory is refused before the long part
+        (out / folder).mkdir(parents=True, exist_ok=True)
+    contents, card = _compute(only, out)
+    files.write({out / path: text for path, text in {**contents, "versions.txt": versions()}.items()})
+    print(f"{card}\nWrote {len(contents)} files to {out / 'data'} and {out / 'figures'}.")
+    return 0
+
+
+def check(only: str | None, out: Path) -> int:
+    """Compare `data/` with fresh results: status 1, and a line for each row, if they differ."""
+    if not (out / "data").is_dir():
+        raise ValueError(f"there is no {out / 'data'} to check; run without --check first, or pass --out")
+    contents, card = _compute(only, out)
+    fresh = {out / path: text for path, text in sorted(contents.items()) if path.startswith("data/")}
+    lines = [line for path, text in fresh.items() for line in files.differences(path, text)]
+    stored = sorted((out / "data").glob(f"{only}-*.csv" if only else "*.csv"))
+    lines += [f"{path}: not a result" for path in stored if path not in fresh]
+    print(card)
+    if lines:
+        print(*lines, f"{out / 'data'} differs from the computed results.", sep="\n", file=sys.stderr)
+        return 1
+    print(f"{len(fresh)} files in {out / 'data'} agree with the computed results.")
+    return 0
