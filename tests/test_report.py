@@ -157,7 +157,7 @@ def test_scorecard():
         "| all | 0.0% | 103 | 98 | 1 | 1 | 3 | 1 | 1 | 24 of 25 |",
     ]
     axes = scorecard.picture(rows).axes
-    (diagonal, *points), (level, *ratios) = axes[0].lines, axes[2].lines
+    points, ratios = axes[0].lines[1:], axes[2].lines[1:]  # the first line of each marks equality
     assert len(points) == sum(r.role == "predict" for r in papers[0].rows.values())
     assert [[1020, 1224]] in [point.get_xydata().tolist() for point in points]
     assert [[1020, 1.2]] in [point.get_xydata().tolist() for point in ratios]
