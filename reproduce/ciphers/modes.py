@@ -1,0 +1,132 @@
+"""Modes of operation as word code. Each function here makes the routine for one block.
+
+`n` is the number of words in a block, and `order` turns a word as it lies in memory into the
+cipher's word and back: `bswap` for a big-endian cipher, `word` for a little-endian one.
+
+The state is brought up to date as early as it can be, so that the next block can start at once.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from reproduce.tracing import Memory, Word, bswap, less, read, replace, scratch, word
+
+Block = tuple[Word, ...]
+Function = Callable[..., Any]
+Order = Callable[[Word], Word]
+
+
+def _each(order: Order, block: Block) -> Block:
+    for j in range(len(block)):
+        block = replace(block, j, order(block[j]))
+    return block
+
+
+def _words(block: Block) -> Block:
+    """A function may return constants among its words; only a tuple of one type can be indexed."""
+    return replace(block, 0, block[0])
+
+
+def ecb(transform: Function, n: int, order: Order) -> Function:
+    def ecb(K: Memory, src: Memory, dst: Memory) -> None:
+        out = _words(transform(K, _each(order, read(src, n))))
+        for j in range(n):
+            dst[j] = order(out[j])
+
+    return ecb
+
+
+def cbc_encrypt(encrypt: Function, n: int, order: Order) -> Function:
+    """The state is the last ciphertext block as the cipher's words, which keeps swaps off the chain."""
+
+    def cbc_encrypt(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
+        block = read(state, n)
+        for j in range(n):
+            block = replace(block, j, block[j] ^ order(src[j]))
+        out = _words(encrypt(K, block))
+        for j in range(n):
+            state[j] = out[j]
+            dst[j] = order(out[j])
+
+    return cbc_encrypt
+
+
+def cbc_decrypt(decrypt: Function, n: int, order: Order) -> Function:
+    def cbc_decrypt(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
+        previous, block = read(state, n), _each(order, read(src, n))
+        for j in range(n):
+            state[j] = block[j]
+        out = _words(decrypt(K, block))
+        for j in range(n):
+            dst[j] = order(out[j] ^ previous[j])
+
+    return cbc_decrypt
+
+
+def ctr(encrypt: Function, n: int, order: Order) -> Function:
+    """The state is the counter block as one big-endian number, its top word first (SP 800-38A)."""
+    from_big_endian = word if order is bswap else bswap
+
+    def ctr(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
+        counter, carry = read(state, n), word(1)
+        for j in range(n - 1, -1, -1):
+            state[j] = total = counter[j] + carry
+            if j:
+                carry = less(total, carry)
+        out = _words(encrypt(K, _each(from_big_endian, counter)))
+        for j in range(n):
+            dst[j] = src[j] ^ order(out[j])
+
+    return ctr
+
+
+def stream(keystream: Function, n: int, order: Order) -> Function:
+    def stream(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
+        out = _words(keystream(K, state))
+        for j in range(n):
+            dst[j] = src[j] ^ order(out[j])
+
+    return stream
+
+
+def chain(compress: Function, n: int, order: Order, state_words: int) -> Function:
+    """One block of a Merkle-Damgard hash."""
+
+    def chain(state: Memory, src: Memory) -> None:
+        out = _words(compress(read(state, state_words), _each(order, read(src, n))))
+        for j in range(state_words):
+            state[j] = out[j]
+
+    return chain
+
+
+def over_blocks(step: Function, n: int, state_words: int, keyed: bool) -> Function:
+    """The loop over a whole message, for native code; a machine's compiler builds its own.
+
+    The state is copied to a scratch array, which LLVM can keep in registers. Nothing reads a
+    cipher's last state, so only a hash's is copied back.
+    """
+
+    def stateless(K: Memory, src: Memory, dst: Memory) -> None:
+        for at in range(0, len(src), n):
+            step(K, src[at:], dst[at:])
+
+    def stateful(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
+        local = scratch(state_words)
+        _copy(state, local)
+        for at in range(0, len(src), n):
+            step(K, local, src[at:], dst[at:])
+
+    def unkeyed(state: Memory, src: Memory) -> None:
+        local = scratch(state_words)
+        _copy(state, local)
+        for at in range(0, len(src), n):
+            step(local, src[at:])
+        _copy(local, state)
+
+    return unkeyed if not keyed else stateful if state_words else stateless
+
+
+def _copy(source: Memory, target: Memory) -> None:
+    for j in range(len(source)):
+        target[j] = source[j]
