@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
 import reproduce
+from reproduce.ciphers import CIPHERS, Hash
 from reproduce.report import style
 
 COLUMNS = (
@@ -35,7 +36,6 @@ Line = Mapping[str, Any]
 
 
 def _everything() -> tuple[list[str], list[str]]:
-    from reproduce.ciphers import CIPHERS
     from reproduce.models import MACHINES
 
     return [name for name in CIPHERS if name not in _NO_BLOCK], list(MACHINES)
@@ -44,18 +44,17 @@ def _everything() -> tuple[list[str], list[str]]:
 def _measure(name: str, machines: Sequence[str]) -> list[Line]:
     """Encrypt one block with the default key size, in CBC mode if the cipher has modes."""
     cipher = reproduce.cipher(name)
-    inputs = {"data": bytes(range(cipher.block_bytes))}
-    if cipher.key_bits:
-        inputs["key"] = bytes(range(1, 1 + cipher.key_bits[0] // 8))
-    if cipher.modes:
-        inputs["iv"] = bytes(cipher.block_bytes)
     trace = cipher.trace(mode="cbc") if cipher.modes else cipher.trace()
+    inputs = trace.sample(
+        0 if isinstance(cipher, Hash) else cipher.block_bytes
+    )  # padding fills a hash's block
     lines: list[Line] = []
     for machine in machines:
         program = reproduce.machine(machine).compile(trace)
-        run = program.run(**inputs)
-        graph = program.critical_path, program.ilp, program.lower_bound, program.list_cycles
-        lines.append(dict(zip(COLUMNS, (name, machine, run.instructions, *graph, run.cycles))))
+        path, ilp = program.critical_path, program.ilp
+        selected = round(ilp * path)  # the graph's instructions, without those for loops and the call
+        cycles = program.lower_bound, program.list_cycles, program.run(**inputs).cycles
+        lines.append(dict(zip(COLUMNS, (name, machine, selected, path, ilp, *cycles))))
     return lines
 
 
