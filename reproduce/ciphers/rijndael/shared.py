@@ -1,20 +1,13 @@
-"""What the implementations of Rijndael share: the field, the S-boxes and the key expansion.
+"""What the implementations of Rijndael share: the S-boxes, xtime and the key expansion.
 
 A word is a column of the state with row 0 in its lowest byte, which is how it lies in memory.
 """
 
 from reproduce.tracing import Memory, Word, byte, loop, rotr, table, word
 
+from ..field import multiply
+
 KEY_BITS = 128, 192, 256
-
-
-def multiply(a: int, b: int) -> int:
-    """The product of two plain bytes modulo x^8 + x^4 + x^3 + x + 1, for making tables."""
-    product = 0
-    while b:
-        product ^= a * (b & 1)
-        a, b = a << 1 ^ 0x11B * (a >> 7), b >> 1
-    return product
 
 
 def _s_box() -> list[int]:
