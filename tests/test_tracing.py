@@ -1,0 +1,97 @@
+"""Native code, the Python twin and the folded routine must all compute the same."""
+
+from dataclasses import replace
+
+import programs
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from programs import Interpreted, from_source, random_cipher
+
+from reproduce.tracing.operations import ARITY
+from reproduce.tracing.routine import Copier, Loop, operations
+
+WAYS = st.sampled_from([("ecb", 1), ("cbc", 1), ("ctr", 1), ("ecb", 2), ("ctr", 3)])
+
+
+def partly_unrolled(trace, factor):
+    routine = trace.routines["blocks"]
+    return replace(
+        trace, routines={"blocks": replace(routine, body=Copier(lambda _: factor).copy(routine.body))}
+    )
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.integers(0, 1 << 32), st.integers(0, 3), WAYS)
+def test_folded_routine_computes_what_its_source_does(seed, depth, way):
+    with pytest.MonkeyPatch.context() as patch:
+        programs.use_twin(patch)
+        made = random_cipher(seed, depth=depth)
+        trace = made.trace(mode=way[0], interleave=way[1])
+        inputs = trace.sample(4 * 16)
+        expected = trace.native(**inputs)
+    for program in (
+        Interpreted(trace),
+        Interpreted(trace, unroll=True),
+        Interpreted(partly_unrolled(trace, 2)),
+    ):
+        assert program.run(**inputs).output == expected, made.source
+
+
+def outline(trace):
+    return [(op.name, op.source, op.offset, op.width) for op in operations(trace.routines["blocks"].body)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_numba_agrees_with_the_twin(seed, monkeypatch):
+    made = random_cipher(seed, statements=16)
+    trace = made.trace()
+    inputs = trace.sample(8 * 16)
+    native = trace.native(**inputs)
+    programs.use_twin(monkeypatch)
+    assert native == trace.native(**inputs) == Interpreted(trace).run(**inputs).output
+    assert outline(trace) == outline(made.trace())
+
+
+def test_random_programs_use_every_operation_and_nest_loops(monkeypatch):
+    programs.use_twin(monkeypatch)
+    bodies = [random_cipher(seed, statements=16).trace().routines["blocks"].body for seed in range(4)]
+    assert {op.name for body in bodies for op in operations(body)} == set(ARITY)
+    loops = [item for body in bodies for item in body if isinstance(item, Loop)]
+    assert any(isinstance(item, Loop) for outer in loops for item in outer.body)
+
+
+A, B = 0x80000001, 0x00010023
+WORKED = {
+    "a + a": 2,
+    "b - a": 0x80010022,
+    "-b": 0xFFFEFFDD,
+    "a * b": 0x80010023,
+    "~a": 0x7FFFFFFE,
+    "a << b": 8,  # counts use their low five bits: 3
+    "a >> b": 0x10000000,
+    "rotl(a, b)": 0xC,
+    "rotr(a, b)": 0x30000000,
+    "rotl(a, 32)": A,
+    "byte(b, 2)": 1,
+    "bswap(b)": 0x23000100,
+    "less(b, a)": 1,
+    "less(a, a)": 0,
+    "equal(a, a)": 1,
+    "select(b & 4, a, b)": B,
+    "mulmod(b, 3)": 0x69,
+    "mulmod(a - 1, b)": 65537 - 0x23,  # 0 stands for 65536, which is -1
+    "mulmod(a - 1, 0)": 1,
+    "mulmod(256 * (a & 1), 256)": 0,
+}
+
+
+@pytest.mark.parametrize("twin", [False, True])
+def test_operations_give_worked_values(twin, monkeypatch):
+    if twin:
+        programs.use_twin(monkeypatch)
+    text = f"def encrypt(K, block):\n    a, b = block[0], block[1]\n    return {', '.join(WORKED)}\n"
+    made = from_source(text, block_bits=32 * len(WORKED))
+    data = (A.to_bytes(4, "little") + B.to_bytes(4, "little")).ljust(4 * len(WORKED), b"\0")
+    output = made.encrypt(bytes(4 * programs.KEY_WORDS), data)
+    assert output == b"".join(value.to_bytes(4, "little") for value in WORKED.values())
