@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.tracing import Host
+
 from .field import BITS, WORDS
 from .scalar import ORDER
 

@@ -1,6 +1,7 @@
 """Arithmetic modulo n, the order of the base point. Numbers are six words, the lowest first."""
 
 from reproduce.tracing import Memory, Word, less, loop, scratch, table, word
+
 from .field import BITS, WORDS, copy
 
 ORDER = 0x4_00000000_00000000_00020108_A2E0CC0D_99F8A5EF

@@ -1,0 +1,43 @@
+"""DES and triple DES with the cipher function f step by step, as in figure 2 of FIPS 46-3.
+
+IP, its inverse and the key schedule are those of `des`. So the two differ only in what Bassalee's
+section 4.3.2 changes: here the S-boxes give four bits each, and P moves one bit at a time.
+"""
+
+from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, table, word
+
+from . import des_tables as fips
+from .des import final_permutation, initial_permutation, rounds, single_and_triple
+from .modes import Block
+
+# The outer two of a box's six input bits choose its row.
+S1, S2, S3, S4, S5, S6, S7, S8 = (
+    table((box[x >> 4 & 2 | x & 1][x >> 1 & 15] for x in range(64)), bits=8) for box in fips.SBOXES
+)
+P = table((32 - bit for bit in fips.P), bits=8)  # as distances from the right
+
+
+def feistel(L: Word, R: Word, k_odd: Word, k_even: Word) -> Word:
+    """L + P(S(E(R) + K)). Each line takes six bits of E(R) by shifts, and their byte of the round key."""
+    s = S1[((R << 5 | R >> 27) ^ byte(k_odd, 3)) & 63] << 28
+    s |= S2[(R >> 23 ^ byte(k_even, 3)) & 63] << 24
+    s |= S3[(R >> 19 ^ byte(k_odd, 2)) & 63] << 20
+    s |= S4[(R >> 15 ^ byte(k_even, 2)) & 63] << 16
+    s |= S5[(R >> 11 ^ byte(k_odd, 1)) & 63] << 12
+    s |= S6[(R >> 7 ^ byte(k_even, 1)) & 63] << 8
+    s |= S7[(R >> 3 ^ byte(k_odd, 0)) & 63] << 4
+    s |= S8[((R << 1 | R >> 31) ^ byte(k_even, 0)) & 63]
+    f = word(0)
+    for i in loop(32):
+        f = f << 1 | s >> P[i] & 1
+    return L ^ f
+
+
+def crypt(K: Memory, block: Block) -> Block:
+    """Either direction, by the order of the round keys. The rotates undo the layout of `des`."""
+    L, R = initial_permutation(block[0], block[1])
+    L, R = rounds(K, rotr(L, 1), rotr(R, 1), feistel)
+    return final_permutation(rotl(L, 1), rotl(R, 1))
+
+
+DES, TRIPLE_DES = single_and_triple(crypt)
