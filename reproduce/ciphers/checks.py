@@ -1,8 +1,10 @@
 """Checks of what users pass in. Each failure is one line that names the cause and the valid choices."""
 
 from collections.abc import Callable, Mapping, Sequence
-from types import FunctionType
+from types import FunctionType, NoneType
 from typing import Any
+
+import numpy as np
 
 from reproduce.tracing import Array, CipherError, Memory, Word, kernel, read
 from reproduce.tracing.jit import defined_at
@@ -20,6 +22,7 @@ def listed(choices: Sequence[Any]) -> str:
 
 def choice(what: str, value: Any, choices: Sequence[Any]) -> Any:
     """The value, if it is one of the choices and of their type."""
+    value = value.item() if isinstance(value, np.generic) else value  # as from a DataFrame
     if type(value) is not type(choices[0]) or value not in choices:
         raise ValueError(f"{what} must be {listed(choices)}, not {value!r}")
     return value
@@ -56,22 +59,23 @@ def function(what: str, value: Any, *parameters: str) -> Any:
     return value
 
 
-def returns(function: Callable[..., Any], count: int, first: Array | int, second: Array | int) -> None:
-    """Check that a function gives `count` words; it takes two arrays, or tuples of so many words."""
-    source, sentence = defined_at(function), f"{function.__name__}() must return a tuple of {count} words"
-    sizes = [given if isinstance(given, int) else 0 for given in (first, second)]
+def returns(function: Callable[..., Any], count: int, *arguments: Array | int) -> None:
+    """Run `kernel.check` on a function, and see that it gives `count` words, or else nothing.
 
-    def probe(a: Memory, b: Memory) -> None:
-        out = function(*[read(array, size) if size else array for array, size in zip((a, b), sizes)])
-        if not isinstance(out, tuple):
-            raise CipherError(place, f"{sentence}, not {type(out).__name__}.")
-        if len(out) != count:
-            raise CipherError(place, f"{sentence}, not of {len(out)}.")
-        for item in out:
+    Each argument is an array, or the length of a tuple of words.
+    """
+    wanted = f"return a tuple of {count} words" if count else "store into K, and return nothing"
+    sentence = str(CipherError(defined_at(function), f"{function.__name__}() must {wanted}"))
+    sizes = [given if isinstance(given, int) else 0 for given in arguments]
+
+    def probe(*arrays: Memory) -> None:
+        out = function(*[read(array, size) if size else array for array, size in zip(arrays, sizes)])
+        if not isinstance(out, tuple if count else NoneType):
+            raise CipherError(f"{sentence}, not {type(out).__name__}.")
+        if len(out or ()) != count:
+            raise CipherError(f"{sentence}, not of {len(out or ())}.")
+        for item in out or ():
             if not isinstance(item, Word | int):
-                raise CipherError(place, f"{sentence}, but one is a {type(item).__name__}.")
+                raise CipherError(f"{sentence}, but one is a {type(item).__name__}.")
 
-    place = str(CipherError(source))
-    kernel.check(
-        probe, [Array("words", given) if isinstance(given, int) else given for given in (first, second)]
-    )
+    kernel.check(probe, [Array("words", given) if isinstance(given, int) else given for given in arguments])

@@ -59,10 +59,13 @@ class _Cipher(_Algorithm):
         return 8 * len(checks.octets(f"the key of {self.name}", key, sizes))
 
     def _schedule(self, bits: int | None, setup: Function | None) -> Schedule:
-        bits = self.key_bits[0] if bits is None else bits
-        checks.choice(f"key_bits of {self.name}", bits, sorted(self.key_bits))
-        key = Array("key", bits // 8 // self._key_width, self._key_width)
-        return Schedule(setup, key, Array("K", self._schedule_words[bits]))
+        asked = self.key_bits[0] if bits is None else bits
+        size = checks.choice(f"key_bits of {self.name}", asked, sorted(self.key_bits))
+        key = Array("key", size // 8 // self._key_width, self._key_width)
+        K = Array("K", self._schedule_words[size])
+        if setup:
+            checks.returns(setup, 0, key, K)
+        return Schedule(setup, key, K)
 
 
 class BlockCipher(_Cipher):
@@ -102,15 +105,21 @@ class BlockCipher(_Cipher):
         self._decrypt = None if decrypt is None else checks.function("decrypt", decrypt, "K", "block")
         self._decrypt_setup = self._setup
         if decrypt_setup is not None:
+            if setup is None:
+                raise ValueError("decrypt_setup needs setup and schedule_words too")
             self._decrypt_setup = checks.function("decrypt_setup", decrypt_setup, "key", "K")
 
-    def encrypt(self, key: bytes, data: bytes, mode: str = "ecb", iv: bytes | None = None) -> bytes:
+    def encrypt(
+        self, key: bytes, data: bytes, mode: str = "ecb", iv: bytes | None = None, **others: None
+    ) -> bytes:
         """Encrypt natively. ECB and CBC take whole blocks; in CTR, `iv` is the first counter block."""
-        return self._driver(self._bits(key), mode, False).native(key=key, data=data, iv=iv)
+        return self._driver(self._bits(key), mode, False).native(key=key, data=data, iv=iv, **others)
 
-    def decrypt(self, key: bytes, data: bytes, mode: str = "ecb", iv: bytes | None = None) -> bytes:
+    def decrypt(
+        self, key: bytes, data: bytes, mode: str = "ecb", iv: bytes | None = None, **others: None
+    ) -> bytes:
         """Undo `encrypt`."""
-        return self._driver(self._bits(key), mode, True).native(key=key, data=data, iv=iv)
+        return self._driver(self._bits(key), mode, True).native(key=key, data=data, iv=iv, **others)
 
     def trace(
         self,
@@ -138,6 +147,8 @@ class BlockCipher(_Cipher):
         checks.returns(transform, n, schedule.K, n)
 
         def start(data: bytes, iv: bytes | None = None) -> tuple[bytes, Words]:
+            if mode == "ecb" and iv is not None:
+                raise ValueError("mode ecb takes no iv; choose mode cbc or ctr to use one")
             if mode != "ctr" and len(data) % size:
                 raise ValueError(
                     f"data in mode {mode} must be whole blocks of {size} bytes, not {len(data)} bytes"
@@ -151,7 +162,7 @@ class BlockCipher(_Cipher):
             "ctr": modes.ctr,
         }
         step = make[mode](transform, n, self._order)
-        state_words, inputs = (0, {}) if mode == "ecb" else (n, {"iv": size})
+        state_words, inputs = (0, {"iv": 0}) if mode == "ecb" else (n, {"iv": size})
         return Driver(self.name, step, self._block, state_words, self._byteorder, start, schedule, inputs)
 
 
@@ -178,11 +189,8 @@ class StreamCipher(_Cipher):
         nonce_bits: int = 0,
         state_words: int = 1,
     ) -> None:
-        super().__init__(
-            name,
-            8 if block_bits == 8 else checks.choice("block_bits, if not 8,", block_bits, _BLOCK_BITS),
-            byteorder,
-        )
+        bits = 8 if block_bits == 8 else checks.choice("block_bits, if not 8,", block_bits, _BLOCK_BITS)
+        super().__init__(name, bits, byteorder)
         self._keyed(setup, key_bits, schedule_words)
         self._keystream = checks.function("keystream", keystream, "K", "state")
         self._nonce_bytes = checks.choice("nonce_bits", nonce_bits, range(0, 2049, 32)) // 8
@@ -191,10 +199,12 @@ class StreamCipher(_Cipher):
         )
 
     def encrypt(
-        self, key: bytes, data: bytes, nonce: bytes | None = None, counter: int | None = None
+        self, key: bytes, data: bytes, nonce: bytes | None = None, counter: int | None = None, **others: None
     ) -> bytes:
         """Encrypt or decrypt data of any length, natively. With a nonce, blocks count from `counter` or 0."""
-        return self._driver(self._bits(key)).native(key=key, data=data, nonce=nonce, counter=counter)
+        return self._driver(self._bits(key)).native(
+            key=key, data=data, nonce=nonce, counter=counter, **others
+        )
 
     decrypt = encrypt
 
@@ -274,7 +284,7 @@ class Hash(_Algorithm):
             "decrypt": decrypt,
             "interleave": interleave != 1,
         }
-        for keyword in filter(changed.get, changed):
+        if keyword := next(filter(changed.get, changed), None):
             raise ValueError(f"{self.name} is a hash, so leave out {keyword}")
         return self._driver().trace(interleave, setup)
 

@@ -35,7 +35,6 @@ class Schedule:
         if traced:
             host.call("setup", host.array(key), K := host.array(K))
             return K
-        kernel.check(self.setup, (self.key, self.K))
         kernel.native(self.setup, (self.key.width, self.K.width))(key, K)
         return host.array(K)
 

@@ -1,4 +1,4 @@
-"""What the implementations of Rijndael share: the S-boxes, xtime and the key expansion.
+"""What the implementations of Rijndael share: the S-boxes and the key expansion.
 
 A word is a column of the state with row 0 in its lowest byte, which is how it lies in memory.
 """
@@ -31,11 +31,6 @@ INVERSE_MIX = 14, 9, 13, 11
 def round_table(box: list[int], column: tuple[int, ...], row: int) -> Memory:
     """What a byte of this row adds to its column, after the S-box and the matrix."""
     return table(sum(multiply(s, m) << 8 * ((j + row) % 4) for j, m in enumerate(column)) for s in box)
-
-
-def xtime(x: Word) -> Word:
-    """Each of the four bytes of a word, multiplied by x."""
-    return (x & 0x7F7F7F7F) << 1 ^ (x >> 7 & 0x01010101) * 0x1B
 
 
 def schedule_words(key_bits: int) -> int:

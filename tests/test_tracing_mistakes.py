@@ -1,0 +1,133 @@
+"""A mistake in a cipher gives one sentence with its file and line, and edits are never missed."""
+
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from shutil import copytree, ignore_patterns
+
+import programs
+import pytest
+from programs import Interpreted
+
+import reproduce
+from reproduce.tracing import CipherError
+
+KEY, BLOCK = bytes(4 * programs.KEY_WORDS), bytes(16)
+
+# The line that must be named ends in "#".
+MISTAKES = {
+    "if a: b = c #": "branches on a word",
+    "while a: a >>= 1 #": "branches on a word",
+    "b = c if a == b else d #": "comparison of words",
+    "a = max(a, b) #": "comparison of words",
+    "a = a % 3 #": "no % operator",
+    "a = 3 // a #": "no // operator",
+    "a = a + 1.5 #": "not float",
+    "a = [1, 2][a & 1] #": "only table",
+    "for i in loop(a): b += 1 #": "plain number",
+    "a = K[32] #": "index 32 is outside",
+    "a = K[-1] #": "index -1 is outside",
+    "a = T8[a] #": "can reach 4294967295",
+    "a = T32[a & 511] #": "can reach 511",
+    "for i in loop(17):\n    a += K[2 * i] #": "index 32 is outside",
+    "T8[0] = a #": "table is constant",
+    "W = scratch(4)\na = W[1] #": "before anything is stored",
+    "for i in loop(4): #\n    a += b\n    break": "without break or return",
+    "for i in loop(4): #\n    return block": "without break or return",
+    "n = 0\nfor i in loop(4):\n    a += n #\n    n += 1": "different constants",
+    "n = 0\nfor i in loop(4):\n    a = a + b if n else a ^ b #\n    n = 1": "different operations",
+    "n = 0\nfor i in loop(4): #\n    if n: a += b\n    n = 1": "different operations",
+    "t = T8\nfor i in loop(4):\n    a = t[a & 1] #\n    t = T8[1:]": "different arrays",
+    "a = nothing #": "NameError",
+    "a = tuple(x for x in block)[0] #": "Numba cannot compile",
+}
+
+
+@pytest.mark.parametrize("lines, words", MISTAKES.items(), ids=list(MISTAKES))
+@pytest.mark.parametrize("traced", [False, True])
+def test_mistake_is_one_sentence_with_its_place(lines, words, traced):
+    body = textwrap.indent(f"a, b, c, d = block\n{lines}\nreturn a, b, c, d\n", "    ")
+    made = programs.from_source(f"def encrypt(K, block):\n{body}", "cell")
+    line = next(n for n, text in enumerate(made.source.splitlines(), 1) if text.endswith("#"))
+    with pytest.raises(CipherError) as caught:
+        made.trace() if traced else made.encrypt(KEY, BLOCK)
+    assert re.fullmatch(rf"<cell>, line {line}: .*{words}.*\.", str(caught.value))
+
+
+def test_helper_and_table_redefined_in_a_notebook_are_seen():
+    scope = {"__name__": "__main__"}
+    exec("from reproduce.ciphers import BlockCipher\nfrom reproduce.tracing import table", scope)
+    exec("def encrypt(K, block): return (helper(block[0]),)", scope)
+    exec("toy = BlockCipher('toy', encrypt, block_bits=32)", scope)
+    cells = {
+        "T = table([5, 6])\ndef helper(x): return T[x & 1]": 5,
+        "def helper(x): return T[x & 1] + 2": 7,
+        "T = table([8, 6])": 10,
+    }
+    for cell, expected in cells.items():
+        exec(cell, scope)
+        inputs = {"key": bytes(16), "data": bytes(4)}
+        assert scope["toy"].encrypt(**inputs)[0] == expected
+        assert Interpreted(scope["toy"].trace()).run(**inputs).output[0] == expected
+
+
+TOY = """
+import helper
+from reproduce.ciphers import BlockCipher
+from reproduce.tracing.routine import operations
+
+def encrypt(K, block):
+    return (helper.step(block[0]),)
+
+toy = BlockCipher("toy", encrypt, block_bits=32)
+(add,) = [op for op in operations(toy.trace().routines["blocks"].body) if op.name == "add"]
+print(toy.encrypt(bytes(16), bytes(4))[0], add.args[1])
+"""
+
+
+def run_toy(folder, addend, **environment):
+    """What a new process computes natively, and finds in the trace."""
+    (folder / "toy.py").write_text(TOY)
+    (folder / "helper.py").write_text(f"def step(x):\n    return x + {addend}\n")
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    environment = clean | {name: str(value) for name, value in environment.items()}
+    done = subprocess.run(
+        [sys.executable, "-B", "toy.py"],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert not done.stderr
+    return done.stdout.split()
+
+
+def test_edited_helper_in_another_file_is_never_stale(tmp_path):
+    cache = tmp_path / "cache"
+    where = {"PYTHONPATH": Path(reproduce.__file__).parents[1], "NUMBA_CACHE_DIR": cache}
+
+    def cached():
+        return {path: path.stat().st_mtime_ns for path in cache.rglob("*.nbc")}
+
+    assert run_toy(tmp_path, 1, **where) == ["1", "1"]
+    first = cached()
+    assert run_toy(tmp_path, 1, **where) == ["1", "1"]
+    assert first and cached() == first  # the cache is in use
+    assert run_toy(tmp_path, 2, **where) == ["2", "2"]
+
+
+def test_installation_with_nowhere_to_write(tmp_path):
+    """Files stand where cache folders would go, since permissions do not stop the superuser."""
+    package = copytree(
+        Path(reproduce.__file__).parent, tmp_path / "reproduce", ignore=ignore_patterns("__pycache__")
+    )
+    for module in list(package.rglob("__init__.py")):
+        (module.parent / "__pycache__").touch()
+    home = tmp_path / "home"
+    home.touch()
+    assert run_toy(tmp_path, 3, HOME=home, XDG_CACHE_HOME=home) == ["3", "3"]
+    assert not list(tmp_path.rglob("*.nbi"))
