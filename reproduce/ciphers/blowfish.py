@@ -1,4 +1,7 @@
-"""Blowfish (Schneier, 1993). The schedule is the P-array followed by the four S-boxes."""
+"""Blowfish (Schneier, 1993).
+
+The schedule is the four S-boxes, first so that each starts on a 1 KB boundary, and then the P-array.
+"""
 
 from reproduce.tracing import Memory, Word, as_bytes, bswap, byte, loop, scratch, table, word
 
@@ -27,41 +30,48 @@ PI = table(_pi_words(WORDS))
 
 
 def F(K: Memory, x: Word) -> Word:
-    S1, S2, S3, S4 = K[18:274], K[274:530], K[530:786], K[786:]
+    S1, S2, S3, S4 = K[:256], K[256:512], K[512:768], K[768:1024]
     return ((S1[byte(x, 3)] + S2[byte(x, 2)]) ^ S3[byte(x, 1)]) + S4[byte(x, 0)]
 
 
 def encrypt(K: Memory, block: Block) -> Block:
-    L, R = block[0] ^ K[0], block[1]
+    P = K[1024:]
+    L, R = block[0] ^ P[0], block[1]
     for i in loop(8):
-        R = R ^ K[2 * i + 1] ^ F(K, L)
-        L = L ^ K[2 * i + 2] ^ F(K, R)
-    return R ^ K[17], L
+        R = R ^ P[2 * i + 1] ^ F(K, L)
+        L = L ^ P[2 * i + 2] ^ F(K, R)
+    return R ^ P[17], L
 
 
 def decrypt(K: Memory, block: Block) -> Block:
-    L, R = block[0] ^ K[17], block[1]
+    P = K[1024:]
+    L, R = block[0] ^ P[17], block[1]
     for i in loop(8):
-        R = R ^ K[16 - 2 * i] ^ F(K, L)
-        L = L ^ K[15 - 2 * i] ^ F(K, R)
-    return R ^ K[0], L
+        R = R ^ P[16 - 2 * i] ^ F(K, L)
+        L = L ^ P[15 - 2 * i] ^ F(K, R)
+    return R ^ P[0], L
+
+
+def _replace(entries: Memory, K: Memory, block: Block) -> Block:
+    """Overwrite a part of the schedule with successive encryptions under it."""
+    for i in loop(len(entries) // 2):
+        block = encrypt(K, block)
+        entries[2 * i], entries[2 * i + 1] = block
+    return block
 
 
 def setup(key: Memory, K: Memory) -> None:
-    repeated = scratch(18)
+    S, P, repeated = K[:1024], K[1024:], scratch(18)
     octets = as_bytes(repeated)
     for i in loop(len(key)):
         octets[i] = key[i]
     for i in loop(72 - len(key)):
         octets[i + len(key)] = octets[i]
     for i in loop(18):
-        K[i] = PI[i] ^ bswap(repeated[i])
-    for i in loop(WORDS - 18):
-        K[i + 18] = PI[i + 18]
-    L, R = word(0), word(0)
-    for i in loop(WORDS // 2):
-        L, R = encrypt(K, (L, R))
-        K[2 * i], K[2 * i + 1] = L, R
+        P[i] = PI[i] ^ bswap(repeated[i])
+    for i in loop(1024):
+        S[i] = PI[i + 18]
+    _replace(S, K, _replace(P, K, (word(0), word(0))))
 
 
 CIPHER = BlockCipher(

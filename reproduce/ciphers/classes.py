@@ -290,7 +290,7 @@ class Hash(_Algorithm):
 
     def _start(self, data: bytes) -> tuple[bytes, Words]:
         zeros = bytes(-(len(data) + 9) % self.block_bytes)
-        return data + b"\x80" + zeros + (8 * len(data)).to_bytes(8, self._byteorder), self._initial
+        return data + (b"\x80" + zeros + (8 * len(data)).to_bytes(8, self._byteorder)), self._initial
 
     def _driver(self) -> Driver:
         n, words = self._block.length, len(self._initial)

@@ -1,7 +1,7 @@
 """Twofish (Schneier et al., 1998) with full keying.
 
-The schedule is the 40 subkeys, then four tables of 256 words: each key-dependent S-box, multiplied
-by its column of the MDS matrix.
+The schedule starts with four tables of 256 words, so that each lies on a 1 KB boundary: the
+key-dependent S-boxes, multiplied by their columns of the MDS matrix. The 40 subkeys K follow.
 """
 
 from reproduce.tracing import Memory, Word, byte, loop, replace, rotl, rotr, table, word
@@ -40,32 +40,34 @@ MDS = (
 RS = _column(list(range(256)), (0x01, 0xA4, 0x02, 0xA4), 0x14D)
 
 
-def g(K: Memory, X: Word) -> Word:
-    s0, s1, s2, s3 = K[40:296], K[296:552], K[552:808], K[808:]
+def g(schedule: Memory, X: Word) -> Word:
+    s0, s1, s2, s3 = schedule[:256], schedule[256:512], schedule[512:768], schedule[768:1024]
     return s0[byte(X, 0)] ^ s1[byte(X, 1)] ^ s2[byte(X, 2)] ^ s3[byte(X, 3)]
 
 
-def F(K: Memory, R0: Word, R1: Word, k0: Word, k1: Word) -> tuple[Word, Word]:
-    T0, T1 = g(K, R0), g(K, rotl(R1, 8))
+def F(schedule: Memory, R0: Word, R1: Word, k0: Word, k1: Word) -> tuple[Word, Word]:
+    T0, T1 = g(schedule, R0), g(schedule, rotl(R1, 8))
     return T0 + T1 + k0, T0 + 2 * T1 + k1
 
 
-def encrypt(K: Memory, block: Block) -> Block:
+def encrypt(schedule: Memory, block: Block) -> Block:
+    K = schedule[1024:]
     R0, R1, R2, R3 = block[0] ^ K[0], block[1] ^ K[1], block[2] ^ K[2], block[3] ^ K[3]
     for i in loop(8):
-        F0, F1 = F(K, R0, R1, K[4 * i + 8], K[4 * i + 9])
+        F0, F1 = F(schedule, R0, R1, K[4 * i + 8], K[4 * i + 9])
         R2, R3 = rotr(R2 ^ F0, 1), rotl(R3, 1) ^ F1
-        F0, F1 = F(K, R2, R3, K[4 * i + 10], K[4 * i + 11])
+        F0, F1 = F(schedule, R2, R3, K[4 * i + 10], K[4 * i + 11])
         R0, R1 = rotr(R0 ^ F0, 1), rotl(R1, 1) ^ F1
     return R2 ^ K[4], R3 ^ K[5], R0 ^ K[6], R1 ^ K[7]
 
 
-def decrypt(K: Memory, block: Block) -> Block:
+def decrypt(schedule: Memory, block: Block) -> Block:
+    K = schedule[1024:]
     R2, R3, R0, R1 = block[0] ^ K[4], block[1] ^ K[5], block[2] ^ K[6], block[3] ^ K[7]
     for i in loop(8):
-        F0, F1 = F(K, R2, R3, K[38 - 4 * i], K[39 - 4 * i])
+        F0, F1 = F(schedule, R2, R3, K[38 - 4 * i], K[39 - 4 * i])
         R0, R1 = rotl(R0, 1) ^ F0, rotr(R1 ^ F1, 1)
-        F0, F1 = F(K, R0, R1, K[36 - 4 * i], K[37 - 4 * i])
+        F0, F1 = F(schedule, R0, R1, K[36 - 4 * i], K[37 - 4 * i])
         R2, R3 = rotl(R2, 1) ^ F0, rotr(R3 ^ F1, 1)
     return R0 ^ K[0], R1 ^ K[1], R2 ^ K[2], R3 ^ K[3]
 
@@ -99,8 +101,8 @@ def _reed_solomon(low: Word, high: Word) -> Word:
     return high
 
 
-def setup(key: Memory, K: Memory) -> None:
-    k = len(key) // 2
+def setup(key: Memory, schedule: Memory) -> None:
+    k, K = len(key) // 2, schedule[1024:]
     Me: Block = word(0), word(0), word(0), word(0)
     Mo = S = Me
     for n in range(k):
@@ -110,7 +112,7 @@ def setup(key: Memory, K: Memory) -> None:
         A, B = h(2 * i, Me, k), rotl(h(2 * i + 1, Mo, k), 8)
         K[2 * i], K[2 * i + 1] = A + B, rotl(A + 2 * B, 9)
     for j in range(4):
-        l, s = _bytes(S, k, j), K[40 + 256 * j :]
+        l, s = _bytes(S, k, j), schedule[256 * j :]
         for x in loop(256):
             s[x] = _box(x, l, k, j)
 
