@@ -1,0 +1,159 @@
+"""Timing of an in-order pipeline with interlocks: a packet issues once all that it reads is ready.
+
+A packet is one line or a bundle. Caches block: a miss stops the machine while the line comes in.
+Stores bring no line in, and leave through a write buffer that is taken never to fill.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reproduce.compiler.code import Code, Extent, Line
+from reproduce.compiler.host import MachineHost
+from reproduce.compiler.program import Program
+from reproduce.tracing.jit import fast_with
+
+from . import cache
+from .cache import Cache, hits
+
+CAUSES = "issue", "multi-cycle", "branch", "bank conflict", "instruction miss", "data miss"
+ISSUE, MULTI_CYCLE, BRANCH, BANK, FETCH_MISS, DATA_MISS = range(len(CAUSES))
+OPENS, CYCLES, TAKEN, UNTAKEN, CAUSE, LAG, LAGGED, ADDRESS, ACCESSES, WIDTH, LOADS, READS, WRITES = range(13)
+
+
+class Cost(NamedTuple):
+    """What the machine says of one line. A bundle takes as long as its slowest line."""
+
+    cycles: int = 1  # to issue; a line of size 0 takes none
+    latencies: Sequence[int] = ()  # from its issue, for each of `line.writes`; `cycles` for those left out
+    cause: str = "interlock"  # what a wait for its results is booked to
+    taken: int = 0  # further cycles if it jumps
+    untaken: int = 0  # and if it could have, but does not
+    lag: int = 0  # how much later its results reach a `lagged` line, as from an ALU to a multiplier
+    lagged: bool = False
+
+
+class Caches(NamedTuple):
+    """The data in the `mapped` extents goes through `mini`, and all other data through `data`."""
+
+    miss_cycles: int
+    instructions: Cache
+    data: Cache
+    mini: Cache
+    mapped: Sequence[Extent] = ()
+
+
+@fast_with(cache)
+def _misses(row: Any, at: int, data: Cache, mini: Cache, mapped: Any) -> int:
+    """The lines that a load brings in. Several accesses are to consecutive, rising addresses."""
+    misses, in_mini = 0, False
+    for k in range(len(mapped)):
+        in_mini |= mapped[k, 0] <= at < mapped[k, 1]
+    for address in range(at, at + row[ACCESSES] * row[WIDTH], row[WIDTH]):
+        hit = hits(mini, address, row[LOADS] > 0) if in_mini else hits(data, address, row[LOADS] > 0)
+        misses += row[LOADS] > 0 and not hit
+    return misses
+
+
+@fast_with(cache)
+def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) -> None:  # noqa: C901
+    table, reads, writes, bank_mask = machine
+    miss_cycles, instructions, data, mini, mapped = caches
+    booked, per_line, ready, writer = state
+    now, start = booked.sum(), 0
+    while start < len(lines):
+        end, began = start + 1, now
+        while end < len(lines) and not table[lines[end], OPENS]:
+            end += 1
+        if miss_cycles >= 0 and not hits(instructions, table[lines[start], ADDRESS], True):
+            booked[FETCH_MISS] += miss_cycles
+            now += miss_cycles
+
+        issue, cause, cycles, bank = now, 0, 0, -1
+        for k in range(start, end):
+            line = lines[k]
+            for register in reads[table[line, READS] : table[line + 1, READS]]:
+                usable = ready[register] + table[writer[register], LAG] * table[line, LAGGED]
+                if usable > issue:
+                    issue, cause = usable, table[writer[register], CAUSE]
+            cycles = max(cycles, table[line, CYCLES])
+        booked[cause] += issue - now
+
+        redirect = 0
+        for k in range(start, end):
+            line = lines[k]
+            redirect += table[line, TAKEN] if addresses[k] else table[line, UNTAKEN]
+            if table[line, ACCESSES] and miss_cycles >= 0:
+                stall = miss_cycles * _misses(table[line], addresses[k], data, mini, mapped)
+                booked[DATA_MISS] += stall
+                issue += stall
+            if table[line, ACCESSES] and bank_mask:
+                conflict = addresses[k] & bank_mask == bank
+                booked[BANK] += conflict
+                issue, bank = issue + conflict, addresses[k] & bank_mask
+        for k in range(start, end):
+            for w in range(table[lines[k], WRITES], table[lines[k] + 1, WRITES]):
+                ready[writes[w, 0]], writer[writes[w, 0]] = issue + writes[w, 1], lines[k]
+
+        booked[ISSUE] += min(cycles, 1)
+        booked[MULTI_CYCLE] += max(cycles - 1, 0)
+        booked[BRANCH] += redirect
+        now = issue + cycles + redirect
+        per_line[lines[start]] += now - began
+        start = end
+
+
+class InOrderTiming:
+    """Two accesses of one bundle stall for a cycle if their addresses agree in the bits of `bank_mask`.
+
+    Without `caches`, memory always answers at once. A line that both accesses memory and jumps is taken.
+    """
+
+    def __init__(
+        self, code: Code, cost: Callable[[Line], Cost], caches: Caches | None = None, bank_mask: int = 0
+    ) -> None:
+        self.names = {name: number for number, name in enumerate(CAUSES)}
+        numbers: dict[str, int] = {}
+        rows, reads, writes = [], list[int](), list[tuple[int, int]]()
+        for line, opens in zip(code.lines, code.opens, strict=True):
+            c, instruction = cost(line), line.instruction
+            cause = self.names.setdefault(c.cause, len(self.names))
+            timing = c.cycles if instruction.size else 0, c.taken, c.untaken, cause, c.lag, c.lagged
+            access = instruction.loads + instruction.stores, instruction.width, instruction.loads
+            rows.append((opens, *timing, line.address, *access, len(reads), len(writes)))
+            reads += [numbers.setdefault(name, len(numbers)) for name in line.reads]
+            latencies = [*c.latencies, *[c.cycles] * len(line.writes)]
+            writes += zip((numbers.setdefault(n, len(numbers)) for n in line.writes), latencies, strict=False)
+        rows.append((*[0] * READS, len(reads), len(writes)))
+        table, written = np.array(rows, dtype=np.int64), np.array(writes, dtype=np.int64).reshape(-1, 2)
+        self.machine = table, np.array(reads, dtype=np.int64), written, bank_mask
+
+        self.remembers = caches is not None
+        unused = cache.empty(1, 1, 1)
+        caches = caches or Caches(-1, unused, unused, unused)
+        mapped = np.array([(e.address, e.address + e.size) for e in caches.mapped], dtype=np.int64)
+        self.caches = (*caches[:4], mapped.reshape(-1, 2))
+
+        self.booked = np.zeros(len(self.names), dtype=np.int64)
+        self.per_line = np.zeros(len(code.lines), dtype=np.int64)
+        ready, writer = np.zeros(len(numbers), dtype=np.int64), np.full(len(numbers), len(code.lines))
+        self.state = self.booked, self.per_line, ready, writer
+
+    def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
+        _advance(self.machine, self.caches, self.state, lines, addresses)
+
+    def causes(self) -> dict[str, int]:
+        return dict(zip(self.names, self.booked.tolist(), strict=True))
+
+
+def profile(program: Program, **inputs: Any) -> NDArray[np.int64]:
+    """The cycles of a warm run for each of `program.code.lines`; a packet's go to its first line."""
+    host = MachineHost(program, len(inputs.get("data", b"")))
+    assert isinstance(host.timing, InOrderTiming)
+    for _ in range(1 + host.timing.remembers):
+        host.restart(None)
+        host.timing.per_line[:] = 0
+        program.trace.driver(host, **inputs)
+    return host.timing.per_line
