@@ -41,6 +41,9 @@ MISTAKES = {
     "n = 0\nfor i in loop(4):\n    a = a + b if n else a ^ b #\n    n = 1": "different operations",
     "n = 0\nfor i in loop(4): #\n    if n: a += b\n    n = 1": "different operations",
     "t = T8\nfor i in loop(4):\n    a = t[a & 1] #\n    t = T8[1:]": "different arrays",
+    "a = a + True #": "Numba cannot compile",
+    "for j in reversed(range(3)): a += j #": "Numba cannot compile",
+    "T = table([1, 2]) #": "Numba cannot compile",
     "a = nothing #": "NameError",
     "a = tuple(x for x in block)[0] #": "Numba cannot compile",
 }

@@ -12,8 +12,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar, cast
 
+import numba
 import numpy as np
 from numba.core import errors, types
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
@@ -27,6 +28,8 @@ from numba.extending import models, register_model
 from . import twin
 from .lowering import MemoryType, Table, primitives, unpacker
 from .tape import CipherError, Source, function_key
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _PlacedLower(Lower):
@@ -63,6 +66,15 @@ class _Helper(CPUDispatcher):
     @property
     def _numba_type_(self) -> Any:
         return _HelperType(self)
+
+    def compile(self, signature: Any) -> Any:
+        # Caught here, a failure is told of the innermost function, and not of a mode that calls it.
+        try:
+            return super().compile(signature)
+        except CipherError:
+            raise
+        except Exception as error:
+            raise _one_sentence(error, self.py_func) from None
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Left alone, Numba compiles the function again for each constant it is called with.
@@ -180,6 +192,29 @@ def fingerprint(function: Callable[..., Any]) -> str:
     return _Copier("traced").copy(function, [])[0]
 
 
+def fast(function: F) -> F:
+    """numba.njit for the package's own loops, cached where there is somewhere to write.
+
+    Numba's cache sees one file only, so such a function calls no compiled function of another file,
+    except through `fast_with`.
+    """
+    dispatcher = numba.njit(error_model="numpy")(function)
+    if isinstance(dispatcher, CPUDispatcher):
+        with suppress(RuntimeError):
+            dispatcher.enable_caching()
+    return cast(F, dispatcher)
+
+
+def fast_with(*modules: ModuleType) -> Callable[[F], F]:
+    """`fast` for a function that calls compiled functions of these other modules."""
+
+    def decorate(function: F) -> F:
+        function.__qualname__ += "_" + _digest([inspect.getsource(module) for module in modules])
+        return fast(function)
+
+    return decorate
+
+
 def _entry(rows: Any) -> None:
     body(*unpack(rows))  # type: ignore[name-defined]  # noqa: F821 (bound in each copy)
 
@@ -209,7 +244,8 @@ def _one_sentence(error: Exception, function: Callable[..., Any]) -> CipherError
     lines = [line.strip() for line in str(error).splitlines() if line.strip()]
     noise = "Failed in", "\x1b", "During:", "Pass "
     what = next((line for line in lines if not line.startswith(noise)), "")
+    what = what.replace("NRT required but not enabled", "it makes a list; use a tuple or scratch()")
     place = getattr(error, "loc", None)
-    known = place is not None and place.line and place.filename != inspect.getfile(_entry)
+    known = place is not None and place.line and place.filename == function.__code__.co_filename
     source = Source(place.filename, place.line, "") if place and known else defined_at(function)
     return CipherError(source, f"Numba cannot compile this ({what.rstrip('.:')[:160]}).")

@@ -129,6 +129,8 @@ class Traced:
         return module.globals["reproduce_record"]
 
     def apply(self, b: Any, name: str, *operands: Value, array: Value = None, width: int = 0) -> Value:
+        if not hasattr(b, "place"):
+            raise errors.TypingError("words cannot pass through library functions such as sum()")
         at = [I64(0)] * 2
         if array is not None:
             at = [b.ptrtoint(b.extract_value(array, 0), I64), b.extract_value(array, 1)]

@@ -20,6 +20,7 @@ class Op:
     offset: int = 0  # bytes from the start of the array to index 0
     width: int = 0
     block: int = 0  # which of several interleaved blocks it works on
+    original: "Op | None" = None  # what it is a copy of, in the folded trace
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.source}>"
@@ -92,7 +93,8 @@ class Copier:
     def operation(self, op: Op, out: Body) -> Operand:
         """Append what stands for the operation, and return its value."""
         args = tuple(self.get(arg) for arg in op.args)
-        out.append(new := Op(op.name, args, op.source, op.array, op.offset, op.width, op.block))
+        new = Op(op.name, args, op.source, op.array, op.offset, op.width, op.block, op.original or op)
+        out.append(new)
         return new
 
     def copy(self, body: Body, out: Body | None = None) -> Body:

@@ -1,5 +1,6 @@
 """From the routine for one block to the routine for a session: interleaved, and looped over blocks."""
 
+from collections import deque
 from dataclasses import replace
 
 from .routine import Body, Carried, Copier, Loop, Op, Operand, Routine, operations
@@ -34,7 +35,7 @@ class _Block(Copier):
             if op.name == "store":
                 self.state[cell] = self.get(op.args[1])
             return self.state[cell]
-        new = replace(op, args=tuple(self.get(arg) for arg in op.args), block=self.block)
+        new = replace(op, args=tuple(self.get(arg) for arg in op.args), block=self.block, original=op)
         if op.array and op.array.kind == "scratch" and self.block:
             new.array = replace(op.array, name=f"{op.array.name}_{self.block}")
         if op.array and op.array.kind == "stream":
@@ -48,18 +49,34 @@ class _Block(Copier):
         return new
 
 
+def _shuffle(runs: list[list[Op]]) -> list[Op]:
+    """Take an operation from each run in turn, waiting for operands and for memory that blocks share."""
+    waiting = {op for run in runs for op in run}
+    stored = {op.array for op in waiting if op.name == "store" and op.array}
+    shared = {array for array in stored if array.kind not in ("stream", "scratch")}
+    queues, merged = [deque(run) for run in runs], []
+    while queues := [queue for queue in queues if queue]:
+        for queue in queues:
+            if queue is queues[0] or not (queue[0].array in shared or waiting.intersection(queue[0].args)):
+                merged.append(queue.popleft())
+                waiting.remove(merged[-1])
+    return merged
+
+
 def _zip(bodies: list[Body]) -> Body:
     """Merge copies of one body, so that the copies of each loop become one loop."""
     merged: Body = []
     rests = [iter(body) for body in bodies]
     while True:
-        loops = []
-        for rest in rests:
+        loops: list[Loop] = []
+        runs: list[list[Op]] = [[] for _ in rests]
+        for rest, run in zip(rests, runs, strict=True):
             for item in rest:
                 if isinstance(item, Loop):
                     loops.append(item)
                     break
-                merged.append(item)
+                run.append(item)
+        merged += _shuffle(runs)
         if not loops:
             return merged
         loop = Loop(loops[0].trips, loops[0].source, loops[0].counter)

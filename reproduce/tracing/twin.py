@@ -50,7 +50,7 @@ def _record(name: str, value: int, *operands: "Word", at: tuple[int, int, int] =
 
 def _apply(name: str, *operands: "Word | int") -> "Word":
     words = [word(operand) for operand in operands]
-    return _record(name, evaluate(name, *(w.value for w in words)), *words)
+    return next((type(w) for w in words if type(w) is not Word), Word).apply(name, words)
 
 
 def _operator(name: str) -> tuple[Callable[[Any, "Word | int"], "Word"], ...]:
@@ -74,6 +74,11 @@ class Word:
     def __init__(self, value: int, node: int | None = None) -> None:
         self.value = value & MASK
         self.node = -1 - self.value if node is None else node
+
+    @staticmethod
+    def apply(name: str, operands: list["Word"]) -> "Word":
+        """Do an operation. The compiler's symbolic words put their own way here."""
+        return _record(name, evaluate(name, *(w.value for w in operands)), *operands)
 
     __add__, __radd__ = _operator("add")
     __sub__, __rsub__ = _operator("sub")

@@ -1,0 +1,44 @@
+"""One block's selected instructions, unrolled, as a dataflow graph with the machine's resources."""
+
+from collections.abc import Sequence
+
+import networkx as nx
+
+from . import dependences
+from .function import Node
+from .target import Target
+
+
+def _classes(target: Target) -> dict[str, frozenset[str]]:
+    """The sets of resources that some instructions cannot do without, each under a name."""
+    classes: dict[frozenset[str], str] = {}
+    for name, unit in target.units.items():
+        if all(unit.choices):
+            shared = [r for r in unit.choices[0] if all(r in choice for choice in unit.choices)]
+            for resource in shared:
+                classes.setdefault(frozenset([resource]), resource)
+            classes.setdefault(frozenset(choice[0] for choice in unit.choices), f"{name} units")
+    return {name: members for members, name in classes.items()}
+
+
+def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
+    """Nodes have `op` (the mnemonic), `unit`, `latency`, `uses`, and `origin`, the traced operation."""
+    nodes = [node for node in nodes if target.counted(node)]
+    graph, classes = dependences.graph(nodes, target), _classes(target)
+    graph.graph["capacity"] = {
+        name: sum(target.resources[r] for r in group) for name, group in classes.items()
+    }
+    needs = {
+        unit: [name for name, group in classes.items() if all(group.intersection(c) for c in choices)]
+        for unit, (_, choices) in target.units.items()
+    }
+    for j, node in enumerate(nodes):
+        instruction = node.instruction
+        graph.nodes[j].update(
+            op=instruction.name,
+            unit=instruction.unit,
+            latency=max(instruction.hold, target.latency(instruction) if node.results else 1),
+            uses=dict.fromkeys(needs[instruction.unit], instruction.hold),
+            origin=node.origin,
+        )
+    return graph

@@ -1,0 +1,96 @@
+"""Finished code: instructions with real registers, in packets, at addresses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from reproduce.tracing.routine import Op
+
+from .instruction import Instruction
+
+CODE_AT = 0x10000
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    """An instruction whose operands are register names, constants, and a label named `target`."""
+
+    instruction: Instruction
+    operands: dict[str, str | int] = field(default_factory=dict)
+    origin: Op | None = None  # the traced operation that it serves
+    resources: tuple[str, ...] = ()  # what the scheduler gave it, its unit first
+    address: int = 0
+
+    @property
+    def reads(self) -> list[str]:
+        """The registers read, operands first."""
+        return [*(str(self.operands[n]) for n in self.instruction.sources), *self.instruction.named_reads]
+
+    @property
+    def writes(self) -> list[str]:
+        """The registers written, in the order of the meaning."""
+        return [str(self.operands.get(name, name)) for name in self.instruction.effects if name[0] != "_"]
+
+    def __str__(self) -> str:
+        return self.instruction.syntax.format(**self.operands)
+
+
+Packet = list[Line]
+
+
+@dataclass(eq=False)
+class Section:
+    """Straight-line code under a label. As scheduled, it has a packet for each cycle, empty ones too."""
+
+    label: str
+    packets: list[Packet]
+    weight: float = 1
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What a function needs of the stack: bytes at the stack pointer, and registers to preserve."""
+
+    local_bytes: int
+    saved: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Extent:
+    """A piece of data memory. Its kind is `table`, `stack` or `array`."""
+
+    kind: str
+    address: int
+    size: int
+    width: int = 4
+
+
+class Code:
+    """The routines of one program, laid out one after another, each on a 32-byte boundary.
+
+    `lines` is the order of execution, which within a packet puts stores last: a load beside a store
+    sees the old data. The executor and the timing models name a line by its index there.
+    """
+
+    def __init__(self, routines: dict[str, list[Section]]) -> None:
+        self.routines = routines
+        self.lines: list[Line] = []
+        self.opens: list[bool] = []  # whether each line is the first of its packet
+        self.labels: dict[str, int] = {}  # routines' names and sections' labels -> line
+        self.sizes: dict[str, int] = {}
+        self.end = CODE_AT
+        for name, sections in routines.items():
+            self.end = start = self.end + -self.end % 32
+            self.labels[name] = len(self.lines)
+            for section in sections:
+                self.labels[section.label] = len(self.lines)
+                for packet in section.packets:
+                    for line in packet:
+                        line.address = self.end
+                        self.end += line.instruction.size
+                    self.lines += sorted(packet, key=lambda line: line.instruction.stores)
+                    self.opens += [index == 0 for index in range(len(packet))]
+            self.sizes[name] = self.end - start
+
+    def packets(self) -> Iterator[Packet]:
+        """Every packet, in the order of addresses."""
+        return (p for sections in self.routines.values() for section in sections for p in section.packets)

@@ -1,0 +1,299 @@
+"""Runs finished code: each line becomes a few micro-operations on 64-bit registers.
+
+Constants and temporaries are registers too. On an exposed pipeline, and inside a parallel packet,
+a result is posted and lands some cycles later, so a wrong schedule computes a wrong result.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reproduce.tracing.jit import fast
+from reproduce.tracing.operations import MASK, MEANINGS, evaluate
+
+from .code import Code, Line
+from .expression import TABLES_AT, Tree
+from .target import Target
+
+# The 32-bit operations ignore the upper halves of their operands and clear that of their result.
+NAMES = (
+    *("add", "sub", "mul", "and", "or", "xor", "not", "shl", "shr", "rotl", "rotr", "less", "equal"),
+    *("select", "byte", "bswap", "mulmod", "move", "post", "tick", "jump"),
+    *("add64", "sub64", "mul64", "and64", "or64", "xor64", "shl64", "shr64", "less64", "equal64"),
+    *("select64", "signed32", "gather8"),
+    *("load8", "load16", "load32", "load64", "store8", "store16", "store32", "store64"),
+)
+(
+    ADD, SUB, MUL, AND, OR, XOR, NOT, SHL, SHR, ROTL, ROTR, LESS, EQUAL,
+    SELECT, BYTE, BSWAP, MULMOD, MOVE, POST, TICK, JUMP,
+    ADD64, SUB64, MUL64, AND64, OR64, XOR64, SHL64, SHR64, LESS64, EQUAL64,
+    SELECT64, SIGNED32, GATHER8,
+    LOAD8, LOAD16, LOAD32, LOAD64, STORE8, STORE16, STORE32, STORE64,
+) = range(len(NAMES))  # fmt: skip
+CODES = {name: code for code, name in enumerate(NAMES)}
+
+PC, ZERO, SINK = 0, 1, 2  # registers: a jump's target as line + 1, or 0; the constant 0; unused results
+RETURN = 0x7FFFFFF0  # the return address that ends a call
+RING, LANDINGS = 256, 64  # cycles ahead that a result can be posted, and results landing in one cycle
+CHUNK = 8192
+RUNNING, RETURNED, BAD_ADDRESS, BAD_JUMP = range(4)
+U = np.uint64
+
+
+@fast
+def _compute(code: int, a: Any, b: Any, c: Any) -> Any:
+    """The rarer operations, kept out of the main loop."""
+    x, y = a & U(MASK), b & U(MASK)
+    if code == BSWAP:
+        x = (x & U(0xFF00FF)) << U(8) | x >> U(8) & U(0xFF00FF)
+        return (x << U(16) | x >> U(16)) & U(MASK)
+    if code == MULMOD:
+        x, y = (x - U(1) & U(0xFFFF)) + U(1), (y - U(1) & U(0xFFFF)) + U(1)
+        return x * y % U(0x10001) & U(0xFFFF)
+    if code == GATHER8:  # eight bits of a, by the eight 6-bit numbers in b
+        result = U(0)
+        for j in range(8):
+            result |= (a >> (b >> U(6 * j) & U(63)) & U(1)) << U(j)
+        return result
+    if code == SELECT or code == SELECT64:
+        return (y if x else c & U(MASK)) if code == SELECT else (b if a else c)
+    if code == LESS or code == LESS64:
+        return U(x < y) if code == LESS else U(a < b)
+    return U(x == y) if code == EQUAL else U(a == b)
+
+
+@fast
+def _run(  # noqa: C901 (one flat switch is what makes it fast)
+    steps: Any,
+    heads: Any,
+    r: Any,
+    memory: Any,
+    ring: Any,
+    state: Any,
+    lines: Any,
+    addresses: Any,
+    values: Any,
+) -> int:
+    """Run until the chunk is full or the call returns. `state` is (line, cycle, status)."""
+    halves, words, longs = memory.view(np.uint16), memory.view(np.uint32), memory.view(np.uint64)
+    pc, cycle, count, low, size = U(state[0]), state[1], 0, U(MASK), U(len(memory))
+    status = RUNNING
+    while status == RUNNING and (count < CHUNK or not heads[pc, 2]):
+        noted = U(0)
+        for s in range(heads[pc, 0], heads[pc + U(1), 0]):
+            code, d, a, b = steps[s, 0], steps[s, 1], r[steps[s, 2]], r[steps[s, 3]]
+            if code >= LOAD8:
+                at = a + b if steps[s, 5] else (a + b) & low
+                if at >= size or at & U((1 << ((code - LOAD8) & 3)) - 1):
+                    status = BAD_ADDRESS
+                    break
+                noted = noted if noted else at
+                if code == LOAD32:
+                    r[d] = words[at >> U(2)]
+                elif code == STORE32:
+                    words[at >> U(2)] = r[steps[s, 4]]
+                elif code == LOAD8:
+                    r[d] = memory[at]
+                elif code == STORE8:
+                    memory[at] = r[steps[s, 4]]
+                elif code == LOAD16:
+                    r[d] = halves[at >> U(1)]
+                elif code == STORE16:
+                    halves[at >> U(1)] = r[steps[s, 4]]
+                elif code == LOAD64:
+                    r[d] = longs[at >> U(3)]
+                else:
+                    longs[at >> U(3)] = r[steps[s, 4]]
+            elif code == XOR:
+                r[d] = (a ^ b) & low
+            elif code == ADD:
+                r[d] = (a + b) & low
+            elif code == SUB:
+                r[d] = (a - b) & low
+            elif code == MUL:
+                r[d] = a * b & low
+            elif code == AND:
+                r[d] = a & b & low
+            elif code == OR:
+                r[d] = (a | b) & low
+            elif code == NOT:
+                r[d] = ~a & low
+            elif code == SHL:
+                r[d] = a << (b & U(31)) & low
+            elif code == SHR:
+                r[d] = (a & low) >> (b & U(31))
+            elif code == ROTL:
+                r[d] = (a << U(32) | a & low) << (b & U(31)) >> U(32)
+            elif code == ROTR:
+                r[d] = (a << U(32) | a & low) >> (b & U(31)) & low
+            elif code == BYTE:
+                r[d] = a >> ((b & U(3)) << U(3)) & U(255)
+            elif code == MOVE:
+                r[d] = a
+            elif code == ADD64:
+                r[d] = a + b
+            elif code == SUB64:
+                r[d] = a - b
+            elif code == MUL64:
+                r[d] = a * b
+            elif code == AND64:
+                r[d] = a & b
+            elif code == OR64:
+                r[d] = a | b
+            elif code == XOR64:
+                r[d] = a ^ b
+            elif code == SHL64:
+                r[d] = a << (b & U(63))
+            elif code == SHR64:
+                r[d] = a >> (b & U(63))
+            elif code == SIGNED32:
+                r[d] = ((a & low) ^ U(1 << 31)) - U(1 << 31)
+            elif code == JUMP:
+                noted = U(a != U(0))
+                r[d] = b if a else U(0)
+            elif code == POST:  # a lands in register d after b cycles; ring[., 0, 0] counts the posted
+                slot = (cycle + np.int64(b)) & (RING - 1)
+                ring[slot, 0, 0] += U(1)
+                ring[slot, ring[slot, 0, 0], 0], ring[slot, ring[slot, 0, 0], 1] = d, a
+            elif code == TICK:
+                for _ in range(np.int64(a)):
+                    cycle += 1
+                    slot = cycle & (RING - 1)
+                    for k in range(1, np.int64(ring[slot, 0, 0]) + 1):
+                        r[ring[slot, k, 0]] = ring[slot, k, 1]
+                    ring[slot, 0, 0] = 0
+            else:
+                r[d] = _compute(code, a, b, r[steps[s, 4]])
+        lines[count], addresses[count], values[count] = pc, noted, r[heads[pc, 1]]
+        count += 1
+        pc += U(1)
+        if r[PC]:
+            pc, r[PC] = r[PC] - U(1), 0
+        if pc >= U(len(heads) - 1) and status == RUNNING:
+            status = RETURNED if pc == U(RETURN - 1) else BAD_JUMP
+    state[0], state[1], state[2] = pc, cycle, status
+    return count
+
+
+def constant(tree: Tree, operands: dict[str, Any], here: int = 0) -> int | None:
+    """The value of a tree that reads no register or memory."""
+    if not isinstance(tree, tuple):
+        value = operands[tree] if isinstance(tree, str) else tree
+        return value if isinstance(value, int) else None
+    name = "add" if tree[0] == "lea" else tree[0]
+    if name == "here":
+        return here
+    if name not in MEANINGS and name != "address":
+        return None
+    args = [value & MASK for arg in tree[1:] if (value := constant(arg, operands, here)) is not None]
+    if len(args) < len(tree) - 1:
+        return None
+    return TABLES_AT + args[0] & MASK if name == "address" else evaluate(name, *args)
+
+
+class Executable:
+    """Code as micro-operations."""
+
+    def __init__(self, code: Code, target: Target) -> None:
+        self.code, self.wide = code, target.register_bytes == 8
+        self.index: dict[object, int] = {"pc": PC, 0: ZERO, None: SINK}  # registers, constants, temporaries
+        self.steps: list[tuple[int, ...]] = []
+        heads, cycles = [], 1
+        closes = [*code.opens[1:], True]
+        for line, opens, last in zip(code.lines, code.opens, closes, strict=True):
+            posted = target.exposed or not (opens and last)
+            start = len(self.steps)
+            heads.append((start, self._translate(line, target, posted), opens))
+            cycles = max(1 if opens else cycles, line.instruction.hold if target.exposed else 1)
+            if posted and last:
+                self._step(TICK, SINK, self.register(cycles))
+        self.heads = np.array([*heads, (len(self.steps), SINK, 1)], dtype=np.uint32)
+        self.table = np.array(self.steps, dtype=np.uint32).reshape(-1, 6)
+
+    def register(self, key: object) -> int:
+        """The number of a register, given its name, or of the one that holds a constant."""
+        return self.index.setdefault(key, len(self.index))
+
+    def _step(self, code: int, d: int, a: int = ZERO, b: int = ZERO, c: int = ZERO) -> int:
+        self.steps.append((code, d, a, b, c, self.wide))
+        return d
+
+    def _value(self, tree: Tree, line: Line, made: dict[Tree, int]) -> int:
+        if tree == "target":
+            return self.register(self.code.labels[str(line.operands[tree])] + 1)
+        if not isinstance(tree, tuple):
+            return self.register(line.operands[tree] if isinstance(tree, str) else tree)
+        if tree not in made:
+            name, *args = tree
+            if name == "register":
+                return self.register(args[0])
+            if (value := constant(tree, line.operands, line.address)) is not None:
+                return self.register(value)
+            add = "add64" if self.wide else "add"
+            if name.startswith(("load", "store")):  # an access adds its address by itself
+                summed = isinstance(args[0], tuple) and args[0][0] in ("lea", add)
+                args[:1] = args[0][1:] if summed else (args[0], 0)
+            operands = [self._value(arg, line, made) for arg in args]
+            code = CODES[add if name == "lea" else name]
+            made[tree] = self._step(code, self.register(("temporary", len(made))), *operands)
+        return made[tree]
+
+    def _translate(self, line: Line, target: Target, posted: bool) -> int:
+        """Append the line's steps; return the register that holds its result once they have run."""
+        instruction, made, start = line.instruction, dict[Tree, int](), len(self.steps)
+        if instruction.unit == "data":
+            return SINK
+        writes = []
+        for name, tree in instruction.effects.items():
+            source = self._value(tree, line, made)
+            if name[0] != "_" or tree[0] == "jump":
+                writes.append(
+                    (PC if name[0] == "_" else self.register(line.operands.get(name, name)), source)
+                )
+        if not posted and len(writes) == 1 and len(self.steps) > start and self.steps[-1][1] == writes[0][1]:
+            code, _, *rest = self.steps.pop()
+            self.steps.append((code, writes[0][0], *rest))
+            return writes[0][0]
+        if not posted and len(writes) > 1:  # one write must not change what another is about to copy
+            writes = [(d, self._step(MOVE, self.register(("saved", d)), source)) for d, source in writes]
+        delay = self.register(target.latency(instruction) if target.exposed else 1)
+        for d, source in writes:
+            self._step(*((POST, d, source, delay) if posted else (MOVE, d, source)))
+        return writes[0][1] if writes else SINK
+
+
+class Processor:
+    """Registers and memory, on which an executable's routines are called."""
+
+    def __init__(self, executable: Executable, memory: NDArray[np.uint8], names: list[str]) -> None:
+        self.executable, self.memory = executable, memory
+        self.number = {name: executable.register(name) for name in names}
+        self.registers = np.zeros(len(executable.index), dtype=np.uint64)
+        for key, number in executable.index.items():
+            if isinstance(key, int):
+                self.registers[number] = key % (1 << 64)
+            elif isinstance(key, str) and number != PC:  # rubbish, so that relying on a register shows
+                self.registers[number] = number * 0x9E3779B97F4A7C15 % (1 << (64 if executable.wide else 32))
+        for line in executable.code.lines:
+            if line.instruction.unit == "data":
+                word = constant(line.instruction.effects["d"], line.operands)
+                memory[line.address : line.address + 4].view("<u4")[0] = (word or 0) & MASK
+        self.ring = np.zeros((RING, LANDINGS + 1, 2), dtype=np.uint64)
+        self.state = np.zeros(3, dtype=np.int64)
+        self.chunk = [np.empty(CHUNK + LANDINGS, dtype=kind) for kind in (np.int32, np.int64, np.uint64)]
+
+    def call(self, routine: str, limit: int) -> Iterator[tuple[NDArray[Any], ...]]:
+        """Run a routine, and yield chunks of (line, address, result) for the executed instructions."""
+        executable, state = self.executable, self.state
+        state[0], state[2] = executable.code.labels[routine], RUNNING
+        while state[2] == RUNNING:
+            parts = executable.table, executable.heads, self.registers, self.memory, self.ring, state
+            count = _run(*parts, *self.chunk)
+            limit -= count
+            if state[2] > RETURNED or limit < 0:
+                faults = {BAD_ADDRESS: "used a bad address", BAD_JUMP: "left its code"}
+                line = executable.code.lines[self.chunk[0][count - 1]]
+                raise RuntimeError(f"{routine} {faults.get(state[2], 'does not end')} at `{line}`")
+            yield tuple(column[:count] for column in self.chunk)

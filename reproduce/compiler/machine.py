@@ -1,0 +1,88 @@
+"""A machine: a family's target, with one set of parameters and any instructions that the user adds."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from reproduce.tracing import Trace
+
+from .custom import selectable
+from .instruction import Instruction
+from .program import Program
+from .target import Options, Target
+
+MAX_UNROLL = 1024
+EFFORTS = "list", "best"
+
+
+class Machine:
+    """A processor model. `parameters` are its numbers, and `sources` says where each comes from."""
+
+    def __init__(
+        self,
+        name: str,
+        family: type[Target],
+        parameters: Mapping[str, Any],
+        sources: Mapping[str, str],
+        instructions: Sequence[Instruction] = (),
+    ) -> None:
+        self.name, self.family, self.instructions = name, family, tuple(instructions)
+        self.parameters, self.sources = MappingProxyType(dict(parameters)), MappingProxyType(dict(sources))
+        self.styles = family.styles_of(self.parameters)
+        self._targets: dict[str, Target] = {}
+
+    def __repr__(self) -> str:
+        return f"<Machine {self.name}>"
+
+    def target(self, style: str | None = None) -> Target:
+        """The machine as the compiler sees it, in one style."""
+        style = self.styles[-1] if style is None else style
+        if style not in self.styles:
+            raise ValueError(f"{self.name} has no style {style!r}; choose from {', '.join(self.styles)}")
+        if style not in self._targets:
+            target = self.family(self.parameters, style)
+            target.extra = [selectable(instruction, target) for instruction in self.instructions]
+            target.instructions = [*target.instructions, *target.extra]
+            self._targets[style] = target
+        return self._targets[style]
+
+    def compile(
+        self,
+        trace: Trace,
+        *,
+        unroll: bool | int = False,
+        style: str | None = None,
+        effort: str = "list",
+        regroup: bool = False,
+        per_call: bool = False,
+        state_in_memory: bool = False,
+        seed: int = 0,
+    ) -> Program:
+        """Select, list-schedule and allocate the trace, keeping its marked loops.
+
+        unroll: True for every loop of a block, or a factor for the innermost ones.
+        style: one of `styles`; the last by default.
+        effort: "best" searches over unrolling, idioms, regrouping, sides and order.
+        regroup: rebalance chains of XORs and additions by when their terms arrive.
+        per_call: a function for one block (or one interleaved group), instead of a loop over blocks.
+        state_in_memory: keep what loops carry in memory instead of registers.
+        seed: if not 0, break the scheduler's ties by lot.
+
+        Raises ValueError for a bad option.
+        """
+        if not isinstance(trace, Trace):
+            raise ValueError(f"compile() needs a trace, as from cipher.trace(), not {type(trace).__name__}")
+        if not isinstance(unroll, int) or not (unroll is False or 1 <= unroll <= MAX_UNROLL):
+            raise ValueError(f"unroll must be False, True or a factor from 1 to {MAX_UNROLL}, not {unroll!r}")
+        if effort not in EFFORTS:
+            raise ValueError(f"unknown effort {effort!r}; choose from {', '.join(EFFORTS)}")
+        if type(seed) is not int or not 0 <= seed < 1 << 32:
+            raise ValueError(f"seed must be an integer from 0 to 2**32 - 1, not {seed!r}")
+        options = Options(unroll, bool(regroup), bool(per_call), bool(state_in_memory), seed)
+        program = Program(trace, self, self.target(style), options)
+        if effort == "best":
+            from .search import best
+
+            program = best(program)
+        program.code  # noqa: B018 (what cannot be compiled is refused here, not at the first run)
+        return program

@@ -1,0 +1,112 @@
+"""Put each block in an order that needs few registers: the order that spilling is planned on.
+
+It is the source's order, except that constants and keys are fetched when they are wanted, and that a
+loop variable's next value waits for the readers of its present one, so that both can share a register.
+"""
+
+from .dependences import edges
+from .function import Block, Function, Node, Region, Value
+from .target import Target
+
+
+def copy_of(target: Target, source: Value, like: Value | None = None) -> Node:
+    """A move into a new value."""
+    like = like or source
+    return Node(target.move(like.file, source.file), {"a": source, "d": Value(like.form, like.file)})
+
+
+def _own_nexts(loop: Region, target: Target) -> None:
+    """Give each variable a next value that is made in the loop, and for it alone."""
+    made = {v for part in loop.parts if isinstance(part, Block) for node in part.nodes for v in node.results}
+    made |= {v.result for part in loop.parts if isinstance(part, Region) for v in part.variables}
+    for variable in loop.variables:
+        if variable.next not in made or variable.next.file != variable.inside.file:
+            loop.block(-1).add(move := copy_of(target, variable.next, variable.inside))
+            variable.next = move.value("d")
+        made.discard(variable.next)
+
+
+class _Orderer:
+    def __init__(self, block: Block, target: Target, insides: dict[Value, Value], steady: set[Value]) -> None:
+        self.nodes, self.flags = block.nodes, target.flags
+        self.before: list[list[int]] = [[] for _ in self.nodes]
+        self.after: list[list[int]] = [[] for _ in self.nodes]
+        for i, j, _ in edges(self.nodes, target):
+            self._link(i, j)
+        self.readers: dict[Value, set[int]] = {}
+        for j, node in enumerate(self.nodes):
+            for value in node.sources:
+                self.readers.setdefault(value, set()).add(j)
+        self.waits = [self._wait(j, insides) for j in range(len(self.nodes))]
+        self.lazy = [
+            waits
+            or bool(node.results)
+            and (self._sets_flags(node) or all(v.invariant or v in steady for v in node.sources))
+            for waits, node in zip(self.waits, self.nodes, strict=True)
+        ]
+        self.done: dict[int, None] = {}
+
+    def _link(self, i: int, j: int) -> None:
+        self.before[j].append(i)
+        self.after[i].append(j)
+
+    def _sets_flags(self, node: Node) -> bool:
+        return any(value.file in self.flags for value in node.results)
+
+    def _wait(self, j: int, insides: dict[Value, Value]) -> bool:
+        """Make a node that updates a variable follow its readers, unless one of them needs the node."""
+        readers = {i for v in self.nodes[j].results if v in insides for i in self.readers.get(insides[v], ())}
+        if not readers:
+            return False
+        later, pending = set(), [j]
+        while pending:
+            fresh = set(self.after[pending.pop()]) - later
+            later |= fresh
+            pending += fresh
+        if not readers.isdisjoint(later):
+            return False
+        for i in sorted(readers - {j}):
+            self._link(i, j)
+        return True
+
+    def _frees(self, j: int) -> bool:
+        """Whether the node can go now, and lowers the pressure."""
+        node = self.nodes[j]
+        last = sum(self.readers[v] <= {j} and not v.invariant for v in set(node.sources))
+        return last > len(node.results) and not node.closes and all(i in self.done for i in self.before[j])
+
+    def _emit(self, root: int) -> None:
+        stack = [root]
+        while stack:
+            j = stack[-1]
+            missing = [i for i in self.before[j] if i not in self.done]
+            if missing:
+                stack.append(min(missing, key=lambda i: (self._sets_flags(self.nodes[i]), self.lazy[i], i)))
+                continue
+            stack.pop()
+            if j not in self.done:
+                self.done[j] = None
+                for value in self.nodes[j].sources:
+                    self.readers[value].discard(j)
+                if not self._sets_flags(self.nodes[j]):
+                    stack += [k for k in self.after[j] if k not in self.done and self._frees(k)]
+
+    def ordered(self) -> list[Node]:
+        def rank(j: int) -> tuple[bool, bool, bool]:
+            return self.nodes[j].closes, self._sets_flags(self.nodes[j]), self.lazy[j]
+
+        for j in sorted(range(len(self.nodes)), key=rank):
+            self._emit(j)
+        return [self.nodes[j] for j in self.done]
+
+
+def order(function: Function, target: Target) -> None:
+    """Reorder the blocks in place."""
+    loops = [loop for _, loop, _ in function.body.loops()]
+    for loop in loops:
+        _own_nexts(loop, target)
+    if target.optimise:
+        insides = {v.next: v.inside for loop in loops for v in loop.variables}
+        steady = {v.inside for loop in loops for v in loop.variables if not v.data}
+        for block in function.body.blocks():
+            block.nodes = _Orderer(block, target, insides, steady).ordered()

@@ -1,0 +1,188 @@
+"""A trace compiled for one machine, and a run of it."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from reproduce import dataflow
+from reproduce.tracing import Trace
+from reproduce.tracing.session import session
+
+from .block_graph import block_graph
+from .code import Code
+from .executor import Executable
+from .host import MachineHost, Observer
+from .pipeline import Compiled, compile_function, lay_out_tables, select, unroll
+from .target import Options, Target
+
+if TYPE_CHECKING:
+    from .machine import Machine
+
+REHEARSAL_BYTES = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """What a program gave, and what it took. `instructions` leaves out NOPs."""
+
+    output: Any = field(repr=False)
+    cycles: int
+    instructions: int
+    causes: Mapping[str, int]  # each cycle, booked to one cause
+    by_routine: Mapping[str, int] = field(repr=False)
+    calls: Mapping[str, int] = field(repr=False)
+    counts: NDArray[np.int64] = field(repr=False)  # how often each of `program.code.lines` ran
+    program: "Program" = field(repr=False)
+
+
+class Program:
+    """Whole functions under the machine's calling convention: one for each routine of the trace."""
+
+    def __init__(self, trace: Trace, machine: "Machine", target: Target, options: Options) -> None:
+        self.trace, self.machine, self.target, self.options = trace, machine, target, options
+        self.tables = lay_out_tables(trace.routines.values())
+
+    def __repr__(self) -> str:
+        return f"<Program of {self.trace.name} for {self.machine.name}>"
+
+    def interleave(self, routine: str) -> int:
+        """How many blocks the routine takes at a time."""
+        return self.trace.interleave if routine == self.trace.main else 1
+
+    def looped(self, routine: str) -> bool:
+        """Whether the routine loops over blocks; it then takes the number of groups as its last argument."""
+        streams = any(array.kind == "stream" for array in self.trace.routines[routine].arguments)
+        return streams and not self.options.per_call
+
+    def _compile(self, name: str) -> Compiled:
+        options, looped = self.options, self.looped(name)
+        in_registers = self.target.optimise and not options.state_in_memory
+        routine = session(self.trace.routines[name], self.interleave(name), looped, in_registers)
+        routine = unroll(routine, options.unroll if name == self.trace.main else False)
+        function = select(name.replace("-", "_"), routine, self.target, self.tables, options)
+        return compile_function(function, self.target, options, looped)
+
+    @cached_property
+    def routines(self) -> dict[str, Compiled]:
+        """Each routine, as scheduled and as finished."""
+        return {name: self._compile(name) for name in self.trace.routines}
+
+    @cached_property
+    def code(self) -> Code:
+        """The finished code, checked against the machine's rules."""
+        code = Code({name: compiled.finished for name, compiled in self.routines.items()})
+        self.target.check(code)
+        return code
+
+    @cached_property
+    def executable(self) -> Executable:
+        """The code as micro-operations."""
+        return Executable(self.code, self.target)
+
+    @cached_property
+    def longest(self) -> dict[str, int]:
+        """For each routine, far more instructions than a block can take; a run past that has gone wrong."""
+        return {
+            name: int(1000 + 4 * sum(max(1, s.weight) * sum(map(len, s.packets)) for s in compiled.finished))
+            for name, compiled in self.routines.items()
+        }
+
+    @cached_property
+    def table_image(self) -> bytes:
+        """The constant tables, as they lie in memory."""
+        image = bytearray()
+        for table, offset in self.tables.items():
+            image += bytes(offset - len(image)) + table.contents
+        return bytes(image)
+
+    @cached_property
+    def _graph(self) -> "nx.DiGraph[int]":
+        name = self.trace.main
+        routine = unroll(session(self.trace.routines[name], self.trace.interleave), True)
+        function = select(name, routine, self.target, self.tables, self.options)
+        return block_graph(function.body.block(0).nodes, self.target)
+
+    def graph(self) -> "nx.DiGraph[int]":
+        """One block's selected instructions, unrolled; for interleaved code, one group's.
+
+        Constants and addresses that are the same for every block are left out, as are loop control,
+        moves and spills. Nodes have `op`, `unit`, `latency` and `origin`; edges have `latency`.
+        """
+        return self._graph.copy()
+
+    def _a_block(self, cycles: float) -> float:
+        share = cycles / self.trace.interleave
+        return int(share) if share.is_integer() else share
+
+    @cached_property
+    def critical_path(self) -> int:
+        """The cycles of one block with unlimited resources."""
+        return dataflow.critical_path(self._graph)
+
+    @property
+    def instructions(self) -> float:
+        """The nodes of `graph()`, per block."""
+        return self._a_block(len(self._graph))
+
+    @property
+    def ilp(self) -> float:
+        """Instructions of the graph for each cycle of its critical path."""
+        return len(self._graph) / max(1, self.critical_path)
+
+    @cached_property
+    def _bound(self) -> dataflow.Bound:
+        return dataflow.lower_bound(self._graph)
+
+    @property
+    def lower_bound(self) -> float:
+        """Cycles per block that no schedule of these instructions can beat. Other instructions might."""
+        return self._a_block(self._bound.cycles)
+
+    @property
+    def bound_by(self) -> str:
+        """What sets the lower bound: the path, a class of units, the issue width, or a mix."""
+        return self._bound.by
+
+    @property
+    def list_cycles(self) -> float:
+        """The list schedule's length for one block, without the function's entry and exit."""
+        return self._a_block(self.routines[self.trace.main].cycles)
+
+    @property
+    def code_bytes(self) -> int:
+        """The size of all the routines, with their literals and padding but not their tables."""
+        return sum(self.code.sizes.values())
+
+    def timed_on(self, machine: "Machine") -> "Program":
+        """The same code on a machine of the same family that differs in timing alone."""
+        self.executable  # noqa: B018 (so that both share it)
+        other = copy(self)
+        other.machine, other.target = machine, machine.target(self.target.style)
+        for name in "_graph", "_bound", "critical_path":
+            vars(other).pop(name, None)
+        return other
+
+    def run(self, *, cold: bool = False, observer: Observer | None = None, **inputs: Any) -> Run:
+        """Execute the program on a key and data, as the cipher's own methods name them.
+
+        Unless `cold`, a rehearsal on the first 4 KB warms the caches and predictors. An observer
+        gets each chunk of executed lines, with their addresses and results.
+        """
+        data = inputs.get("data")
+        data = data if isinstance(data, bytes | bytearray | memoryview) else None
+        host = MachineHost(self, memoryview(data or b"").nbytes)
+        if host.timing.remembers and not cold:
+            self.trace.driver(host, **(inputs | {"data": data[:REHEARSAL_BYTES]} if data else inputs))
+        host.restart(observer)
+        output = self.trace.driver(host, **inputs)
+        real = [line.instruction.unit != "nop" and line.instruction.size > 0 for line in self.code.lines]
+        causes, instructions = host.causes(), int(host.counts[real].sum())
+        return Run(
+            output, sum(causes.values()), instructions, causes, host.by_routine, host.calls, host.counts, self
+        )

@@ -1,0 +1,312 @@
+"""Cover the terms with a machine's instructions.
+
+Each term, in order, takes its cheapest cover: an instruction, or a rule followed by the covers of
+what the rule makes. A cover is credited with its share of the terms that it swallows, and charged
+for the constants and conversions that it needs.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from reproduce.tracing import Word
+from reproduce.tracing.operations import MASK
+
+from .expression import Symbol, Tree, tree_of
+from .function import Block, Function, Node, Region, Slot, Value, Variable
+from .instruction import Instruction, Rule
+from .matching import Binding, matches
+from .rules import COMMON
+from .target import Target
+from .terms import Operand, Scope, Simplifier, Term, folded
+
+HOISTED = 0.1  # the share of its cost that a constant or a term of an outer loop is charged
+NEVER = 1e9
+SESSION = 4  # how much more the loop over blocks weighs than the code around it
+
+
+@dataclass(slots=True)
+class Cover:
+    """How a term is computed: by an instruction with these operands, or as another term."""
+
+    cost: float
+    form: str
+    instruction: Instruction | None = None
+    binding: Binding | None = None
+    instead: Operand | None = None
+
+
+def _root(tree: Tree) -> str:
+    return str(tree[0]) if isinstance(tree, tuple) else "constant"
+
+
+def _converts(way: Instruction | Rule) -> bool:
+    return isinstance(way.tree, str) and way.tree not in way.limits
+
+
+@cache
+def _ways(target: Target) -> dict[str, list[Instruction | Rule]]:
+    """Instructions and rules by the operation at the root of their pattern."""
+    ways: dict[str, list[Instruction | Rule]] = {}
+    for way in (*target.instructions, *target.rules, *COMMON):
+        ways.setdefault("convert" if _converts(way) else _root(way.tree), []).append(way)
+    return ways
+
+
+class Selector:
+    """Turns one routine's terms into a function."""
+
+    def __init__(self, terms: Simplifier, name: str, idiom: str = "") -> None:
+        self.target = target = terms.target
+        self.name, self.ways = name, _ways(target)
+        self.idiom = target.idioms.get(idiom, [])
+        self.covers: dict[Operand, Cover] = {}
+        self.trying: list[Rule] = []
+        self.made: dict[Any, Operand] = {}
+        self.values: dict[tuple[Operand, str], Value] = {}
+        self.depths: dict[Value, int] = {}
+        self.known: dict[Any, Value] = {}
+        self.makers: dict[Value, Node] = {}
+        self.user: Term | None = None  # the term whose operands are being computed
+        self.labels = 0
+        self.open = [Region([self._block(1)])]
+        self.function = Function(
+            self.open[0], {}, self._given(terms.stack, target.stack_form), terms.frame_bytes
+        )
+        self.function.stack.register = target.stack_pointer
+        for index, term in enumerate(terms.arguments):
+            value, beyond = self._given(term, target.argument_form), index - len(target.arguments)
+            if beyond < 0:
+                self.function.arguments[value] = target.arguments[index]
+            else:
+                value.home = Slot(target.stack_arguments_at + beyond * target.register_bytes, incoming=True)
+        self._choose(terms.top)
+        self.needed = self._needed(terms.top)
+        self._emit(terms.top)
+        self.function.remove_dead()
+
+    def _given(self, term: Term, form: str) -> Value:
+        self.covers[term] = Cover(0, form)
+        self.values[term, ""] = value = self.new_value(form)
+        value.invariant = term.name in ("argument", "stack")
+        self.depths[value] = term.depth
+        return value
+
+    def new_value(self, form: str) -> Value:
+        """A value that nothing makes yet."""
+        return Value(form, self.target.forms[form].file)
+
+    def _block(self, weight: float) -> Block:
+        self.labels += 1
+        return Block(f".L{self.name}_{self.labels}", weight)
+
+    # Choosing
+
+    def _choose(self, scope: Scope) -> None:
+        for carried in scope.carried:
+            form = self.target.pointer if carried.kind == "pointer" else self.target.word
+            self._given(carried.inside, form)
+            self._given(carried.result, form)
+        for item in scope.items:
+            if isinstance(item, Scope):
+                self._choose(item)
+            else:
+                self.cover(item)
+
+    def _conversion(self, have: str, want: str) -> Instruction | None:
+        for way in self.ways.get("convert", ()):
+            if isinstance(way, Instruction) and self._serves(have, self._form(way, way.tree)):
+                if self._serves(self._form(way, "d"), want):
+                    return way
+        return None
+
+    def _form(self, instruction: Instruction, name: str) -> str:
+        return instruction.forms.get(name, self.target.word)
+
+    def _serves(self, have: str, want: str) -> bool:
+        return have == want or want in self.target.forms[have].counts_as
+
+    def _charge(self, operand: Operand, form: str, depth: int) -> float:
+        """What it adds to have the operand in a register of this form."""
+        cover = self.cover(operand, form)
+        cost = cover.cost if isinstance(operand, int) or not operand.uses or cover.cost >= NEVER else 0
+        if cost >= NEVER:
+            return NEVER
+        if not self._serves(cover.form, form):
+            if not self._conversion(cover.form, form):
+                return NEVER
+            cost += 1
+        return cost * HOISTED if isinstance(operand, int) or operand.depth < depth else cost
+
+    def cover(self, operand: Operand, form: str = "") -> Cover:
+        """The cheapest cover; ties go to the earlier instruction. A constant is made in the form wanted."""
+        key: Any = (operand, form) if isinstance(operand, int) else operand
+        if key not in self.covers:
+            self.covers[key] = best = Cover(NEVER, self.target.word)
+            for cover in self._covers(operand, form):
+                if isinstance(operand, int) and not self._serves(cover.form, form):
+                    cover.cost += 1
+                if cover.cost < best.cost - 1e-9:
+                    best = cover
+            self.covers[key] = best
+            if best.cost >= NEVER / 2 and self.trying:  # it may yet be covered, by a rule now in use
+                del self.covers[key]
+                return Cover(NEVER, best.form)
+        return self.covers[key]
+
+    def _covers(self, operand: Operand, form: str) -> Iterator[Cover]:
+        name, depth = (operand.name, operand.depth) if isinstance(operand, Term) else ("constant", 0)
+        preferred = [rule for rule in self.idiom if _root(rule.tree) == name]
+        for way in (*preferred, *self.ways.get(name, ())):
+            if way in self.trying or (isinstance(way, Instruction) and way.when and not way.when(operand)):
+                continue
+            for binding, covered in matches(way.tree, operand, way.limits, ({}, ())):
+                if any(term.access for term in covered[1:]):  # an access keeps its place among the others
+                    continue
+                credit = sum(
+                    min(self.covers[t].cost, 9) / t.uses for t in covered[1:] if t.uses and t.depth == depth
+                )
+                if isinstance(way, Instruction):
+                    cost = self.target.cost(way) - credit
+                    cost += sum(self._charge(binding[n], self._form(way, n), depth) for n in way.sources)
+                    yield Cover(cost, self._form(way, "d"), way, binding)
+                elif (instead := self._rewritten(way, binding, operand)) is not None:
+                    self.trying.append(way)
+                    cover = self.cover(instead, form or self.target.word)
+                    self.trying.pop()
+                    fresh = isinstance(instead, int) or not instead.uses or cover.cost >= NEVER
+                    yield Cover(cover.cost * fresh - credit, cover.form, instead=instead)
+                    if way in preferred and cover.cost < NEVER:
+                        return
+
+    def _rewritten(self, rule: Rule, binding: Binding, operand: Operand) -> Operand | None:
+        result = rule.into(**{n: v if n in rule.limits else Symbol(v) for n, v in binding.items()})
+        return None if result is None else self._build(result, operand)
+
+    def _build(self, tree: Tree, root: Operand) -> Operand:
+        tree = tree_of(tree) if isinstance(tree, Word) else tree
+        if not isinstance(tree, tuple):
+            return tree & MASK if isinstance(tree, int) and tree < 0 else tree  # type: ignore[no-any-return]
+        name, args = tree[0], tuple(self._build(arg, root) for arg in tree[1:])
+        if isinstance(root, Term) and root.access and name.startswith(("load", "store")):
+            return Term(name, args, root.origin, root.depth, root.bits, root.access)
+        if (name, args) not in self.made:
+            self.made[name, args] = folded(name, args, root.origin if isinstance(root, Term) else None)
+        return self.made[name, args]
+
+    def _needed(self, top: Scope) -> set[Term]:
+        pending: list[Operand] = []
+        for scope in top.scopes():
+            pending += [end for carried in scope.carried for end in (carried.first, carried.next)]
+            pending += [item for item in scope.items if isinstance(item, Term) and item.access]
+        needed = set()
+        while pending:
+            if isinstance(term := pending.pop(), Term) and term not in needed:
+                needed.add(term)
+                cover = self.covers.get(term) or Cover(0, "")
+                pending += cover.binding.values() if cover.binding else [cover.instead or 0]
+        return needed
+
+    # Emitting
+
+    def _emit(self, scope: Scope) -> None:
+        for item in scope.items:
+            if isinstance(item, Scope):
+                self._emit_loop(item)
+            elif item in self.needed:
+                self._compute(item, "")
+
+    def _emit_loop(self, scope: Scope) -> None:
+        before, variables = self.open[-1].block(-1), []
+        for carried in scope.carried:
+            inside, result = self.values[carried.inside, ""], self.values[carried.result, ""]
+            first = self.initial(carried.first, inside.form) if carried.inside.uses else None
+            variables.append(Variable(first, inside, inside, result, carried.kind == "data"))
+        weight = before.weight * (scope.trips if isinstance(scope.trips, int) else SESSION)
+        self.open.append(loop := Region([self._block(weight)], variables))
+        self._emit(scope)
+        for carried, variable in zip(scope.carried, variables, strict=True):
+            variable.next = self.value(carried.next, variable.inside.form)
+        self.open.pop()
+        self.user = None
+        self.target.close_loop(self, before, loop, scope.trips)
+        self.open[-1].parts += [loop, self._block(before.weight)]
+
+    def value(self, operand: Operand, form: str) -> Value:
+        """The operand in a register of this form, computed here if it is not at hand."""
+        value = self._compute(operand, form)
+        if self._serves(value.form, form):
+            return value
+        conversion = self._conversion(value.form, form)
+        assert conversion, f"no way from {value.form} to {form}"
+        return self.place(conversion, {conversion.tree: value}, self.user)
+
+    def initial(self, operand: Operand, form: str) -> Value:
+        """A loop variable's first value. Making it anew is as quick as copying a hoisted one."""
+        value = self.value(operand, form)
+        node = self.makers.get(value)
+        if node and value.invariant and len(node.sources) < 2 and not node.instruction.tied:
+            value = self.new_value(value.form)
+            self.open[-1].block(-1).add(Node(node.instruction, node.operands | {"d": value}))
+        return value
+
+    def _compute(self, operand: Operand, form: str) -> Value:
+        if (operand, "") in self.values:
+            return self.values[operand, ""]
+        cover, user = self.cover(operand, form), self.user
+        if cover.cost >= NEVER / 2:
+            what = (
+                f"{operand.name} at {operand.origin and operand.origin.source}"
+                if isinstance(operand, Term)
+                else operand
+            )
+            raise ValueError(f"this machine has no way to compute {what}")
+        if isinstance(operand, Term) and (operand.uses or not user):
+            self.user = operand
+        if cover.instruction and cover.binding is not None:
+            way = cover.instruction
+            operands: dict[str, Any] = dict(cover.binding)
+            # Flags last: nothing may come between their making and their use.
+            for name in sorted(way.sources, key=lambda n: self._in_flags(self._form(way, n))):
+                operands[name] = self.value(operands[name], self._form(way, name))
+            value = self.place(
+                way, operands, self.user, operand.access if isinstance(operand, Term) else None
+            )
+        else:
+            value = self._compute(cover.instead or 0, form or self.target.word)
+        self.user = user
+        shared = isinstance(operand, Term) and (operand.uses or operand.access or self.target.optimise)
+        if (
+            shared
+            and not self._in_flags(value.form)
+            and (operand.uses or self.depths[value] <= operand.depth)
+        ):
+            self.values[operand, ""] = value
+        return value
+
+    def _in_flags(self, form: str) -> bool:
+        return self.target.forms[form].file in self.target.flags
+
+    def place(
+        self, instruction: Instruction, operands: dict[str, Any], term: Term | None = None, access: Any = None
+    ) -> Value:
+        """Append an instruction as far out as its operands allow, unless it is there already."""
+        sources = [operands[name] for name in instruction.sources]
+        result = self.new_value(self._form(instruction, "d"))
+        fixed = access or instruction.named_reads or instruction.named_writes or not self.target.optimise
+        fixed = fixed or any(value.file in self.target.flags for value in (result, *sources))
+        key = instruction, *operands.values()
+        if not fixed and key in self.known:
+            return self.known[key]
+        depth = len(self.open) - 1 if fixed else max((self.depths[value] for value in sources), default=0)
+        self.depths[result] = depth
+        result.invariant = not fixed and all(value.invariant for value in sources)
+        made = {name: self.new_value(self._form(instruction, name)) for name in instruction.results}
+        node = Node(
+            instruction, operands | made | ({"d": result} if made else {}), term and term.origin, access
+        )
+        self.open[depth].block(-1).add(node)
+        if not fixed:
+            self.known[key], self.makers[result] = result, node
+        return result

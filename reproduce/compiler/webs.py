@@ -1,0 +1,205 @@
+"""Give values their registers. A web is the values that must share one.
+
+Before scheduling, every constraint (a loop's variable, a tied or restricted operand, an argument) is
+isolated by copies, which are then taken out wherever lifetimes allow. After it, webs are coloured.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from .function import Block, Function, Lifetimes, Node, Value
+from .instruction import Instruction
+from .order import copy_of
+from .target import Target
+
+ATTEMPTS = 24
+
+
+@dataclass(eq=False)
+class Web:
+    """Values whose lifetimes do not overlap, and the registers that they may have; () for any."""
+
+    values: list[Value]
+    only: tuple[str, ...] = ()
+
+
+def _only(instruction: Instruction, name: str, target: Target) -> tuple[str, ...]:
+    return target.forms[instruction.forms.get(name, target.word)].only
+
+
+@cache
+def isolated(instruction: Instruction, target: Target) -> tuple[list[str], list[str]]:
+    """The sources and the results whose register is not free to choose."""
+    bound = {*instruction.tied, *instruction.tied.values()}
+    sources, results = (
+        [name for name in names if name in bound or _only(instruction, name, target)]
+        for names in (instruction.sources, instruction.results)
+    )
+    return sources, results
+
+
+def _span(life: Lifetimes, value: Value) -> int:
+    """The positions at which the value holds a register, as bits."""
+    start = life.start.get(value)
+    return 0 if start is None else (1 << life.end[value]) - (1 << start)
+
+
+class _Coalescer:
+    def __init__(self, function: Function, target: Target) -> None:
+        self.function, self.target = function, target
+        self.webs: dict[Value, Web] = {}
+        self.fixed: dict[str, Value] = {}
+        self.copies: list[tuple[Block, Node]] = []
+
+    def web(self, value: Value) -> Web:
+        return self.webs.setdefault(value, Web([value]))
+
+    def unite(self, a: Value, b: Value) -> None:
+        web, other = self.web(a), self.web(b)
+        if web is not other:
+            web.values += other.values
+            web.only = tuple(r for r in web.only if r in other.only) or web.only or other.only
+            self.webs.update(dict.fromkeys(other.values, web))
+
+    def restrict(self, value: Value, only: tuple[str, ...]) -> None:
+        """All that must have one particular register are one web, so that they stay in order."""
+        self.web(value).only = tuple(r for r in only if r in self.target.files[value.file])
+        if len(only) == 1:
+            self.unite(self.fixed.setdefault(only[0], value), value)
+
+    def copy(self, block: Block, source: Value, like: Value | None = None) -> Node:
+        self.copies.append((block, node := copy_of(self.target, source, like)))
+        return node
+
+    def isolate_operands(self, block: Block) -> None:
+        nodes = []
+        for node in block.nodes:
+            (sources, results), after = isolated(node.instruction, self.target), []
+            for name in sources:
+                nodes.append(self.copy(block, node.value(name)))
+                node.operands[name] = nodes[-1].value("d")
+            for name in results:
+                after.append(move := self.copy(block, node.value(name)))
+                move.operands = {"a": move.value("d"), "d": node.value(name)}
+                node.operands[name] = move.value("a")
+            for name in sources + results:
+                self.restrict(node.value(name), _only(node.instruction, name, self.target))
+            for result, source in node.instruction.tied.items():
+                self.unite(node.value(result), node.value(source))
+            nodes += [node, *after]
+        block.nodes = nodes
+
+    def isolate(self) -> None:
+        function, entry = self.function, self.function.body.block(0)
+        for block in function.body.blocks():
+            self.isolate_operands(block)
+        arguments, function.arguments = function.arguments, {}
+        for value, register in arguments.items():
+            entry.nodes.insert(0, move := self.copy(entry, value))
+            move.operands = {"a": move.value("d"), "d": value}
+            function.arguments[move.value("a")] = register
+            self.restrict(move.value("a"), (register,))
+        for before, loop, _ in function.body.loops():
+            for v in loop.variables:
+                if v.first:
+                    before.add(move := self.copy(before, v.first, v.inside))
+                    v.first = move.value("d")
+                loop.block(-1).add(move := self.copy(loop.block(-1), v.next, v.inside))
+                v.next = move.value("d")
+                for value in (v.first or v.next, v.next, v.result):
+                    self.unite(v.inside, value)
+
+    def coalesce(self, cautious: bool) -> None:
+        life, names, removed = Lifetimes(self.function), dict[Value, Value](), set()
+        spans = {
+            v: _span(life, v)
+            for v in (*self.webs, *(x for _, n in self.copies for x in n.sources + n.results))
+        }
+        innermost = {loop.parts[0] for _, loop, _ in self.function.body.loops() if len(loop.parts) == 1}
+
+        def name(value: Value) -> Value:
+            while value in names:
+                value = names[value]
+            return value
+
+        def union(values: Iterable[Value], without: Value | None = None) -> int:
+            return sum(spans[value] for value in values if value is not without)
+
+        for block, move in sorted(self.copies, key=lambda copy: -copy[0].weight):
+            source, copy = name(move.value("a")), move.value("d")
+            a, b = self.web(source), self.web(copy)
+            if (
+                source.file != copy.file
+                or source.register
+                or (a.only and b.only and not set(a.only) & set(b.only))
+            ):
+                continue
+            if cautious and (a.only or b.only) and block not in innermost:
+                continue
+            # The two hold the same value, so they alone may overlap.
+            if a is b or not (
+                union(a.values, source) & union(b.values) or union(b.values, copy) & union(a.values)
+            ):
+                spans[source], spans[copy], names[copy] = spans[source] | spans[copy], 0, source
+                self.unite(source, copy)
+                removed.add(move)
+        for block in self.function.body.blocks():
+            block.nodes = [node for node in block.nodes if node not in removed]
+        self.function.rename({value: name(value) for value in names})
+
+
+def coalesce(function: Function, target: Target, cautious: bool) -> dict[Value, Web]:
+    """Meet all constraints, with as few copies as possible; if `cautious`, keep restricted webs short."""
+    coalescer = _Coalescer(function, target)
+    coalescer.isolate()
+    coalescer.coalesce(cautious)
+    return coalescer.webs
+
+
+def colour(
+    function: Function, target: Target, webs: Mapping[Value, Web], cycles: Mapping[Node, int]
+) -> dict[Value, str] | str:
+    """The register of each value or, if none is found for one, the name of its file."""
+    life = Lifetimes(function)
+    for block in function.body.blocks():
+        for j, node in enumerate(block.nodes):
+            late = [node.value(node.instruction.distinct)] if node.instruction.distinct else []
+            last = j
+            if target.reads_late(node):
+                late = node.sources
+                while last + 1 < len(block.nodes) and cycles[block.nodes[last + 1]] == cycles[node]:
+                    last += 1
+            for value in late:
+                if value in life.end:
+                    life.end[value] = max(life.end[value], life.position[block.nodes[last]] + 1)
+    spans: dict[Web, int] = {}
+    for value in life.start:
+        web = webs.get(value) or Web([value])
+        spans[web] = spans.get(web, 0) | _span(life, value)
+    queue = sorted(spans, key=lambda web: len(web.only) or 1 << 10)
+    for attempt in range(ATTEMPTS):
+        taken = {register: 0 for registers in target.files.values() for register in registers}
+        chosen: dict[Value, str] = {}
+        for web in queue:
+            span, file = spans[web], web.values[0].file
+            free = (register for register in web.only or target.files[file] if not taken[register] & span)
+            # At first the cheapest register will do; then, the one that is wanted again soonest.
+            register = (
+                min(free, key=lambda r: _gap(taken[r], span), default="") if attempt else next(free, "")
+            )
+            if not register:
+                if attempt:
+                    queue.remove(web)
+                    queue.insert(sum(len(other.only) == 1 for other in queue), web)
+                break
+            taken[register] |= span
+            chosen.update(dict.fromkeys(web.values, register))
+        else:
+            return chosen
+    return file
+
+
+def _gap(taken: int, span: int) -> int:
+    later = taken >> span.bit_length()
+    return (later & -later).bit_length() or 1 << 30

@@ -1,0 +1,116 @@
+"""From a schedule to C6x code: entry and exit in the free slots, NOPs, and fetch-packet padding."""
+
+from collections import Counter
+from itertools import count, groupby
+
+from reproduce.compiler.code import Frame, Line, Packet, Section
+from reproduce.compiler.target import Target
+
+from .instructions import ADD_CONSTANT, ADD_WORDS, RELOAD, RETURN, SPILL, SUBTRACT_WORDS, nop
+
+FETCH_PACKET = 8  # words
+SP = "B15"
+
+
+def _place(packets: list[Packet], line: Line, earliest: int, target: Target) -> int:
+    """Put a line in the first cycle that has room for it, adding cycles as needed."""
+    for cycle in count(max(earliest, 0)):
+        packets += [[] for _ in range(cycle + 1 - len(packets))]
+        taken = Counter(name for other in packets[cycle] for name in other.resources)
+        if all(taken[name] < target.resources[name] for name in line.resources):
+            break
+    packets[cycle].append(line)
+    return cycle
+
+
+def _move_stack(by: int) -> Line:
+    if abs(by) < 128:
+        instruction = ADD_WORDS if by > 0 else SUBTRACT_WORDS
+        return Line(instruction, {"a": SP, "n": abs(by) // 4, "d": SP}, resources=("D2", "issue"))
+    return Line(ADD_CONSTANT, {"a": SP, "n": by, "d": SP}, resources=("S2", "issue"))
+
+
+def _transfer(register: str, offset: int, saving: bool) -> Line:
+    operands: dict[str, str | int] = {"p": SP, "n": offset, "a" if saving else "d": register}
+    return Line(
+        SPILL if saving else RELOAD, operands, resources=("D2", "issue", "T1" if "A" in register else "T2")
+    )
+
+
+def _times(packets: list[Packet], target: Target) -> dict[str, list[int]]:
+    """For each register, the cycles in which it is read or at whose end a result lands in it."""
+    times: dict[str, list[int]] = {}
+    for cycle, packet in enumerate(packets):
+        for line in packet:
+            landing = cycle + target.latency(line.instruction) - 1
+            for register, time in [(r, cycle) for r in line.reads] + [(r, landing) for r in line.writes]:
+                times.setdefault(register, []).append(time)
+    return times
+
+
+def _enter(section: Section, size: int, slots: dict[str, int], target: Target) -> None:
+    """Open the frame and save registers before they are overwritten, in as few added cycles as will do."""
+    times = _times(section.packets, target)
+    due = {register: min(times.get(register, [1 << 30])) for register in (*slots, SP)}
+    for added in count():
+        packets = [[] for _ in range(added)] + [list(packet) for packet in section.packets]
+        opened = _place(packets, _move_stack(-size), 0, target)
+        saves = [
+            (r, _place(packets, _transfer(r, slots[r], True), opened + 1, target))
+            for r in sorted(slots, key=due.__getitem__)
+        ]
+        if opened < due[SP] + added and all(cycle <= due[register] + added for register, cycle in saves):
+            section.packets = packets
+            return
+
+
+def _leave(section: Section, size: int, slots: dict[str, int], target: Target) -> None:
+    packets, times, delay = section.packets, _times(section.packets, target), target.latency(RELOAD)
+    saved = {
+        line.operands["a"]: cycle
+        for cycle, p in enumerate(packets)
+        for line in p
+        if line.instruction is SPILL
+    }
+    end, last = len(packets), max(times.get(SP, [0]))
+    for register in sorted(slots, key=lambda r: max(times.get(r, [0]))):
+        # The old value may be on its way while the register is still in use.
+        earliest = max(max(times.get(register, [0])) + 2 - delay, saved.get(register, -1) + 1)
+        cycle = _place(packets, _transfer(register, slots[register], False), earliest, target)
+        end, last = max(end, cycle + delay), max(last, cycle)
+    if size:
+        end = max(end, _place(packets, _move_stack(size), last, target) + 1)
+    delay = target.latency(RETURN)
+    end = _place(packets, Line(RETURN, resources=("S2", "issue")), end - delay, target) + delay
+    packets += [[] for _ in range(end - len(packets))]
+
+
+def with_nops(section: Section) -> Section:
+    """Each run of empty cycles as multi-cycle NOPs."""
+    packets: list[Packet] = []
+    for busy, run in groupby(section.packets, key=bool):
+        cycles = list(run)
+        packets += (
+            cycles if busy else [[Line(nop(min(9, len(cycles) - j)))] for j in range(0, len(cycles), 9)]
+        )
+    return Section(section.label, packets, section.weight)
+
+
+def finish(sections: list[Section], frame: Frame, target: Target, straddle: bool) -> list[Section]:
+    """Saved registers lie at the top of the frame, from the word that the caller leaves free."""
+    size = target.frame_bytes(frame)
+    slots = {register: size - 4 * j for j, register in enumerate(frame.saved)}
+    if size >= 32768:
+        raise ValueError(f"a frame of {size} bytes is more than the C6x's 32767")
+    if size:
+        _enter(sections[0], size, slots, target)
+    _leave(sections[-1], size, slots, target)
+    sections = [with_nops(section) for section in sections]
+    previous: Packet = []
+    words = 0
+    for packet in () if straddle else (packet for section in sections for packet in section.packets):
+        if words + len(packet) > FETCH_PACKET:
+            previous += [Line(nop(1)) for _ in range(FETCH_PACKET - words)]
+            words = 0
+        previous, words = packet, (words + len(packet)) % FETCH_PACKET
+    return sections

@@ -1,0 +1,250 @@
+"""The C6x instructions that ciphers need, and recipes for what is missing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from reproduce.compiler.expression import address, jump, lea, load, op, register, store
+from reproduce.compiler.instruction import ANY, Instruction, Rule
+from reproduce.compiler.rules import POINTERS_ARE_WORDS
+from reproduce.compiler.terms import bits
+from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, select
+
+FIVE_BITS, SIGNED_FIVE, SIGNED_16 = range(32), range(-16, 16), range(-32768, 32768)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class C6xInstruction(Instruction):
+    """`crosses` lists the sources of which one may come over the cross path."""
+
+    crosses: str = ""
+
+
+def _make(syntax: str, meaning: Callable[..., Any], unit: str, crosses: str = "", **more: Any) -> Instruction:
+    limits = {name: more.pop(name) for name in ("n", "m") if name in more}
+    return C6xInstruction(syntax, meaning, unit, limits, crosses=crosses, **more)
+
+
+def _low_half(n: Word) -> Word:
+    return (n & 0xFFFF ^ 0x8000) - 0x8000
+
+
+def _by_six_bits(shifted: Word, count: Word) -> Word:
+    """A register's count has six bits, so that 32 to 63 shift everything out."""
+    return select(count & 32, 0, shifted)
+
+
+MOVE = _make("mv {a}, {d}", lambda a: a, "alu", "a")
+DECREMENT = _make("add -1, {a}, {d}", lambda a: a - 1, "signed", "a")
+BRANCH = _make("[{a}] b {target}", lambda a, target: jump(target, a), "branch", forms={"a": "predicate"})
+RETURN = _make("b B3", lambda: jump(register("B3")), "branch")
+ADD_CONSTANT = _make("addk {n}, {d}", lambda a, n: a + n, "shift", n=SIGNED_16, tied={"d": "a"})
+ADD_WORDS = _make("addaw {a}, {n}, {d}", lambda a, n: a + (n << 2), "address", n=FIVE_BITS)
+SUBTRACT_WORDS = _make("subaw {a}, {n}, {d}", lambda a, n: a - (n << 2), "address", n=FIVE_BITS)
+
+
+@cache
+def nop(cycles: int) -> Instruction:
+    """Up to nine empty cycles in one word."""
+    return _make(f"nop {cycles}", lambda: {}, "nop", hold=cycles)
+
+
+def _accesses(letter: str, size: int) -> list[Instruction]:
+    """Both kinds of offset are scaled by the size; only the stack pointer takes a long one."""
+    wide, scale, unsigned = 8 * size, size.bit_length() - 1, "u" * (size < 4)
+
+    def indexed(p: Word, a: Word) -> Word:
+        return lea(p, a << scale if scale else a)
+
+    made = []
+    for offsets, forms in (
+        (range(0, 32768 * size, size), {"p": "stack"}),
+        (range(-31 * size, 32 * size, size), {}),
+    ):
+        made += [
+            _make(
+                f"ld{letter}{unsigned} *+{{p}}({{n}}), {{d}}",
+                lambda p, n: load(lea(p, n), wide),
+                "load",
+                n=offsets,
+                forms=forms,
+            ),
+            _make(
+                f"st{letter} {{a}}, *+{{p}}({{n}})",
+                lambda p, n, a: store(lea(p, n), a, wide),
+                "store",
+                n=offsets,
+                forms=forms,
+            ),
+        ]
+    return [
+        *made,
+        _make(f"ld{letter}{unsigned} *+{{p}}[{{b}}], {{d}}", lambda p, b: load(indexed(p, b), wide), "load"),
+        _make(f"st{letter} {{a}}, *+{{p}}[{{b}}]", lambda p, b, a: store(indexed(p, b), a, wide), "store"),
+    ]
+
+
+RELOAD, SPILL, *_WORDS = _accesses("w", 4)
+
+C62X = [
+    _make("add {a}, {b}, {d}", lambda a, b: a + b, "alu", "ab"),
+    _make("sub {a}, {b}, {d}", lambda a, b: a - b, "alu", "ab"),
+    _make("add {n}, {a}, {d}", lambda a, n: a + n, "alu", "a", n=range(16)),
+    _make("add {n}, {a}, {d}", lambda a, n: a + n, "signed", "a", n=SIGNED_FIVE),
+    _make("add {n}, {a}, {d}", lambda a, n: a + n, "address", n=FIVE_BITS),
+    _make("sub {n}, {a}, {d}", lambda a, n: n - a, "signed", "a", n=SIGNED_FIVE),
+    _make("addah {a}, {b}, {d}", lambda a, b: a + (b << 1), "address"),
+    _make("addaw {a}, {b}, {d}", lambda a, b: a + (b << 2), "address"),
+    _make(
+        "addaw {a}, {n}, {d}",
+        ADD_WORDS.meaning,
+        "address",
+        n=FIVE_BITS,
+        pattern=lambda a, n: op("words on", a, n),
+    ),
+    _make(
+        "subaw {a}, {n}, {d}",
+        SUBTRACT_WORDS.meaning,
+        "address",
+        n=FIVE_BITS,
+        pattern=lambda a, n: op("words back", a, n),
+    ),
+    _make("and {a}, {b}, {d}", lambda a, b: a & b, "logic", "ab"),
+    _make("or {a}, {b}, {d}", lambda a, b: a | b, "logic", "ab"),
+    _make("xor {a}, {b}, {d}", lambda a, b: a ^ b, "logic", "ab"),
+    _make("and {n}, {a}, {d}", lambda a, n: a & n, "logic", "a", n=SIGNED_FIVE),
+    _make("or {n}, {a}, {d}", lambda a, n: a | n, "logic", "a", n=SIGNED_FIVE),
+    _make("xor {n}, {a}, {d}", lambda a, n: a ^ n, "logic", "a", n=SIGNED_FIVE),
+    _make("shl {a}, {n}, {d}", lambda a, n: a << n, "shift", "a", n=FIVE_BITS),
+    _make("shru {a}, {n}, {d}", lambda a, n: a >> n, "shift", "a", n=FIVE_BITS),
+    _make(
+        "shl {a}, {b}, {d}",
+        lambda a, b: _by_six_bits(a << b, b),
+        "shift",
+        "a",
+        pattern=lambda a, b: op("shl6", a, b),
+    ),
+    _make(
+        "shru {a}, {b}, {d}",
+        lambda a, b: _by_six_bits(a >> b, b),
+        "shift",
+        "a",
+        pattern=lambda a, b: op("shr6", a, b),
+    ),
+    _make("extu {a}, {n}, {m}, {d}", lambda a, n, m: a << n >> m, "shift", n=FIVE_BITS, m=FIVE_BITS),
+    _make("cmpltu {a}, {b}, {d}", less, "compare", "ab"),
+    _make("cmpgtu {n}, {a}, {d}", lambda a, n: less(a, n), "compare", "a", n=range(16)),
+    _make("cmpeq {a}, {b}, {d}", equal, "compare", "ab"),
+    _make("cmpeq {n}, {a}, {d}", lambda a, n: equal(a, n), "compare", "a", n=SIGNED_FIVE),
+    _make(
+        "mpyu {a}, {b}, {d}",
+        lambda a, b: (a & 0xFFFF) * (b & 0xFFFF),
+        "multiply",
+        "ab",
+        pattern=lambda a, b: op("mpyu", a, b),
+    ),
+    _make(
+        "mpylhu {a}, {b}, {d}",
+        lambda a, b: (a & 0xFFFF) * (b >> 16),
+        "multiply",
+        "ab",
+        pattern=lambda a, b: op("mpylhu", a, b),
+    ),
+    _make("zero {d}", lambda n: n, "alu", n=(0,)),
+    _make("mvk {n}, {d}", lambda n: n, "shift", n=SIGNED_16),
+    _make("mvkl {n}, {d}", _low_half, "shift", n=ANY, pattern=lambda n: op("low", n)),
+    _make(
+        "mvkh {n}, {d}",
+        lambda a, n: a & 0xFFFF | n & 0xFFFF0000,
+        "shift",
+        n=ANY,
+        tied={"d": "a"},
+        pattern=lambda a, n: op("high", a, n),
+    ),
+    _make(
+        "mvkl tables+{n}, {d}",
+        lambda n: _low_half(address(n)),
+        "shift",
+        n=ANY,
+        pattern=lambda n: op("low address", n),
+    ),
+    _make(
+        "mvkh tables+{n}, {d}",
+        lambda a, n: a & 0xFFFF | address(n) & 0xFFFF0000,
+        "shift",
+        n=ANY,
+        tied={"d": "a"},
+        pattern=lambda a, n: op("high address", a, n),
+    ),
+    RELOAD,
+    SPILL,
+    *_WORDS,
+    *_accesses("h", 2),
+    *_accesses("b", 1),
+]
+
+C64X = [
+    _make("mvk {n}, {d}", lambda n: n, "alu", n=SIGNED_FIVE),
+    _make("andn {a}, {b}, {d}", lambda a, b: a & ~b, "logic", "b"),
+    _make("swap2 {a}, {d}", lambda a: rotl(a, 16), "signed"),
+    _make("swap4 {a}, {d}", lambda a: rotl(bswap(a), 16), "compare", "a", pattern=lambda a: op("swap4", a)),
+    _make("rotl {a}, {n}, {d}", lambda a, n: rotl(a, n), "rotate", "a", n=FIVE_BITS),
+    _make("rotl {a}, {b}, {d}", lambda a, b: rotl(a, b), "rotate", "a"),
+    *C62X,
+]
+
+
+def _field(a: Word, n: int, m: int) -> Word | None:
+    """(a >> n) & m as EXTU, for a mask of low bits."""
+    length = m.bit_length()
+    return a << 32 - n - length >> 32 - length if m & m + 1 == 0 and n + length < 32 else None
+
+
+def _product(a: Word, b: Word) -> Word:
+    crossed = [op("mpylhu", low, high) for low, high in ((a, b), (b, a)) if bits(high) >> 16]
+    return op("mpyu", a, b) + (sum(crossed[1:], crossed[0]) << 16) if crossed else op("mpyu", a, b)
+
+
+def _rotated(a: Word, count: Word, toward: str, back: str) -> Word:
+    """The two parts have no bit in common, so that ADD, which .D can do too, serves as OR."""
+    return op(toward, a, count) + op(back, a, 32 - count)
+
+
+RULES = [
+    *POINTERS_ARE_WORDS,
+    Rule(lambda n: n, lambda n: op("high", op("low", n), n), "n"),
+    Rule(lambda n: address(n), lambda n: op("high address", op("low address", n), n), "n"),
+    Rule(lambda a, n: a + n, lambda a, n: op("words on", a, n // 4) if n % 4 == 0 else None, "n"),
+    Rule(
+        lambda a, n: a + n, lambda a, n: op("words back", a, (1 << 30) - n // 4) if n % 4 == 0 else None, "n"
+    ),
+    Rule(lambda a, n, m: a >> n & m, _field, "n m"),
+    Rule(lambda a, m: a & m, lambda a, m: _field(a, 0, m), "m"),
+    Rule(lambda a, b: a << b, lambda a, b: op("shl6", a, b & 31)),
+    Rule(lambda a, b: a >> b, lambda a, b: op("shr6", a, b & 31)),
+    Rule(lambda a, n: rotl(a, n), lambda a, n: (a >> 32 - n) + (a << n), "n"),
+    Rule(lambda a, b: rotl(a, b), lambda a, b: _rotated(a, b & 31, "shl6", "shr6")),
+    Rule(lambda a, b: rotr(a, b), lambda a, b: _rotated(a, b & 31, "shr6", "shl6")),
+    Rule(lambda a, b: a * b, _product),
+    Rule(lambda a: bswap(a), lambda a: rotl(op("swap4", a), 16)),
+]
+
+# x(2x + 1) = x + 2 low^2 + (low * high << 18)
+_QUADRATIC = Rule(
+    lambda a: a * ((a << 1) + 1), lambda a: a + (op("mpyu", a, a) << 1) + (op("mpylhu", a, a) << 18)
+)
+# The low five bits of a rotated word come straight from the word.
+_COUNTS = [
+    Rule(
+        lambda a, b, n: rotl(a, rotl(b, n)),
+        lambda a, b, n: _rotated(a, b >> 32 - n & 31, "shl6", "shr6") if n > 4 else None,
+        "n",
+    ),
+    Rule(
+        lambda a, b, n: rotr(a, rotl(b, n)),
+        lambda a, b, n: _rotated(a, b >> 32 - n & 31, "shr6", "shl6") if n > 4 else None,
+        "n",
+    ),
+]
+IDIOMS = {"two multiplies": [_QUADRATIC], "two multiplies, early counts": [_QUADRATIC, *_COUNTS]}

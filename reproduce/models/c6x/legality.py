@@ -1,0 +1,103 @@
+"""Checks execute packets against the manual, from nothing but mnemonics, units and register names.
+
+It shares no table with the scheduler. Latencies are not its business: the executor lets each result
+land after its delay slots, so an instruction that comes too early computes the wrong thing.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from reproduce.compiler.code import Code, Line, Packet
+
+C62X_UNITS = {
+    "LSD": "add sub mv zero",
+    "LS": "and or xor",
+    "L": "cmpeq cmpltu cmpgtu",
+    "S": "shl shru extu mvk mvkl mvkh addk b",
+    "M": "mpyu mpylhu",
+    "D": "addah addaw subaw ldw ldhu ldbu stw sth stb",
+}
+C64X_UNITS = {"LSD": "and or xor andn mvk", "LS": "swap2", "L": "swap4", "M": "rotl"}
+C64X_ONLY = "andn", "swap2", "swap4", "rotl"
+
+
+def mnemonic(line: Line) -> str:
+    """The first word after any predicate."""
+    return next(word for word in line.instruction.syntax.split() if word[0] != "[")
+
+
+def _foreign(line: Line, name: str) -> bool:
+    return str(line.operands[name])[0] != "AB"[int(line.resources[0][1]) - 1]
+
+
+def crossed(line: Line) -> list[str]:
+    """The sources that come over the cross path."""
+    plain = line.resources and not line.instruction.width and not line.instruction.jumps
+    return [name for name in line.instruction.sources if plain and _foreign(line, name)]
+
+
+def _line_fault(line: Line, c64x: bool) -> str:
+    name, letter, over = mnemonic(line), line.resources[0][0], crossed(line)
+    tables = [C62X_UNITS, C64X_UNITS] if c64x else [C62X_UNITS]
+    units = "".join(letters for table in tables for letters, names in table.items() if name in names.split())
+    if (units or name in C64X_ONLY) and letter not in units:  # a user's own instruction is in no table
+        return f".{letter} cannot run it"
+    own = ("p", "b") if line.instruction.width else ("d",)
+    if any(operand in line.operands and _foreign(line, operand) for operand in own):
+        return "its result or address is not on its unit's side"
+    if name == "b" and not line.instruction.sources and line.resources[0] != "S2":
+        return "only .S2 jumps to a register"
+    if name == "b" and any(r not in ("A1", "A2", "B0", "B1", "B2", "B3", *["A0"] * c64x) for r in line.reads):
+        return "that register is no predicate"
+    if len(over) > 1:
+        return "two of its sources cross"
+    if over and letter == "D" and not (c64x and name in ("add", "sub", "and", "or", "xor", "andn")) and units:
+        return "this .D operation has no cross path"
+    if over and (name == "extu" or (name in ("shl", "shru", "rotl") and over == ["b"])):
+        return "a field's source and a shift's count cannot cross"
+    if name == "sub" and over == ["a"] and "b" in line.operands and letter not in ("LS" if c64x else "L"):
+        return "the minuend cannot cross on this unit"
+    return ""
+
+
+def _packet_fault(packet: Packet, parameters: Mapping[str, Any]) -> str:
+    lines = [line for line in packet if line.instruction.unit != "nop"]
+    if len(lines) > parameters["issue_width"]:
+        return "too many instructions"
+    for line in lines:
+        if fault := _line_fault(line, parameters["generation"] == "c64x"):
+            return f"`{line}`: {fault}"
+    if any(
+        n > parameters[f"{unit[0].lower()}_units"]
+        for unit, n in Counter(x.resources[0] for x in lines).items()
+    ):
+        return "a unit is used twice"
+    if (
+        max(Counter(x.resources[0][1] for x in lines if crossed(x)).values(), default=0)
+        > parameters["cross_paths"]
+    ):
+        return "a cross path is used twice"
+    paths = Counter(str(x.operands.get("d") or x.operands["a"])[0] for x in lines if x.instruction.width)
+    if max(paths.values(), default=0) > parameters["d_units"]:
+        return "two accesses have their data in one file"
+    if max(Counter(r for x in lines if not x.instruction.jumps for r in x.reads).values(), default=0) > 4:
+        return "a register is read more than four times"
+    return ""
+
+
+def check(code: Code, parameters: Mapping[str, Any], latency: Callable[[Line], int]) -> None:
+    """Raise ValueError at the first illegal packet."""
+    landings: set[tuple[int, str]] = set()
+    cycle = 0
+    for packet in code.packets():
+        fault = _packet_fault(packet, parameters)
+        for landing in ((cycle + latency(line), register) for line in packet for register in line.writes):
+            fault = fault or (f"two results land in {landing[1]} at once" if landing in landings else "")
+            landings.add(landing)
+        straddles = packet[0].address // 32 != packet[-1].address // 32
+        if straddles and parameters["generation"] == "c62x":
+            fault = fault or "it straddles two fetch packets"
+        if fault:
+            raise ValueError(f"illegal execute packet at {packet[0].address:#x}: {fault}")
+        cycle += max(line.instruction.hold for line in packet)

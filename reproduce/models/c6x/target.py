@@ -1,0 +1,160 @@
+"""The C62x and C64x as the compiler sees them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from reproduce.compiler.code import Code, Extent, Frame, Line, Packet, Section
+from reproduce.compiler.function import Function, Node, Value
+from reproduce.compiler.instruction import Instruction
+from reproduce.compiler.target import Form, Options, Resources, Target, Timing, Unit
+
+from ..exposed import ExposedTiming
+from . import instructions, issue, legality
+from .frame import finish
+from .sides import assign_sides
+
+LATENCY = range(1, 101)
+
+
+class C6x(Target):
+    """Two sides, each with a register file and the units .L, .S, .M and .D; nothing waits for a result."""
+
+    schema: ClassVar[Mapping[str, Any]] = {
+        "generation": ("c62x", "c64x"),
+        "clock_mhz": range(1, 100_001),
+        "issue_width": range(1, 9),
+        "registers": range(16, 65),
+        **dict.fromkeys(("l_units", "s_units", "m_units", "d_units", "cross_paths"), range(1, 9)),
+        **dict.fromkeys(("load_latency", "multiply_latency", "rotate_latency", "branch_latency"), LATENCY),
+        "cross_path_stall": (False, True),
+        "bank_conflicts": (False, True),
+        "banks": (2, 4, 8, 16, 32),
+        "bank_bytes": (2, 4, 8),
+        "block_bytes": tuple(1 << n for n in range(10, 25)),
+    }
+    arguments = "A4", "B4", "A6", "B6", "A8", "B8"
+    stack_pointer, stack_form, link_register = "B15", "stack", "B3"
+    preserved = frozenset(f"{side}{n}" for side in "AB" for n in range(10, 16)) - {"B15"}
+    parallel = exposed = True
+    reach, reads_per_register, headroom = 128, 4, 3
+    frame_start = 4  # the word at the stack pointer belongs to whatever is called next
+    decrement, branch = instructions.DECREMENT, instructions.BRANCH
+    rules, idioms = instructions.RULES, instructions.IDIOMS
+
+    def __init__(self, parameters: Mapping[str, Any], style: str) -> None:
+        super().__init__(parameters, style)
+        self.c64x = parameters["generation"] == "c64x"
+        self.instructions = instructions.C64X if self.c64x else instructions.C62X
+        # Predicates late, as loops need them; registers that must be saved last. B3, B14 and B15 are taken.
+        numbers = [*range(3, 10), *range(16, parameters["registers"]), 0, 1, 2, *range(10, 16)]
+        self.files = {
+            "A": tuple(f"A{n}" for n in numbers),
+            "B": tuple(f"B{n}" for n in numbers if n not in (3, 14, 15)),
+        }
+        predicates = ("A1", "A2", "B0", "B1", "B2", *["A0"] * self.c64x)
+        self.forms = {
+            "word": Form("A"),
+            "stack": Form("B", ("word",)),
+            "predicate": Form("A", only=predicates),
+        }
+        counts = {letter: parameters[f"{letter.lower()}_units"] for letter in "LSMD"}
+        counts |= {"X": parameters["cross_paths"], "T": parameters["d_units"]}
+        self.resources = {f"{name}{side}": n for name, n in counts.items() for side in (1, 2)}
+        self.resources["issue"] = parameters["issue_width"]
+        self.units = {
+            unit: Unit(
+                parameters.get(f"{unit}_latency", 1),
+                tuple(
+                    (f"{letter}{side}", "issue")
+                    for letter in issue.letters(unit, self.c64x)
+                    for side in (1, 2)
+                ),
+            )
+            for unit in issue.LETTERS
+        } | {"nop": Unit(1, ((),))}
+        self._issues: dict[tuple[object, ...], list[Resources]] = {}
+
+    def _ways(self, instruction: Instruction) -> list[issue.Way]:
+        return issue.ways(instruction, self.c64x)
+
+    def cost(self, instruction: Instruction) -> float:
+        """Ciphers run out of .S slots first, as only .S shifts; a mask in a register is the better buy."""
+        return super().cost(instruction) + 0.25 * (instruction.unit == "shift")
+
+    def passes(self, function: Function, options: Options) -> None:
+        assign_sides(function, self, self._ways, options)
+
+    def issues(self, node: Node) -> Sequence[Resources]:
+        sides = {name: issue.SIDES.index(v.file) for name, v in node.operands.items() if isinstance(v, Value)}
+        key = node.instruction, *sides.items()
+        if key not in self._issues:
+            ways = self._ways(node.instruction)
+            self._issues[key] = [way.resources for way in ways if way.sides.items() <= sides.items()]
+        return self._issues[key]
+
+    def delay(self, producer: Node, value: Value, consumer: Node | None) -> int:
+        computes = consumer and consumer.results and not consumer.access
+        crosses = consumer and computes and consumer.results[0].file != value.file and not producer.access
+        return self.latency(producer.instruction) + bool(crosses and self.parameters["cross_path_stall"])
+
+    def move(self, to: str, source: str) -> Instruction:
+        return instructions.MOVE
+
+    def spill(self, file: str, offset: int) -> Instruction:
+        return instructions.SPILL
+
+    def reload(self, file: str, offset: int) -> Instruction:
+        return instructions.RELOAD
+
+    def frame_bytes(self, frame: Frame) -> int:
+        """A multiple of 8. The frame gains the word that the caller left free, and leaves one itself."""
+        return (frame.local_bytes - self.frame_start + 4 * len(frame.saved) + 7) // 8 * 8
+
+    def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
+        return finish(sections, frame, self, straddle=self.c64x)
+
+    def _latency(self, line: Line) -> int:
+        return self.latency(line.instruction)
+
+    def check(self, code: Code) -> None:
+        legality.check(code, self.parameters, self._latency)
+
+    def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
+        p = self.parameters
+
+        def crossed(line: Line) -> str:
+            return "".join(
+                str(line.operands[name]) for name in legality.crossed(line) if p["cross_path_stall"]
+            )
+
+        banks = p["banks"] * p["bank_conflicts"], p["bank_bytes"], p["block_bytes"]
+        return ExposedTiming(code, self._latency, banks, crossed)
+
+    def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
+        """Arguments are set in a call's delay slots; a test takes a cycle before its branch."""
+        delay: int = self.parameters["branch_latency"]
+        return calls * delay + (taken + untaken) * (1 + delay)
+
+    def text(self, packet: Packet) -> list[tuple[str, Line]]:
+        return [(("|| " if j else "   ") + _assembly(line), line) for j, line in enumerate(packet)]
+
+
+def _assembly(line: Line) -> str:
+    """With its unit, and with operands in the order that the unit's encoding has them."""
+    name, operands, syntax = legality.mnemonic(line), dict(line.operands), line.instruction.syntax
+    if not line.resources:
+        return syntax
+    unit = "." + line.resources[0] + "".join(r if r[0] == "T" else "X" for r in line.resources[2:])
+    swapped = {"cmpltu": "cmpgtu", "mpylhu": "mpyhlu"} | {
+        n: n for n in ("add", "and", "or", "xor", "cmpeq", "mpyu")
+    }
+    if legality.crossed(line) == ["a"] and "b" in operands and name in swapped:
+        operands["a"], operands["b"] = operands["b"], operands["a"]
+        syntax, name = syntax.replace(name, swapped[name], 1), swapped[name]
+    if name == "add" and unit[1] == "D" and line.instruction.limits:
+        syntax = "add {a}, {n}, {d}"
+    return (
+        syntax.replace(f"{name} ", f"{name} {unit} ", 1)
+        .format(**operands)
+        .replace(f"*+{operands.get('p')}(-", f"*-{operands.get('p')}(")
+    )

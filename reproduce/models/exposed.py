@@ -1,0 +1,74 @@
+"""Timing of an exposed pipeline: a packet a cycle, and only the stalls that freeze the whole machine."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reproduce.compiler.code import Code, Line
+from reproduce.tracing.jit import fast
+
+CAUSES = "issue", "delay slots", "bank conflict", "cross path"
+ISSUE, DELAY, BANK, CROSS = range(4)
+CYCLES, IDLE, WIDTH, CROSSED, WRITTEN, LATENCY = range(6)
+
+
+@fast
+def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addresses: Any) -> None:
+    count, bank_bytes, block_bytes = banks
+    start = 0
+    while start < len(lines):
+        end, now = start + 1, booked[ISSUE] + booked[DELAY]  # stalls freeze the pipeline, and do not count
+        while end < len(lines) and not table[lines[end], CYCLES]:
+            end += 1
+        booked[DELAY if table[lines[start], IDLE] else ISSUE] += table[lines[start], CYCLES]
+        fresh, busy, block = False, 0, -1
+        for k in range(start, end):
+            crossed, width = table[lines[k], CROSSED], table[lines[k], WIDTH]
+            fresh |= crossed > 0 and usable[crossed] == now
+            if width and count:
+                touched = (1 << (width + bank_bytes - 1) // bank_bytes) - 1 << addresses[
+                    k
+                ] // bank_bytes % count
+                booked[BANK] += block == addresses[k] // block_bytes and busy & touched != 0
+                busy, block = touched, addresses[k] // block_bytes
+        booked[CROSS] += fresh
+        for k in range(start, end):
+            usable[table[lines[k], WRITTEN]] = now + table[lines[k], LATENCY]
+        start = end
+
+
+class ExposedTiming:
+    """`banks` is (how many, bytes of each, bytes of a block), with 0 banks for no conflicts.
+
+    `crossed` gives the register that a line reads over a cross path, where that stalls the machine
+    for a cycle if the register has only just been written by anything but a load.
+    """
+
+    remembers = False
+
+    def __init__(
+        self,
+        code: Code,
+        latency: Callable[[Line], int],
+        banks: tuple[int, int, int] = (0, 1, 1),
+        crossed: Callable[[Line], str] = lambda _: "",
+    ) -> None:
+        numbers, rows = {"": 0}, []
+        for line in code.lines:
+            written = "" if line.instruction.loads or not line.writes else line.writes[0]
+            registers = (numbers.setdefault(name, len(numbers)) for name in (crossed(line), written))
+            rows.append((0, 0, line.instruction.width, *registers, latency(line)))
+        self.table = np.array(rows, dtype=np.int64)
+        for start, packet in zip(np.flatnonzero(code.opens), code.packets(), strict=True):
+            self.table[start, CYCLES] = max(line.instruction.hold for line in packet)
+            self.table[start, IDLE] = all(line.instruction.unit == "nop" for line in packet)
+        self.banks, self.booked = banks, np.zeros(len(CAUSES), dtype=np.int64)
+        self.usable = np.full(len(numbers), -1, dtype=np.int64)
+
+    def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
+        _advance(self.table, self.banks, self.usable, self.booked, lines, addresses)
+
+    def causes(self) -> dict[str, int]:
+        return dict(zip(CAUSES, self.booked.tolist(), strict=True))

@@ -1,0 +1,151 @@
+"""Machine files: TOML, one parameter a key, either a plain value or `{ value = ..., source = "..." }`.
+
+A file starts from a `family` and gives all of its parameters, or `extends` another machine and gives
+what differs. The built-in machines are such files.
+"""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from reproduce.compiler.instruction import Instruction
+from reproduce.compiler.machine import Machine
+from reproduce.compiler.target import Target
+
+FORMAT = 1
+MAX_FILE_BYTES = 1 << 16
+MAX_INSTRUCTIONS = 32
+FAMILIES = {
+    "ideal": "c6x.ideal:Ideal",
+    "c6x": "c6x.target:C6x",
+    "arm": "arm.target:Arm",
+    "blackfin": "blackfin.target:Blackfin",
+    "alpha": "alpha.target:Alpha",
+}
+_FOLDERS = {"clapp": "c6x", "c6201": "c6x", "c64x": "c6x", "sa1110": "arm", "blackfin": "blackfin"}
+_FOLDERS |= dict.fromkeys(("4w-base", "4w", "4w+", "8w+", "df"), "alpha")
+MACHINES = tuple(_FOLDERS)
+_HEADER = "format", "family", "extends", "description"
+
+Described = tuple[type[Target], dict[str, Any], dict[str, str]]  # family, parameters, sources
+
+
+def _nearest(key: str, keys: Iterable[str]) -> str:
+    (close,) = difflib.get_close_matches(key, list(keys), 1, 0)
+    return f"unknown key {key!r}; the nearest valid one is {close!r}"
+
+
+def _valid(value: Any, values: Container[Any]) -> str:
+    """What a parameter may be, if the value is not that."""
+    if isinstance(values, range):
+        steps = "" if values.step == 1 else f" in steps of {values.step}"
+        return (
+            ""
+            if type(value) is int and value in values
+            else f"a whole number from {values[0]} to {values[-1]}{steps}"
+        )
+    assert isinstance(values, tuple)
+    shown = ", ".join(str(v).lower() if isinstance(v, bool) else repr(v) for v in values)
+    return "" if any(type(value) is type(v) and value == v for v in values) else f"one of {shown}"
+
+
+def _changed(
+    where: str, base: Described, changes: Mapping[str, Any], source: str, others: Sequence[str]
+) -> Described:
+    family, parameters, sources = base[0], dict(base[1]), dict(base[2])
+    for key, value in changes.items():
+        if key not in family.schema:
+            raise ValueError(f"{where}: {_nearest(key, [*family.schema, *others])}")
+        sources[key] = source
+        if isinstance(value, dict):
+            if "value" not in value or set(value) - {"value", "source"}:
+                raise ValueError(f'{where}: {key} must be a plain value or {{ value = ..., source = "..." }}')
+            value, sources[key] = value["value"], str(value.get("source", source))
+        if wanted := _valid(value, family.schema[key]):
+            raise ValueError(f"{where}: {key} must be {wanted}, not {value!r}")
+        parameters[key] = value
+    if missing := [key for key in family.schema if key not in parameters]:
+        raise ValueError(f"{where}: {missing[0]} is missing; give every parameter, or use extends")
+    if fault := family.fault(parameters):
+        raise ValueError(f"{where}: {fault}")
+    return family, parameters, sources
+
+
+def _path(name: str, folder: Path, where: str) -> Path:
+    if name in _FOLDERS:
+        return Path(__file__).parent / _FOLDERS[name] / f"{name}.toml"
+    if not (path := folder / os.path.expanduser(name)).is_file():
+        raise ValueError(
+            f"{where}unknown machine {name!r}; give a machine file or one of {', '.join(MACHINES)}"
+        )
+    return path
+
+
+def _read(path: Path, chain: tuple[Path, ...] = ()) -> Described:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"{path}: a machine file has at most {MAX_FILE_BYTES} bytes")
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: not TOML in UTF-8: {error}") from None
+    version, family, extends, _ = (table.pop(key, None) for key in _HEADER)
+    if version not in (None, FORMAT):
+        raise ValueError(f"{path}: format {version!r} is not one that this version reads; it reads {FORMAT}")
+    if isinstance(extends, str) and family is None:
+        chain, parent = (*chain, path.resolve()), _path(extends, path.parent, f"{path}: extends an ")
+        if parent.resolve() in chain or len(chain) > 32:
+            raise ValueError(f"{path}: extends leads in a cycle, or through over 32 files, at {extends!r}")
+        base = _read(parent, chain)
+    elif isinstance(family, str) and family in FAMILIES and extends is None:
+        module, attribute = FAMILIES[family].split(":")
+        base = getattr(import_module(f"{__package__}.{module}"), attribute), {}, {}
+    else:
+        raise ValueError(
+            f'{path}: needs either extends = "a machine", or family = one of {", ".join(FAMILIES)}'
+        )
+    return _changed(str(path), base, table, "assumed", _HEADER)
+
+
+@cache
+def _built_in(name: str) -> Machine:
+    return Machine(name, *_read(_path(name, Path(), "")))
+
+
+def machine(
+    name: str | os.PathLike[str], /, *, instructions: Sequence[Instruction] = (), **changes: Any
+) -> Machine:
+    """A built-in machine, or the one that a machine file describes, with any parameters changed.
+
+    Raises ValueError, naming the file and key, for what is unknown or out of range.
+
+    >>> machine("c6201", load_latency=3).parameters["load_latency"]
+    3
+    """
+    if not isinstance(name, str | os.PathLike):
+        raise ValueError(
+            f"a machine is a name or a file's path, not {name!r}; choose from {', '.join(MACHINES)}"
+        )
+    if not isinstance(instructions, list | tuple) or not all(
+        isinstance(i, Instruction) for i in instructions
+    ):
+        raise ValueError("instructions must be a list of what reproduce.instruction() gives")
+    if len(instructions) > MAX_INSTRUCTIONS:
+        raise ValueError(f"a machine takes at most {MAX_INSTRUCTIONS} instructions of your own")
+    if name in MACHINES:
+        base = _built_in(str(name))
+    else:
+        path = _path(os.fspath(name), Path(), "")
+        base = Machine(path.stem, *_read(path))
+    if not changes and not instructions:
+        return base
+    described = base.family, dict(base.parameters), dict(base.sources)
+    varied = Machine(
+        base.name, *_changed(base.name, described, changes, "assumed", ["instructions"]), instructions
+    )
+    varied.target()  # so that an instruction which does not suit the machine is refused now
+    return varied
