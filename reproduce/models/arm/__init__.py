@@ -1,0 +1,1 @@
+"""ARMv4, as in the StrongARM SA-1110."""

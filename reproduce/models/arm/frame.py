@@ -1,0 +1,110 @@
+"""A function's entry and exit under the ARM procedure call standard, and its literal pools."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from reproduce.compiler.code import Frame, Line, Section
+from reproduce.compiler.expression import HERE, address, jump, lea, load, register, store
+from reproduce.compiler.instruction import ANY, Instruction
+from reproduce.tracing import Word
+
+from .instructions import ADD, ADDRESS, CONSTANT, SUB, encodable
+
+REACH = 4095  # of a load, from the PC, which runs 8 bytes ahead
+RETURN = Instruction("mov pc, lr", lambda: jump(register("lr")), "branch")
+B = Instruction("b {target}", lambda target: jump(target), "branch")
+LITERAL = Instruction(
+    "ldr {d}, [pc, #{n}]", lambda n: load(HERE + 8 + n), "load", {"n": range(-REACH, REACH + 1)}
+)
+WORDS = {
+    CONSTANT: Instruction(".word {n:#x}", lambda n: n, "data", {"n": ANY}),
+    ADDRESS: Instruction(".word tables+{n}", lambda n: address(n), "data", {"n": ANY}),
+}
+
+
+@cache
+def push(names: Sequence[str]) -> Instruction:
+    """The lowest register goes to the lowest address."""
+
+    def meaning() -> dict[str, Word]:
+        sp, size = register("sp"), 4 * len(names)
+        return {f"_{n}": store(lea(sp, 4 * k - size), register(n)) for k, n in enumerate(names)} | {
+            "sp": sp - size
+        }
+
+    return Instruction("stmdb sp!, {{" + ", ".join(names) + "}}", meaning, "multiple")
+
+
+@cache
+def pop(names: Sequence[str]) -> Instruction:
+    """With `pc` last, it returns too."""
+
+    def meaning() -> dict[str, Word]:
+        sp = register("sp")
+        loaded = {name: load(lea(sp, 4 * k)) for k, name in enumerate(names)}
+        returns = {"_": jump(loaded.pop("pc"))} if "pc" in loaded else {}
+        return loaded | returns | {"sp": sp + 4 * len(names)}
+
+    return Instruction("ldmia sp!, {{" + ", ".join(names) + "}}", meaning, "multiple")
+
+
+def local_bytes(frame: Frame) -> int:
+    """Rounded up, so that one instruction moves the stack pointer."""
+    size = frame.local_bytes + -frame.local_bytes % 4
+    while not encodable(size):
+        size += size & -size
+    return size
+
+
+def enclose(sections: list[Section], frame: Frame) -> None:
+    """Add the entry and the exit. A saved link register is restored straight into the PC."""
+    entry, leave = list[Line](), list[Line]()
+    if frame.saved:
+        entry.append(Line(push(frame.saved)))
+        leave.append(Line(pop(tuple("pc" if name == "lr" else name for name in frame.saved))))
+    if size := local_bytes(frame):
+        entry.append(Line(SUB, {"d": "sp", "a": "sp", "n": size}))
+        leave.insert(0, Line(ADD, {"d": "sp", "a": "sp", "n": size}))
+    if "lr" not in frame.saved:
+        leave.append(Line(RETURN))
+    sections[0].packets[:0] = [[line] for line in entry]
+    sections[-1].packets += [[line] for line in leave]
+
+
+def with_pools(sections: list[Section]) -> list[Section]:
+    """Put the literals after the return or, where that is out of reach, in the code with a branch around."""
+    made: list[Section] = []
+    waiting: dict[
+        tuple[Instruction, str | int], list[tuple[Line, int]]
+    ] = {}  # literal -> its loads, and where
+    at = first = 0
+
+    def pool() -> None:
+        nonlocal at
+        made.append(Section(f"{sections[0].label}_pool{len(made)}", [], 0))
+        for (word, value), loads in waiting.items():
+            made[-1].packets.append([Line(word, {"n": value})])
+            for line, where in loads:
+                line.operands["n"] = at - where - 8
+            at += 4
+        waiting.clear()
+
+    for section in sections:
+        made.append(replace(section, packets=[]))
+        for (line,) in section.packets:
+            if waiting and at + 4 * len(waiting) + 4 - first > REACH:
+                after = Section(f"{section.label}_on{len(made)}", [], section.weight)
+                made[-1].packets.append([Line(B, {"target": after.label})])
+                at += 4
+                pool()
+                made.append(after)
+            if word := WORDS.get(line.instruction):
+                first = first if waiting else at
+                waiting.setdefault((word, line.operands["n"]), []).append((line, at))
+                line.instruction = LITERAL
+            made[-1].packets.append([line])
+            at += 4
+    if waiting:
+        pool()
+    return made

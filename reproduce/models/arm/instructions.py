@@ -1,0 +1,179 @@
+"""The ARMv4 instructions that ciphers use, in GNU syntax, and the rules that lead to them."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from reproduce.compiler.expression import address, jump, lea, load, op, store
+from reproduce.compiler.instruction import ANY, Instruction, Rule, Where
+from reproduce.compiler.rules import POINTERS_ARE_WORDS
+from reproduce.compiler.terms import bits
+from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, select
+from reproduce.tracing.operations import MASK
+
+Z, C = 1 << 30, 1 << 29  # the zero and carry flags; no instruction here reads the other two
+
+
+def encodable(n: int) -> bool:
+    """Whether a constant is 8 bits rotated by an even amount."""
+    return 0 <= n <= MASK and any((n << k | n >> 32 - k) & MASK < 256 for k in range(0, 32, 2))
+
+
+IMMEDIATE, AMOUNT = {"n": Where(encodable)}, {"n": range(1, 32)}
+SHIFTS: dict[str, Callable[[Word, Word], Word]] = {
+    "lsl": lambda a, n: a << n,
+    "lsr": lambda a, n: a >> n,
+    "ror": lambda a, n: rotr(a, n),
+}
+OPERATIONS: dict[str, Callable[[Word, Word], Word]] = {
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "rsb": lambda a, b: b - a,
+    "and": lambda a, b: a & b,
+    "orr": lambda a, b: a | b,
+    "eor": lambda a, b: a ^ b,
+    "bic": lambda a, b: a & ~b,
+}
+
+
+def _data_processing(name: str, f: Callable[[Word, Word], Word]) -> Iterator[Instruction]:
+    """One operation, with each kind of second operand."""
+    head, base = f"{name} {{d}}, {{a}}, ", "" if name in ("add", "sub", "rsb") else ":#x"
+    clear = (lambda a, n: op("bic", a, n)) if name == "bic" else None
+    yield Instruction(head + f"#{{n{base}}}", lambda a, n: f(a, n), limits=IMMEDIATE, pattern=clear)
+    yield Instruction(head + "{b}", lambda a, b: f(a, b))
+    for word, shift in SHIFTS.items():
+        yield Instruction(
+            head + f"{{b}}, {word} #{{n}}", lambda a, b, n, s=shift: f(a, s(b, n)), limits=AMOUNT
+        )
+    yield Instruction(head + "{b}, ror {c}", lambda a, b, c: f(a, rotr(b, c)), "register shift")
+
+
+def _moves() -> Iterator[Instruction]:
+    for word, shift in SHIFTS.items():
+        operand = f"{{d}}, {{a}}, {word} #{{n}}"
+        yield Instruction(f"mov {operand}", lambda a, n, s=shift: s(a, n), "shift", AMOUNT)
+        yield Instruction(f"mvn {operand}", lambda a, n, s=shift: ~s(a, n), "shift", AMOUNT)
+    yield Instruction("mov {d}, {a}, ror {b}", lambda a, b: rotr(a, b), "register shift")
+    for word in "lsl", "lsr":  # the count is the register's low byte, and from 32 on the result is 0
+        yield Instruction(
+            f"mov {{d}}, {{a}}, {word} {{b}}",
+            lambda a, b, s=SHIFTS[word]: select(b & 0xE0, 0, s(a, b)),
+            "register shift",
+            pattern=lambda a, b, w=word: op(w, a, b),
+        )
+
+
+def _accesses(size: str, width: int) -> Iterator[Instruction]:
+    """A load and a store in each addressing mode. Halfwords have short offsets and no shifts."""
+    ldr, str_ = f"ldr{size} {{d}}, ", f"str{size} {{a}}, "
+    near = {"n": range(-255, 256) if size == "h" else range(-4095, 4096)}
+    yield Instruction(ldr + "[{p}, #{n}]", lambda p, n: load(lea(p, n), width), "load", near)
+    yield Instruction(str_ + "[{p}, #{n}]", lambda p, n, a: store(lea(p, n), a, width), "store", near)
+    yield Instruction(ldr + "[{p}, {b}]", lambda p, b: load(lea(p, b), width), "load")
+    yield Instruction(str_ + "[{p}, {b}]", lambda p, b, a: store(lea(p, b), a, width), "store")
+    for word in () if size == "h" else ("lsl", "lsr"):
+        at, shift = f"[{{p}}, {{b}}, {word} #{{n}}]", SHIFTS[word]
+        yield Instruction(ldr + at, lambda p, b, n, s=shift: load(lea(p, s(b, n)), width), "load", AMOUNT)
+        yield Instruction(
+            str_ + at, lambda p, b, n, a, s=shift: store(lea(p, s(b, n)), a, width), "store", AMOUNT
+        )
+
+
+def _post_indexed(plain: Instruction) -> Instruction:
+    """An access at the bare pointer, which then steps by n."""
+    width, syntax = 8 * plain.width, plain.syntax.replace(", #{n}]", "], #{n}")
+    meaning: Callable[..., Any] = (
+        (lambda p, n: {"d": load(p, width), "e": p + n})
+        if plain.loads
+        else (lambda p, n, a: {"_": store(p, a, width), "e": p + n})
+    )
+    return Instruction(syntax, meaning, plain.unit, plain.limits, tied={"e": "p"})
+
+
+def _compared(a: Word, b: Word | int) -> Word:
+    return select(less(a, b), 0, select(equal(a, b), Z | C, C))
+
+
+def _conditional() -> Iterator[Instruction]:
+    sets = {"d": "flags"}
+    yield Instruction(
+        "cmp {a}, #{n}", lambda a, n: _compared(a, n), "alu", IMMEDIATE, sets, lambda a, n: op("cmp", a, n)
+    )
+    yield Instruction(
+        "cmp {a}, {b}", lambda a, b: _compared(a, b), forms=sets, pattern=lambda a, b: op("cmp", a, b)
+    )
+    for name, flag in ("movne", Z), ("movlo", C):  # each moves if its flag is clear
+        for source, limits in ("#{b}", {"b": IMMEDIATE["n"]}), ("{b}", {}):
+            yield Instruction(
+                f"{name} {{d}}, {source}",
+                lambda f, b, a, flag=flag: select(f & flag, a, b),
+                limits=limits,
+                forms={"f": "flags"},
+                pattern=lambda f, b, a, name=name: op(name, f, b, a),
+                tied={"d": "a"},
+            )
+
+
+ACCESSES = [*_accesses("", 32), *_accesses("h", 16), *_accesses("b", 8)]
+LDR, STR = ACCESSES[:2]
+POST_INDEXED = {plain: _post_indexed(plain) for plain in ACCESSES if plain.syntax.endswith("[{p}, #{n}]")}
+ARITHMETIC = {name: list(_data_processing(name, f)) for name, f in OPERATIONS.items()}
+ADD, SUB = ARITHMETIC["add"][0], ARITHMETIC["sub"][0]
+AND, BIC = ARITHMETIC["and"][1], ARITHMETIC["bic"][1]
+MOV = Instruction("mov {d}, {a}", lambda a: a)
+SUBS = Instruction("subs {d}, {a}, #1", lambda a: {"d": a - 1, "e": _compared(a, 1)}, forms={"e": "flags"})
+BNE = Instruction("bne {target}", lambda a, target: jump(target, ~a & Z), "branch", forms={"a": "flags"})
+
+# These two become loads from a literal pool once the code is laid out.
+CONSTANT = Instruction("ldr {d}, ={n:#x}", lambda n: n, "load", {"n": ANY})
+ADDRESS = Instruction("ldr {d}, =tables+{n}", lambda n: address(n), "load", {"n": ANY})
+
+INSTRUCTIONS = [
+    Instruction("mov {d}, #{n:#x}", lambda n: n, limits=IMMEDIATE),
+    Instruction("mvn {d}, #{n:#x}", lambda n: ~n, limits=IMMEDIATE, pattern=lambda n: op("mvn", n)),
+    CONSTANT,
+    ADDRESS,
+    Instruction("mvn {d}, {a}", lambda a: ~a),
+    *_moves(),
+    *(form for forms in ARITHMETIC.values() for form in forms),
+    Instruction("mul {d}, {a}, {b}", lambda a, b: a * b, "multiply", distinct="a"),
+    Instruction("mla {d}, {a}, {b}, {c}", lambda a, b, c: a * b + c, "multiply", distinct="a"),
+    *_conditional(),
+    *ACCESSES,
+]
+
+
+def _rotations(f: Callable[[Word, Word], Word]) -> Iterator[Rule]:
+    """There is no ROL: a second operand that turns left turns right by the rest."""
+    yield Rule(lambda a, b, n: f(a, rotl(b, n)), lambda a, b, n: f(a, rotr(b, 32 - n)), "n")
+    yield Rule(lambda a, b, c: f(a, rotl(b, c)), lambda a, b, c: f(a, rotr(b, -c)))
+
+
+def _look_up(width: int) -> Rule:
+    """Mask an index where it stands and shift it in the address: the mask then needs no register."""
+    scale = width // 16
+
+    def scaled(index: Word) -> Word:
+        return index << scale if scale else index
+
+    def in_place(p: Word, a: Word, n: int, m: int) -> Word:
+        field = a & (m << n & MASK)
+        return load(lea(p, field >> n - scale if n >= scale else field << scale - n), width)
+
+    return Rule(lambda p, a, n, m: load(lea(p, scaled(a >> n & m)), width), in_place, "n m")
+
+
+RULES = [
+    *POINTERS_ARE_WORDS,
+    *(rule for f in OPERATIONS.values() for rule in _rotations(f)),
+    _look_up(32),
+    _look_up(8),
+    Rule(lambda n: n, lambda n: op("mvn", ~n & MASK), "n"),
+    Rule(lambda a, n: a & n, lambda a, n: op("bic", a, ~n & bits(a)), "n"),
+    Rule(lambda a, b: a << b, lambda a, b: op("lsl", a, b & 31)),
+    Rule(lambda a, b: a >> b, lambda a, b: op("lsr", a, b & 31)),
+    Rule(lambda a: bswap(a), lambda a: rotr(a, 8) ^ ((a ^ rotr(a, 16)) & 0xFF00FFFF) >> 8),
+    Rule(lambda a, b: less(a, b), lambda a, b: op("movlo", op("cmp", a, b), 1, 0)),
+    Rule(lambda a, b: equal(a, b), lambda a, b: op("movne", op("cmp", a, b), 0, 1)),
+    Rule(lambda a, b, c: select(a, b, c), lambda a, b, c: op("movne", op("cmp", a, 0), b, c)),
+]
