@@ -1,0 +1,37 @@
+"""Instruction-level energy, in units of one ALU instruction.
+
+An instruction costs the weight of its kind and, by Bassalee and Kaeli's rule, a bundle the average of
+its members; NOPs that pad it are no members. Every cycle in which nothing issues costs a stall's weight.
+"""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from reproduce.compiler.code import Packet
+from reproduce.compiler.instruction import Instruction
+from reproduce.compiler.program import Run
+
+
+def _percent(instruction: Instruction, parameters: Mapping[str, Any]) -> int:
+    if instruction.width:
+        return int(parameters["memory_energy"])
+    return int(parameters["multiply_energy"]) if instruction.unit.endswith("multiply") else 100
+
+
+def packet_energy(packet: Packet, parameters: Mapping[str, Any]) -> Fraction:
+    """Of one instruction or bundle."""
+    members = [_percent(line.instruction, parameters) for line in packet if line.instruction.unit != "nop"]
+    return Fraction(sum(members) or parameters["stall_energy"], 100 * max(1, len(members)))
+
+
+def energy(run: Run) -> float:
+    """Of a whole run on a Blackfin."""
+    code, parameters = run.program.code, run.program.machine.parameters
+    counts = run.counts[code.opens].tolist()
+    issued = [
+        (n, packet) for n, packet in zip(counts, code.packets(), strict=True) if packet[0].instruction.size
+    ]
+    stalls = run.cycles - sum(n for n, _ in issued)
+    total = sum(n * packet_energy(packet, parameters) for n, packet in issued)
+    return float(total + Fraction(stalls * parameters["stall_energy"], 100))

@@ -1,0 +1,114 @@
+"""From a schedule to Blackfin code: entry and exit, the shortest encodings, whole bundles, and loops."""
+
+from dataclasses import replace
+
+from reproduce.compiler.code import Frame, Line, Packet, Section
+from reproduce.compiler.instruction import Instruction
+
+from . import instructions as isa
+
+LOOP_REACH = 2046  # bytes from LSETUP to a loop's last instruction
+BRANCH_REACH = 1024  # and from a conditional jump back to its target
+
+
+def form_of(register: object) -> str:
+    """The form of the values that a register holds."""
+    return "word" if str(register)[0] == "R" else "pointer"
+
+
+def _alone(line: Line) -> list[Line]:
+    """A line that issues by itself, in its shortest form."""
+    instruction, operands = line.instruction, line.operands
+    if instruction in (isa.ADDRESS, isa.DATA_ADDRESS):
+        return [
+            replace(line, instruction=half, operands={"a": operands["d"], "n": operands["n"]})
+            for half in isa.ADDRESS_HALVES
+        ]
+    if instruction.size == 8:
+        high, low = divmod(int(operands["n"]), 1 << 16)
+        halves = (isa.LOW_HALF, low), (isa.HIGH_HALF, high & 0xFFFF)
+        return [replace(line, instruction=half, operands={"a": operands["d"], "n": n}) for half, n in halves]
+    if instruction in isa.MOVES.values() and operands["d"] == operands["a"]:
+        return []
+    if instruction.loads and operands.get("p") == "SP" and instruction.width == 4:  # a stack argument
+        instruction = isa.access(False, 4, int(operands["n"]), form_of(operands["d"]))
+    narrow = isa.NARROW.get(instruction.syntax)
+    if narrow and (not narrow.tied or operands["d"] == operands["a"]):
+        instruction = narrow
+    return [replace(line, instruction=instruction)]
+
+
+def _bundle(packet: Packet) -> Packet:
+    """Head, then the two slots, with the access through a pointer register first."""
+    head = [line for line in packet if line.instruction.size == 4] or [Line(isa.MNOP)]
+    slots = sorted(
+        (line for line in packet if line.instruction.size == 2), key=lambda line: "p" not in line.operands
+    )
+    return [*head, *slots, Line(isa.NOP)][:3]
+
+
+def _packets(scheduled: list[Packet]) -> list[Packet]:
+    packets = []
+    for packet in filter(None, scheduled):
+        packets += [_bundle(packet)] if len(packet) > 1 else [[line] for line in _alone(packet[0])]
+    return packets
+
+
+def _move_stack(n: int) -> list[Packet]:
+    """P1 is free on entry and on exit."""
+    if n in isa.IMMEDIATE7:
+        return [[Line(isa.STEP, {"d": "SP", "p": "SP", "n": n})]] if n else []
+    distance = Line(isa.constant("pointer", n), {"d": "P1", "n": n})
+    return [[distance], [Line(isa.SCALED[0], {"d": "SP", "p": "SP", "q": "P1"})]]
+
+
+def _bytes(sections: list[Section]) -> int:
+    return sum(line.instruction.size for section in sections for packet in section.packets for line in packet)
+
+
+def _go(instruction: Instruction, target: str) -> Packet:
+    return [Line(instruction, {"a": "CC", "target": target})]
+
+
+def _close(sections: list[Section], end: Line) -> None:
+    """Complete the loop that `end` closes, at the end of the last section."""
+    label, last = str(end.operands["target"]), sections[-1]
+    first = next(j for j, section in enumerate(sections) if section.label == label)
+    bottom, after, size = f"{label}_last", f"{label}_after", _bytes(sections[first:])
+    if end.instruction is isa.BRANCH:
+        if size <= BRANCH_REACH:
+            last.packets.append([end])
+        else:
+            last.packets += [_go(isa.LEAVE, after), _go(isa.JUMP, label)]
+            sections.append(Section(after, [], sections[first - 1].weight))
+        return
+    setup = sections[first - 1].packets[-1][0]
+    setup.operands |= {"first": label, "last": bottom}
+    final = last.packets.pop() if last.packets else [Line(isa.NOP)]
+    if size + setup.instruction.size <= LOOP_REACH:
+        sections.append(Section(bottom, [final, [end]], last.weight))
+        return
+    # Too long for LSETUP to reach: the loop proper is a jump to the body, which jumps back.
+    setup.operands["first"] = end.operands["target"] = top = f"{label}_top"
+    last.packets += [final, _go(isa.JUMP, bottom)]
+    outside = sections[first - 1].weight
+    sections[first:first] = [
+        Section(top, [_go(isa.JUMP, label)], last.weight),
+        Section(bottom, [[Line(isa.NOP)], [end], _go(isa.JUMP, after)], last.weight),
+    ]
+    sections.append(Section(after, [], outside))
+
+
+def finish(scheduled: list[Section], frame: Frame) -> list[Section]:
+    """A whole function. The hardware waits by itself, so empty cycles are left out."""
+    local = frame.local_bytes + -frame.local_bytes % 4
+    scheduled[0].packets[:0] = [*([Line(isa.PUSH, {"a": r})] for r in frame.saved), *_move_stack(-local)]
+    pops = ([Line(isa.POP[form_of(r)], {"d": r})] for r in reversed(frame.saved))
+    scheduled[-1].packets += [*_move_stack(local), *pops, [Line(isa.RETURN)]]
+    sections = []
+    for section in scheduled:
+        packets = _packets(section.packets)
+        sections.append(replace(section, packets=packets))
+        if packets and "target" in packets[-1][0].operands:
+            _close(sections, packets.pop()[0])
+    return sections
