@@ -143,10 +143,9 @@ INSTRUCTIONS = [
 ]
 
 
-def _rotations(f: Callable[[Word, Word], Word]) -> Iterator[Rule]:
+def _rotation(f: Callable[[Word, Word], Word]) -> Rule:
     """There is no ROL: a second operand that turns left turns right by the rest."""
-    yield Rule(lambda a, b, n: f(a, rotl(b, n)), lambda a, b, n: f(a, rotr(b, 32 - n)), "n")
-    yield Rule(lambda a, b, c: f(a, rotl(b, c)), lambda a, b, c: f(a, rotr(b, -c)))
+    return Rule(lambda a, b, c: f(a, rotl(b, c)), lambda a, b, c: f(a, rotr(b, 32 - c)))
 
 
 def _look_up(width: int) -> Rule:
@@ -165,7 +164,7 @@ def _look_up(width: int) -> Rule:
 
 RULES = [
     *POINTERS_ARE_WORDS,
-    *(rule for f in OPERATIONS.values() for rule in _rotations(f)),
+    *map(_rotation, OPERATIONS.values()),
     _look_up(32),
     _look_up(8),
     Rule(lambda n: n, lambda n: op("mvn", ~n & MASK), "n"),

@@ -1,0 +1,102 @@
+"""The paper's numbers, keyed by row without the paper's name."""
+
+from collections import Counter
+
+from reproduce.compiler.code import Line
+from reproduce.models.in_order import profile
+from reproduce.tracing import Array
+from reproduce.tracing.routine import Loop, Op, operations
+
+from .runs import DIRECTIONS, KEY_BITS, PAPER, Setting, cold, cold_causes, inputs, program, warm
+
+COMPACT = "v1", "v1t", "proposed"
+SIZED = "v1", "v1t", "v2"
+TABLE_6 = ("v1", "enc"), ("v2", "enc"), ("v1t", "dec"), ("v2", "dec")
+TABLE_NAMES = {("enc", 1): "sbox", ("dec", 1): "invsbox", ("enc", 4): "enc", ("dec", 4): "dec"}
+
+
+def look_up_tables(version: str, direction: str) -> dict[str, Array]:
+    """The tables that the function for a block reads, smallest first, by their names in Table 2."""
+    body = program(version, direction).trace.routines["blocks"].body
+    tables = dict.fromkeys(op.array for op in operations(body) if op.array and op.array.kind == "table")
+    return {TABLE_NAMES[direction, t.width]: t for t in sorted(tables, key=lambda table: table.size)}
+
+
+def mixes(work: Op | Line) -> bool:
+    """Whether an operation, or the one that an instruction serves, is part of (Inv)MixColumn."""
+    op = work.origin if isinstance(work, Line) else work
+    function = op.source.function if op and op.source else ""
+    return "mix_column" in function or function == "xtime"
+
+
+def mix_operations(version: str, direction: str = "enc") -> dict[str, int]:
+    """The XORs, rotates and doublings of one traced round's mixing. An xtime has one subtraction."""
+    body = program(version, direction).trace.routines["blocks"].body
+    (rounds,) = (item for item in body if isinstance(item, Loop))
+    counts = Counter(
+        (op.source.function == "xtime", op.name) for op in operations(rounds.body) if op.source and mixes(op)
+    )
+    rotates = counts[False, "rotl"] + counts[False, "rotr"]
+    return {"xor": counts[False, "xor"], "rotate": rotates, "xtime": counts[True, "sub"]}
+
+
+def mix_share(version: str, direction: str = "enc", setting: Setting = PAPER) -> float:
+    """The percentage of a warm block's cycles that go to the instructions that mix."""
+    code = program(version, direction, 128, setting)
+    first = code.code.labels["blocks"]
+    cycles = profile(code, **inputs(128, 1))[first:]
+    return float(100 * cycles[list(map(mixes, code.code.lines[first:]))].sum() / cycles.sum())
+
+
+def fixed_rows() -> dict[str, float]:
+    """Table 2 and section 3.1, which no setting changes."""
+    rows: dict[str, float] = {}
+    for direction in DIRECTIONS:
+        rows |= {f"t2.{name}": table.size for name, table in look_up_tables("v2", direction).items()}
+    for version in COMPACT:
+        rows |= {f"mixcolumn.{version}.{name}": count for name, count in mix_operations(version).items()}
+    return rows
+
+
+def warm_rows(setting: Setting) -> dict[str, float]:
+    """Tables 3 and 4, and MixColumn's share."""
+    rows = {"mixcolumn.share": mix_share("v1", "enc", setting)}
+    for direction in DIRECTIONS:
+        rows |= {f"t3.{version}.{direction}": warm(version, direction, 128, setting) for version in COMPACT}
+        for version in "bc", "v2":
+            rows |= {f"t4.{version}.{n}.{direction}": warm(version, direction, n, setting) for n in KEY_BITS}
+    return rows
+
+
+def memory_rows(setting: Setting) -> dict[str, float]:
+    """Table 5. V1's key schedules are those of BC's encryption, and V1T's those of its decryption."""
+    rows: dict[str, float] = {}
+    for version in SIZED:
+        enc, dec = (program(version, direction, 128, setting) for direction in DIRECTIONS)
+        expands = {"v1": ("bc", "enc"), "v1t": ("bc", "dec"), "v2": ("v2", "enc")}[version]
+        schedules = [program(*expands, key_bits, setting) for key_bits in KEY_BITS]
+        inverse_pass = dec.code.sizes["setup"] - enc.code.sizes["setup"]
+        blocks = enc.code.sizes["blocks"] + dec.code.sizes["blocks"]
+        sizes = {
+            "code": blocks + inverse_pass + sum(schedule.code.sizes["setup"] for schedule in schedules),
+            "ro": sum(len(contents) for contents in {table.contents for table in (*enc.tables, *dec.tables)}),
+            "zi": schedules[-1].trace.routines["setup"].arguments[-1].size,
+        }
+        sizes["total"] = sum(sizes.values())
+        rows |= {f"t5.{version}.{part}": size for part, size in sizes.items()}
+    return rows
+
+
+def cold_rows(setting: Setting) -> dict[str, float]:
+    """Tables 6 to 8, and the misses that the mini-cache saves."""
+    rows: dict[str, float] = {}
+    for version, direction in TABLE_6:
+        for name, minicache in ("minicache", True), ("plain", False):
+            rows[f"t6.{version}.{direction}.{name}"] = cold(version, direction, setting, minicache)[1]
+    for table, direction in zip(("t7", "t8"), DIRECTIONS, strict=True):
+        for version in "bc", "v2":
+            rows |= {f"{table}.{version}.{n}": cold(version, direction, setting)[n] for n in range(1, 5)}
+        plain, mapped = (cold_causes("bc", direction, setting, m, 4)[1]["data miss"] for m in (False, True))
+        miss_cycles = program("bc", direction, 128, setting).machine.parameters["miss_cycles"]
+        rows[f"misses-saved.{direction}"] = (plain - mapped) / miss_cycles
+    return rows
