@@ -12,7 +12,8 @@ from reproduce.tracing.session import session
 
 KEY_WORDS = 32
 _EDGES = 0, 1, 2, 3, 8, 15, 16, 31, 32, 63, 255, 0x7FFF, 0x8000, 0xFFFF, 0xFF00, 1 << 31, 0xFFFFFFFF
-_BINARY = ["({} " + symbol + " {})" for symbol in ("+", "-", "*", "&", "|", "^", "+", "^", "<<", ">>")]
+_BINARY = ["({} " + symbol + " {})" for symbol in ("+", "-", "*", "&", "|", "^", "+", "^")]
+_BINARY += ["({} << word({}))", "({} >> word({}))"]  # only a count that is a word may pass 31
 _BINARY += [name + "({}, {})" for name in ("rotl", "rotr", "less", "equal", "mulmod")]
 _UNARY = ["(~{})", "(-{})", "bswap({})", *(f"byte({{}}, {k})" for k in range(4))]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import networkx as nx
 import programs
 import pytest
 from hypothesis import given, settings
@@ -59,6 +60,31 @@ def test_random_programs_use_every_operation_and_nest_loops(monkeypatch):
     assert {op.name for body in bodies for op in operations(body)} == set(ARITY)
     loops = [item for body in bodies for item in body if isinstance(item, Loop)]
     assert any(isinstance(item, Loop) for outer in loops for item in outer.body)
+
+
+def test_graph_orders_accesses_through_the_last_store(monkeypatch):
+    programs.use_twin(monkeypatch)
+    lines = [
+        "W = scratch(2)",
+        "W[0] = 1",  # line 3
+        "W[1] = 2",
+        "W[0] = 3",
+        "a = W[0]",
+        "b = W[block[0] & 1]",
+        "W[0] = 4",
+        "W[block[1] & 1] = 5",
+        "return a, b, W[1], 0",
+    ]
+    graph = from_source("def encrypt(K, block):\n" + "".join(f"    {x}\n" for x in lines)).trace().graph()
+    line = {
+        n: node["source"].line
+        for n, node in graph.nodes.items()
+        if node["op"] in ("load", "store") and node["source"].function == "encrypt"
+    }
+    order = nx.relabel_nodes(graph.subgraph(line), line)
+    needed = {(3, 5), (5, 6), (4, 7), (5, 7), (6, 8), (7, 8), (8, 9), (9, 10)}
+    assert set(nx.transitive_reduction(order).edges) == needed
+    assert list(order.successors(3)) == [5]
 
 
 A, B = 0x80000001, 0x00010023

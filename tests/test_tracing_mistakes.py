@@ -13,7 +13,7 @@ import pytest
 from programs import Interpreted
 
 import reproduce
-from reproduce.tracing import CipherError
+from reproduce.tracing import Array, CipherError, kernel
 
 KEY, BLOCK = bytes(4 * programs.KEY_WORDS), bytes(16)
 
@@ -33,11 +33,21 @@ MISTAKES = {
     "a = T8[a] #": "can reach 4294967295",
     "a = T32[a & 511] #": "can reach 511",
     "for i in loop(17):\n    a += K[2 * i] #": "index 32 is outside",
+    "a = K[:4][a & 7] #": "can reach 7, but its array has 4",
+    "a = T8[16:32][a & 31] #": "can reach 31, but its array has 16",
+    "a = as_bytes(K[1:2])[a & 7] #": "can reach 7, but its array has 4",
+    "W = scratch(4)\nW[0] = 1\na = W[a & 3] #": "fill the whole scratch array",
+    "W = scratch(4)\nW[a & 3] = 1\na = W[0] #": "before anything is stored",
+    "W = scratch(1)\nas_bytes(W)[0] = 1\na = W[0] #": "before anything is stored",
+    "a = a >> 32 #": "shift count must be 0 to 31, not 32",
+    "a <<= -1 #": "shift count must be 0 to 31, not -1",
+    "a = byte(a, 4) #": "must be 0 to 3, not 4",
+    "for i in loop(900000): #\n    a += b": "limit of 1,000,000 operations",
     "T8[0] = a #": "table is constant",
     "W = scratch(4)\na = W[1] #": "before anything is stored",
     "for i in loop(4): #\n    a += b\n    break": "without break or return",
     "for i in loop(4): #\n    return block": "without break or return",
-    "n = 0\nfor i in loop(4):\n    a += n #\n    n += 1": "different constants",
+    "n = 0\nfor i in loop(4):\n    a += n #\n    n += 1": r"different constants.*word\(0\)",
     "n = 0\nfor i in loop(4):\n    a = a + b if n else a ^ b #\n    n = 1": "different operations",
     "n = 0\nfor i in loop(4): #\n    if n: a += b\n    n = 1": "different operations",
     "t = T8\nfor i in loop(4):\n    a = t[a & 1] #\n    t = T8[1:]": "different arrays",
@@ -52,12 +62,44 @@ MISTAKES = {
 @pytest.mark.parametrize("lines, words", MISTAKES.items(), ids=list(MISTAKES))
 @pytest.mark.parametrize("traced", [False, True])
 def test_mistake_is_one_sentence_with_its_place(lines, words, traced):
-    body = textwrap.indent(f"a, b, c, d = block\n{lines}\nreturn a, b, c, d\n", "    ")
-    made = programs.from_source(f"def encrypt(K, block):\n{body}", "cell")
+    made = toy(lines)
     line = next(n for n, text in enumerate(made.source.splitlines(), 1) if text.endswith("#"))
     with pytest.raises(CipherError) as caught:
         made.trace() if traced else made.encrypt(KEY, BLOCK)
     assert re.fullmatch(rf"<cell>, line {line}: .*{words}.*\.", str(caught.value))
+
+
+def toy(lines):
+    body = textwrap.indent(f"a, b, c, d = block\n{lines}\nreturn a, b, c, d\n", "    ")
+    return programs.from_source(f"def encrypt(K, block):\n{body}", "cell")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "n = 0\nfor j in range(3):\n    b ^= (n - 1) >> 4\n    n += a",
+        "n = 1 << 40\nfor j in range(1):\n    b ^= n * n >> 60",
+    ],
+)
+def test_integer_that_compiles_to_another_value_is_refused(lines):
+    with pytest.raises(CipherError, match=r"<cell>, line 5: a plain integer .* word\(0\)\.$"):
+        toy(lines).trace()
+
+
+def test_harmless_integer_start_and_filled_slice_are_accepted():
+    made = toy(
+        "W, x = scratch(8), 0\nfor j in range(2):\n    W[j] = x = x << 8 | byte(a, j)\nb = W[:2][a & 1]"
+    )
+    output = Interpreted(made.trace()).run(key=KEY, data=b"\x01\x02" + bytes(14)).output
+    assert output[4:8] == b"\x02\x01\0\0"
+
+
+def test_kernel_tells_a_bad_slice_in_the_words_of_the_twin():
+    def last(a):
+        a[0] = a[-2:][0]
+
+    with pytest.raises(CipherError, match="a slice of this array must lie in 0:8"):
+        kernel.trace(last, [Array("a", 8)])
 
 
 def test_helper_and_table_redefined_in_a_notebook_are_seen():

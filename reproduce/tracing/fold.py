@@ -11,11 +11,14 @@ from numpy.typing import NDArray
 
 from .operations import ARITY, CODES, NAMES
 from .routine import Body, Carried, Loop, Op, Operand
-from .tape import ARRAY, OFFSET, OPERATION, PLACE, TABLES, WIDTH, A, Array, C, CipherError, source_of
+from .tape import ARRAY, ENTRIES, OFFSET, OPERATION, PLACE, TABLES, WIDTH, A, Array, C, CipherError, source_of
 
 Rows = NDArray[np.int64]
 Trips = tuple[int, ...]  # what one operand is in each trip
-_DIFFERENT = "the trips of this loop() differ: {}; use its counter, a table, or range() to unroll it."
+_DIFFERENT = (
+    "the trips of this loop() differ: {}; start a changing variable as a word, such as word(0),"
+    " use the counter or a table, or unroll the loop with range()."
+)
 
 
 def fold(rows: Rows, arguments: Sequence[Array]) -> Body:
@@ -79,6 +82,7 @@ class _Folder:
                 args = tuple(self.get(operand, closed) for operand in record[A : A + ARITY[name]])
                 touched = self.arrays.get(key) or TABLES.get(key)
                 op = self.values[row] = Op(name, args, source, touched, record[OFFSET], record[WIDTH])
+                op.entries = record[ENTRIES]
                 body.append(op)
             row += 1
         return body
@@ -113,7 +117,10 @@ class _Loop:
         if len(rows) % self.trips or (rows[:: self.length, OPERATION] != CODES["trip"]).any():
             raise self._differ(self.row, "they do different operations")
         trips = rows.reshape(self.trips, self.length, -1)
-        for columns, how in ([OPERATION], "operations"), ([ARRAY, OFFSET, WIDTH], "arrays or slices"):
+        for columns, how in (
+            ([OPERATION], "operations"),
+            ([ARRAY, OFFSET, WIDTH, ENTRIES], "arrays or slices"),
+        ):
             (different,) = np.nonzero((trips[:, :, columns] != trips[0][:, columns]).any(axis=(0, 2)))
             if len(different):
                 raise self._differ(self.start + different[0], f"they use different {how} here")

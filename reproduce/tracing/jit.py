@@ -9,6 +9,7 @@ import hashlib
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from enum import EnumType
 from functools import cache
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -17,12 +18,15 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import errors, types
+from numba.core.caching import FunctionCache
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.imputils import lower_constant
 from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering
+from numba.core.types.containers import BaseTuple
+from numba.core.types.misc import unliteral
 from numba.extending import models, register_model
 
 from . import twin
@@ -78,11 +82,11 @@ class _Helper(CPUDispatcher):
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Left alone, Numba compiles the function again for each constant it is called with.
-        plain = {name: types.unliteral(kind) for name, kind in kws.items()}
-        template = super().get_call_template([types.unliteral(kind) for kind in args], plain)
+        plain = {name: unliteral(kind) for name, kind in kws.items()}
+        template = super().get_call_template([unliteral(kind) for kind in args], plain)
         for signature in self.nopython_signatures:
             result = signature.return_type
-            parts = result if isinstance(result, types.BaseTuple) else [result]
+            parts = result if isinstance(result, BaseTuple) else [result]
             if any(isinstance(part, MemoryType) for part in parts):
                 raise CipherError(defined_at(self.py_func), "a function may fill an array, not return one.")
         return template
@@ -112,8 +116,9 @@ def _engine() -> str:
 
 @cache
 def _code_digest(code: CodeType, file: str) -> tuple[str, list[str]]:
+    """Without a file, the lines do not count either."""
     parts = [
-        (c.co_code, c.co_names, c.co_firstlineno, c.co_linetable, c.co_argcount, c.co_varnames)
+        (c.co_code, c.co_names, file and (c.co_firstlineno, c.co_linetable), c.co_argcount, c.co_varnames)
         + tuple(k for k in c.co_consts if not isinstance(k, CodeType))
         for c in _codes(code)
     ]
@@ -128,8 +133,8 @@ _OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "_nrt": False, "error_mo
 class _Copier:
     """Walks what a function reaches; gives each value's hash and its stand-in for one flavour."""
 
-    def __init__(self, flavour: str) -> None:
-        self.flavour = flavour
+    def __init__(self, flavour: str, placed: bool = True) -> None:
+        self.flavour, self.placed = flavour, placed
         self.seen: dict[Any, tuple[str, Any] | None] = {}
 
     def copy(self, value: Any, names: list[str]) -> tuple[str, Any]:
@@ -156,7 +161,7 @@ class _Copier:
             module = ModuleType(value.__name__)
             vars(module).update({name: item for name, (_, item) in found.items()})
             return _digest([(name, key) for name, (key, _) in found.items()]), module
-        return ascii(value), value
+        return ascii(list(value) if isinstance(value, EnumType) else value), value
 
     def function(self, function: FunctionType) -> tuple[str, Any]:
         if function not in self.seen:
@@ -169,7 +174,7 @@ class _Copier:
 
     def _function(self, function: FunctionType) -> tuple[str, Any]:
         code = function.__code__
-        own, names = _code_digest(code, code.co_filename)
+        own, names = _code_digest(code, code.co_filename if self.placed else "")
         scope = function.__globals__
         reached = {name: self.copy(scope[name], names) for name in names if name in scope}
         cells = [self.copy(cell.cell_contents, names) for cell in function.__closure__ or ()]
@@ -187,9 +192,33 @@ class _Copier:
         return key, _HELPERS[key]
 
 
-def fingerprint(function: Callable[..., Any]) -> str:
-    """A hash of the function and of every function, table and constant that it reaches now."""
-    return _Copier("traced").copy(function, [])[0]
+def fingerprint(value: object, placed: bool = True) -> str:
+    """A hash of a function, or a tuple, and of every function, table and constant that it reaches now.
+
+    Unless `placed`, moving the code to other lines or another file leaves the hash as it is.
+    """
+    return _Copier("traced", placed).copy(value, [])[0]
+
+
+@cache
+def _cache_folder() -> Path:
+    return Path(FunctionCache(_entry).cache_path)
+
+
+_PASSED: set[str] = set()
+
+
+def once(check: Callable[[], object], *facts: object) -> None:
+    """Run a check, unless it has passed on the same facts before. An empty file in Numba's cache says so."""
+    if (name := f"passed_{_digest(facts)}") in _PASSED:
+        return
+    with suppress(RuntimeError, OSError):  # nowhere to write: check in each process
+        if (_cache_folder() / name).exists():
+            return
+    check()
+    _PASSED.add(name)
+    with suppress(RuntimeError, OSError):
+        (_cache_folder() / name).touch()
 
 
 def fast(function: F) -> F:
@@ -227,7 +256,7 @@ def _dispatcher(key: str, body: Any, flavour: str, widths: tuple[int, ...]) -> C
     dispatcher = CPUDispatcher(entry, targetoptions=_OPTIONS)
     with suppress(RuntimeError):  # nowhere to write: compile each time
         dispatcher.enable_caching()
-    return dispatcher.compile((types.int64[:, ::1],))  # type: ignore[no-any-return]
+    return dispatcher.compile((types.int64[:, ::1],))
 
 
 def compiled(function: Callable[..., Any], flavour: str, widths: tuple[int, ...]) -> Callable[[Any], None]:

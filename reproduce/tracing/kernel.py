@@ -2,7 +2,8 @@
 
 import threading
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numba
@@ -11,9 +12,10 @@ from numpy.typing import NDArray
 
 from . import jit, lowering
 from .fold import Rows, fold
+from .operations import ARITY, MEANINGS, NAMES, evaluate
 from .ranges import check_indices
-from .routine import Routine
-from .tape import COLUMNS, MAX_ROWS, Array, CipherError, Source
+from .routine import Body, Routine
+from .tape import COLUMNS, MAX_ROWS, Array, CipherError, Source, source_of
 from .twin import TAPE, Memory
 
 Function = Callable[..., Any]
@@ -62,32 +64,64 @@ def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]
     return record
 
 
-def _routine(function: Function, arguments: Sequence[Array], interpreted: bool) -> Routine:
-    key = jit.fingerprint(function), tuple(arguments), interpreted
-    if key not in _ROUTINES:
-        if interpreted:
-            body = fold(interpreted_tape(function, arguments), arguments)
+def _proved(rows: Rows, arguments: Sequence[Array]) -> Body:
+    check_indices(body := fold(rows, arguments))
+    return body
+
+
+def _computed(rows: Rows) -> Iterator[tuple[object, int]]:
+    """What each row does, and its place, once operations on constants have become constants."""
+    values: list[int] = []  # as operands, counting only the rows that remain
+    count = 0
+    for code, *operands, _, offset, width, _, place in rows.tolist():
+        name, operands = NAMES[code], [values[o] if o >= 0 else o for o in operands]
+        if name in MEANINGS and max(operands) < 0:
+            values.append(-1 - evaluate(name, *(-1 - o for o in operands[: ARITY[name]])))
         else:
-            try:
-                record = tracer(function, arguments)
-                with _ONE_TAPE:
-                    body = fold(record(), arguments)
-            except Exception:
-                check(function, arguments)  # the twin says it better, if it sees the mistake too
-                raise
-        check_indices(body)
-        _ROUTINES[key] = Routine(function.__name__, tuple(arguments), body)
-    return _ROUTINES[key]
+            values.append(count := count + 1)
+            yield (name, operands, offset, width), place
+
+
+def _agree(twin: Rows, compiled: Rows) -> None:
+    """Python's integers have no limit. Numba's have 64 bits, or 32 in a variable that ever holds a word."""
+    for (ours, here), (theirs, there) in zip_longest(_computed(twin), _computed(compiled), fillvalue=(0, 0)):
+        if ours != theirs:
+            raise CipherError(
+                source_of(here or there),
+                "a plain integer used here has another value once compiled, where it has 64 bits, or 32 if"
+                " its variable ever holds a word; make it a word from the start, as in n = word(0).",
+            )
 
 
 def check(function: Function, arguments: Sequence[Array]) -> None:
     """Raise CipherError for a mistake in the function. Native code checks no index, so this comes first."""
-    _routine(function, arguments, True)
+    facts = "check", jit.fingerprint(function), tuple(arguments)
+    jit.once(lambda: _proved(interpreted_tape(function, arguments), arguments), *facts)
+
+
+def _compiled_body(function: Function, arguments: Sequence[Array], key: str) -> Body:
+    try:
+        record = tracer(function, arguments)
+        with _ONE_TAPE:
+            rows = record().copy()
+        body = _proved(rows, arguments)
+    except Exception:
+        check(function, arguments)  # the twin says it better, if it sees the mistake too
+        raise
+    jit.once(lambda: _agree(interpreted_tape(function, arguments), rows), "agree", key, tuple(arguments))
+    return body
 
 
 def trace(function: Function, arguments: Sequence[Array]) -> Routine:
     """The folded trace of a function called with arrays of these shapes."""
-    return _routine(function, arguments, bool(numba.config.DISABLE_JIT))
+    key = jit.fingerprint(function), tuple(arguments), bool(numba.config.DISABLE_JIT)
+    if key not in _ROUTINES:
+        if numba.config.DISABLE_JIT:
+            body = _proved(interpreted_tape(function, arguments), arguments)
+        else:
+            body = _compiled_body(function, arguments, key[0])
+        _ROUTINES[key] = Routine(function.__name__, tuple(arguments), body)
+    return _ROUTINES[key]
 
 
 def native(function: Function, widths: Sequence[int]) -> Native:

@@ -14,6 +14,9 @@ import numpy as np
 from llvmlite import binding, ir
 from numba.core import cgutils, errors, types
 from numba.core.imputils import RefType, iternext_impl, lower_constant
+from numba.core.types.common import SimpleIteratorType
+from numba.core.types.containers import Tuple, UniTuple
+from numba.core.types.misc import SliceType
 from numba.extending import (
     intrinsic,
     lower_builtin,
@@ -131,10 +134,11 @@ class Traced:
     def apply(self, b: Any, name: str, *operands: Value, array: Value = None, width: int = 0) -> Value:
         if not hasattr(b, "place"):
             raise errors.TypingError("words cannot pass through library functions such as sum()")
-        at = [I64(0)] * 2
+        at = [I64(0)] * 4
         if array is not None:
-            at = [b.ptrtoint(b.extract_value(array, 0), I64), b.extract_value(array, 1)]
-        row = [I64(CODES[name]), *operands, *[I64(-1)] * (3 - len(operands)), *at, I64(width), I64(b.place)]
+            key, offset, entries = cgutils.unpack_tuple(b, array, 3)
+            at = [b.ptrtoint(key, I64), offset, I64(width), entries]
+        row = [I64(CODES[name]), *operands, *[I64(-1)] * (3 - len(operands)), *at, I64(b.place)]
         return b.call(self._recorder(b.module), row)
 
     def mark(self, b: Any, name: str, count: Value) -> Value:
@@ -178,7 +182,7 @@ class MemoryType(types.Type):
         super().__init__(f"{flavour}_array{8 * width}")
 
 
-class LoopType(types.SimpleIteratorType):
+class LoopType(SimpleIteratorType):
     def __init__(self, flavour: str) -> None:
         self.flavour = flavour
         super().__init__(f"{flavour}_loop", WordType(flavour))
@@ -257,7 +261,7 @@ _register_operators()
 @type_callable(operator.getitem)
 def _type_getitem(_: Any) -> Any:
     def typer(array: Any, index: Any) -> Any:
-        if isinstance(array, MemoryType) and isinstance(index, types.SliceType):
+        if isinstance(array, MemoryType) and isinstance(index, SliceType):
             return array
         return WordType(array.flavour) if isinstance(array, MemoryType) and _wordlike(index) else None
 
@@ -284,7 +288,7 @@ def _len(context: Any, b: Any, signature: Any, values: Sequence[Value]) -> Value
 @lower_builtin(operator.getitem, MemoryType, types.Any)
 def _getitem(context: Any, b: Any, signature: Any, values: Sequence[Value]) -> Value:
     (kind, index_kind), (array, index) = signature.args, values
-    if isinstance(index_kind, types.SliceType):
+    if isinstance(index_kind, SliceType):
         part = context.make_helper(b, index_kind, index)
         start, offset, length = cgutils.unpack_tuple(b, array, 3)
         stop = b.select(b.icmp_signed("<", part.stop, length), part.stop, length)
@@ -364,7 +368,7 @@ def primitives(name: str) -> dict[Any, Any]:
         )
 
     def read(_: Any, array: Any, count: Any) -> Any:
-        block = types.UniTuple(word, _literal(count, "read"))
+        block = UniTuple(word, _literal(count, "read"))
 
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
             indices = [flavour.constant(b, I64(j)) for j in range(len(block))]
@@ -373,7 +377,7 @@ def primitives(name: str) -> dict[Any, Any]:
         return block(array, count), lower
 
     def replace(_: Any, words: Any, j: Any, value: Any) -> Any:
-        block = types.UniTuple(word, len(words))
+        block = UniTuple(word, len(words))
 
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
             old = _words(context, b, name, list(words), cgutils.unpack_tuple(b, values[0], len(words)))
@@ -399,7 +403,7 @@ def primitives(name: str) -> dict[Any, Any]:
 @cache
 def unpacker(flavour: str, widths: tuple[int, ...]) -> Any:
     """An intrinsic that turns rows of (address or key, length) into a tuple of arrays."""
-    arrays = types.Tuple([MemoryType(flavour, width) for width in widths])
+    arrays = Tuple([MemoryType(flavour, width) for width in widths])
 
     def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
         data = context.make_array(signature.args[0])(context, b, values[0]).data

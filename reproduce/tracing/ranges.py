@@ -1,4 +1,4 @@
-"""Prove that every index stays inside its array, whatever the key and data are."""
+"""Prove that every index stays inside its array or slice, whatever the key and data are."""
 
 import numpy as np
 
@@ -69,7 +69,7 @@ class _Ranges:
             if check and item.name in ("load", "store") and item.array and item.source:
                 if item.name == "store" and item.array.kind == "table":
                     raise CipherError(item.source, "a table is constant; store into a scratch() array.")
-                entries = (item.array.size - item.offset) // item.width
+                entries = min(item.entries, (item.array.size - item.offset) // item.width)
                 if (reach := self.unsigned(item.args[0])[1]) >= entries or item.offset < 0:
                     sentence = f"this index can reach {reach}, but its array has {entries} entries; mask it."
                     raise CipherError(item.source, sentence)

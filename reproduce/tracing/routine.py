@@ -21,6 +21,7 @@ class Op:
     width: int = 0
     block: int = 0  # which of several interleaved blocks it works on
     original: "Op | None" = None  # what it is a copy of, in the folded trace
+    entries: int = 0  # of the slice that a load or store was written on; copies do not keep it
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.source}>"

@@ -1,19 +1,20 @@
 """The flat record that a traced function leaves behind, and the names of its places and arrays.
 
-A row is (operation, three operands, array, byte offset, element width, place). An operand is the
-row that produced it or, if negative, the constant -1 - operand. Compiled code is cached between
+A row is (operation, three operands, array, byte offset, element width, entries, place). An operand
+is the row that produced it or, if negative, the constant -1 - operand. Compiled code is cached between
 processes, so it names places and tables by hashes, which the dictionaries here turn back.
 """
 
 import zlib
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePath
 from types import CodeType
 from typing import NamedTuple
 
-OPERATION, A, B, C, ARRAY, OFFSET, WIDTH, PLACE = range(8)
-COLUMNS = 8
-MAX_ROWS = 4_000_000
+OPERATION, A, B, C, ARRAY, OFFSET, WIDTH, ENTRIES, PLACE = range(9)
+COLUMNS = 9
+MAX_ROWS = 1_000_000
 LINE_BITS = 24
 
 
@@ -66,7 +67,11 @@ TABLES: dict[int, Array] = {}
 
 def function_key(code: CodeType) -> int:
     """The upper bits of every place in this function."""
-    name = code.co_filename, code.co_name
+    return _key((code.co_filename, code.co_name))
+
+
+@cache
+def _key(name: tuple[str, str]) -> int:
     key = zlib.crc32(ascii(name).encode())
     FUNCTIONS[key] = name
     return key << LINE_BITS

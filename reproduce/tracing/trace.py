@@ -76,36 +76,47 @@ class Trace:
         """One block (or one group of interleaved blocks), unrolled, as a graph of its operations.
 
         Nodes are numbered in program order and have `op` and `source`. Edges have `latency` 1 and
-        lead from a producer to its consumers, and between accesses to an array that may collide.
+        lead from a producer to its consumers, and order the accesses to an array that may collide.
         """
         import networkx as nx
 
         body = unrolled(session(self.routines[self.main], self.interleave)).body
         number = {op: n for n, op in enumerate(operations(body))}
         graph: nx.DiGraph[int] = nx.DiGraph()
-        accesses: dict[object, list[Op]] = {op.array: [] for op in number if op.name == "store"}
+        orders = {op.array: _Order() for op in number if op.name == "store"}
+        constants: dict[Op, int] = {}  # what unrolling has made constant, though the trace computes it
         for op, n in number.items():
             graph.add_node(n, op=op.name, source=op.source)
             before = [arg for arg in op.args if isinstance(arg, Op)]
-            if op.array in accesses:
-                before += [other for other in accesses[op.array] if _may_collide(other, op)]
-                accesses[op.array].append(op)
+            args = [constants.get(arg) if isinstance(arg, Op) else arg for arg in op.args]
+            if op.name in MEANINGS and None not in args:
+                constants[op] = evaluate(op.name, *(arg or 0 for arg in args))
+            if op.array in orders:
+                before += orders[op.array].after(op, args[0])
             graph.add_edges_from(((number[other], n) for other in before), latency=1)
         return graph
 
 
-def _constant(operand: Op | int, depth: int = 6) -> int | None:
-    """An index that unrolling has made constant, though the trace still computes it."""
-    if isinstance(operand, int) or not depth or operand.name not in MEANINGS:
-        return operand if isinstance(operand, int) else None
-    args = [value for arg in operand.args if (value := _constant(arg, depth - 1)) is not None]
-    return evaluate(operand.name, *args) if len(args) == len(operand.args) else None
+class _Order:
+    """For each byte of an array, its last store and the loads since. None stands for any byte."""
 
+    def __init__(self) -> None:
+        self.stores: dict[int | None, Op] = {}
+        self.loads: dict[int | None, list[Op]] = {}
 
-def _may_collide(a: Op, b: Op) -> bool:
-    if a.name == b.name == "load":
-        return False
-    i, j = _constant(a.args[0]), _constant(b.args[0])
-    if i is None or j is None:
-        return True
-    return -a.width < (a.offset + i * a.width) - (b.offset + j * b.width) < b.width
+    def after(self, op: Op, index: int | None) -> list[Op]:
+        """Note an access, and give those that it must follow."""
+        start = op.offset + (index or 0) * op.width
+        own: list[int | None] = [None] if index is None else [*range(start, start + op.width)]
+        touched = [*self.stores, *self.loads] if index is None else own
+        before = [last for at in touched if (last := self.stores.get(at) or self.stores.get(None))]
+        if op.name == "load":
+            for at in own:
+                self.loads.setdefault(at, []).append(op)
+            return before
+        before += self.loads.get(None, [])
+        for at in touched:
+            before += self.loads.pop(at, [])
+            self.stores.pop(at, None)
+        self.stores |= dict.fromkeys(own, op)
+        return before

@@ -8,6 +8,7 @@ import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
+from itertools import islice
 from operator import index as to_int
 from types import FrameType
 from typing import Any, NoReturn
@@ -19,6 +20,7 @@ from .tape import MAX_ROWS, TABLES, Array, CipherError, function_key, source_of
 
 TAPE: ContextVar[list[tuple[int, ...]] | None] = ContextVar("tape", default=None)
 MAX_ELEMENTS = 1 << 16
+_COUNTS = {"shl": ("a shift count", 31), "shr": ("a shift count", 31), "byte": ("a byte's number", 3)}
 
 
 def _caller() -> FrameType:
@@ -37,20 +39,31 @@ def _fail(sentence: str) -> NoReturn:
     raise CipherError(source_of(_place()), sentence)
 
 
-def _record(name: str, value: int, *operands: "Word", at: tuple[int, int, int] = (0, 0, 0)) -> "Word":
+def _too_long() -> NoReturn:
+    _fail(f"the trace passes the limit of {MAX_ROWS:,} operations.")
+
+
+def _record(name: str, value: int, *operands: "Word", array: "Memory | None" = None) -> "Word":
     tape = TAPE.get()
     if tape is None:
         return Word(value)
     if len(tape) >= MAX_ROWS:
-        _fail(f"the trace passes the limit of {MAX_ROWS:,} operations.")
+        _too_long()
+    at = (0, 0, 0, 0) if array is None else (array.key, array.offset, array.width, len(array))
     nodes = [operand.node for operand in operands] + [-1] * (3 - len(operands))
     tape.append((CODES[name], *nodes, *at, _place()))
-    return Word(value, len(tape) - 1)
+    fixed = all(operand.fixed for operand in operands) and (array is None or array.data.readonly)
+    return Word(value, len(tape) - 1, fixed)
 
 
 def _apply(name: str, *operands: "Word | int") -> "Word":
     words = [word(operand) for operand in operands]
-    return next((type(w) for w in words if type(w) is not Word), Word).apply(name, words)
+    kind = next((type(w) for w in words if type(w) is not Word), Word)
+    if kind is Word and name in _COUNTS and not isinstance(count := operands[1], Word):
+        what, limit = _COUNTS[name]
+        if not 0 <= count <= limit:
+            _fail(f"{what} must be 0 to {limit}, not {count}.")
+    return kind.apply(name, words)
 
 
 def _operator(name: str) -> tuple[Callable[[Any, "Word | int"], "Word"], ...]:
@@ -68,10 +81,11 @@ def _unsupported(symbol: str) -> Any:
 class Word:
     """An unsigned 32-bit value. Arithmetic wraps, and a plain integer beside a word is a constant."""
 
-    __slots__ = ("node", "value")
+    __slots__ = ("fixed", "node", "value")
     __array_ufunc__ = None  # a NumPy integer on the left defers to the word
 
-    def __init__(self, value: int, node: int | None = None) -> None:
+    def __init__(self, value: int, node: int | None = None, fixed: bool = True) -> None:
+        self.fixed = fixed  # whether it is the same for every key and all data
         self.value = value & MASK
         self.node = -1 - self.value if node is None else node
 
@@ -126,10 +140,17 @@ class Memory:
     def __iter__(self) -> NoReturn:
         _fail("an array cannot be iterated or unpacked; index it.")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A table travels with a cipher that is sent to another process."""
+        return _unpickled, (TABLES[self.key], self.key, self.offset, len(self.data), self.width)
+
     def _view(self, start: int, stop: int, width: int) -> "Memory":
         view = Memory(self.data[start:stop], width, self.key, self.offset + start)
         view.unset = self.unset
         return view
+
+    def _bytes(self, start: int, size: int) -> range:
+        return range(self.offset + start, self.offset + start + size)
 
     def _start(self, index: Word) -> int:
         if index.value >= len(self):
@@ -143,24 +164,32 @@ class Memory:
             if index.step is not None or not 0 <= start <= stop <= len(self):
                 _fail(f"a slice of this array must lie in 0:{len(self)}, without a step.")
             return self._view(start * self.width, stop * self.width, self.width)
-        start = self._start(word(index))
-        if self.offset + start in self.unset:
+        start = self._start(index := word(index))
+        if self.unset and index.fixed and not self.unset.isdisjoint(self._bytes(start, self.width)):
             _fail("this reads an entry of a scratch array before anything is stored there.")
+        if self.unset and not index.fixed and not self.unset.isdisjoint(self._bytes(0, len(self.data))):
+            _fail("this index depends on data, so fill the whole scratch array first, or index a full slice.")
         value = int.from_bytes(self.data[start : start + self.width], "little")
-        return _record("load", value, word(index), at=(self.key, self.offset, self.width))
+        return _record("load", value, index, array=self)
 
     def __setitem__(self, index: Word | int, value: Word | int) -> None:
         if self.data.readonly:
             _fail("a table is constant; store into the key schedule or a scratch() array.")
-        start = self._start(word(index))
+        start = self._start(index := word(index))
         self.data[start : start + self.width] = word(value).value.to_bytes(4, "little")[: self.width]
-        self.unset.difference_update(range(self.offset + start, self.offset + start + self.width))
-        _record("store", 0, word(index), word(value), at=(self.key, self.offset, self.width))
+        if index.fixed:
+            self.unset.difference_update(self._bytes(start, self.width))
+        _record("store", 0, index, word(value), array=self)
+
+
+def _unpickled(array: Array, key: int, offset: int, size: int, width: int) -> Memory:
+    TABLES[key] = array
+    return Memory(memoryview(array.contents)[offset : offset + size], width, key, offset)
 
 
 def table(values: Iterable[int], bits: int = 32) -> Memory:
     """A constant table of 8-, 16- or 32-bit entries. Make it once, outside the cipher's functions."""
-    entries = [to_int(value) for value in values]
+    entries = [to_int(value) for value in islice(values, MAX_ELEMENTS + 1)]
     if bits not in (8, 16, 32) or not 0 < len(entries) <= MAX_ELEMENTS:
         _fail(f"a table has 1 to {MAX_ELEMENTS} entries of 8, 16 or 32 bits.")
     if min(entries) < 0 or max(entries) >> bits:
@@ -179,7 +208,7 @@ def scratch(words: int) -> Memory:
         _fail(f"a scratch array has 1 to {MAX_ELEMENTS} words.")
     array = Memory(memoryview(bytearray(4 * words)), 4, -(_place() + (_caller().f_lasti << 40)))
     array.unset.update(range(4 * words))
-    _record("scratch", 0, word(words), at=(array.key, 0, 4))
+    _record("scratch", 0, word(words), array=array)
     return array
 
 
@@ -203,7 +232,11 @@ def loop(trips: int) -> Iterator[Word]:
     if not 0 <= to_int(trips) <= MAX_ROWS:
         _fail(f"a loop has 0 to {MAX_ROWS:,} trips, not {trips}.")
     _record("loop", 0, word(trips))
+    tape = TAPE.get() or ()
+    before = len(tape)
     for trip in range(trips):
+        if trip == 1 and before + trips * (len(tape) - before) > MAX_ROWS:
+            _too_long()
         yield _record("trip", trip)
     _record("end", 0)
 
@@ -262,7 +295,7 @@ def permute(low: Word | int, high: Word | int, picks: Memory) -> Word:
     if not picks.data.readonly or picks.width != 1 or len(picks) != 32:
         _fail("permute() needs a table of 32 bit numbers, made with bits=8.")
     value = permuted(word(low).value, word(high).value, picks.data)
-    return _record("permute", value, word(low), word(high), at=(picks.key, picks.offset, 1))
+    return _record("permute", value, word(low), word(high), array=picks)
 
 
 def read(array: Memory, count: int) -> tuple[Word, ...]:
