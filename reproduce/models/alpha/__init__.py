@@ -1,0 +1,1 @@
+"""The Alphas of Burke, McDonald and Austin, with and without their instructions for ciphers."""

@@ -1,0 +1,104 @@
+"""The instructions that Burke et al. propose in their section 5, in their 32-bit forms.
+
+No assembler knows them, so the syntax is ours: `sbox.T.B` reads table number T at byte B of a
+register, `sbox.T.B.a` has the alias bit, and `xbox.B` fills byte B. Results are zero-extended.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from reproduce.compiler.expression import lea, load, op
+from reproduce.compiler.instruction import Instruction, Rule
+from reproduce.compiler.rules import any_of, picks_of
+from reproduce.compiler.terms import Term, bits
+from reproduce.tracing import Array, Word, byte, mulmod, rotl, rotr
+from reproduce.tracing.operations import MASK
+
+from .instructions import clean
+
+TABLE_BYTES = 1024
+LEFT, RIGHT = {"n": range(17)}, {"n": range(17, 32)}  # the compiler knows only left rotations by a constant
+
+ROTATES = [
+    Instruction("rol {a}, {n}, {d}", lambda a, n: rotl(a, n), "rotate", LEFT, clean("d")),
+    Instruction("ror {a}, 32-{n}, {d}", lambda a, n: rotl(a, n), "rotate", RIGHT, clean("d")),
+    Instruction("rol {a}, {b}, {d}", lambda a, b: rotl(a, b), "rotate", {}, clean("d")),
+    Instruction("ror {a}, {b}, {d}", lambda a, b: rotr(a, b), "rotate", {}, clean("d")),
+]
+
+
+def can_be_sbox(region: object) -> bool:
+    """Whether an array starts on a 1 KB boundary, as a caller's and a constant one of that size must."""
+    return isinstance(region, Array) and region.kind in ("table", "argument") and region.size >= TABLE_BYTES
+
+
+def _in_sbox(term: Term) -> bool:
+    """Whether a load reads a word of an aligned table, at an index below 256."""
+    access = term.access
+    if not access or not can_be_sbox(access.region) or access.offset % TABLE_BYTES:
+        return False
+    return [(step, bits(index) >> 8) for index, step in access.unknowns] == [(4, 0)]
+
+
+def _sbox(k: int, index: Callable[[Word], Word]) -> Instruction:
+    return Instruction(
+        f"sbox.{{table}}.{k} {{p}}, {{a}}, {{d}}",
+        lambda p, a: load(lea(op("and64", p, -TABLE_BYTES), byte(a, k) << 2)),
+        "sbox",
+        forms={"p": "pointer", "d": "clean"},
+        pattern=lambda p, a: load(lea(p, index(a) << 2)),
+        when=_in_sbox,
+    )
+
+
+SBOXES = [
+    _sbox(0, lambda a: a & 255),
+    _sbox(1, lambda a: a >> 8 & 255),
+    _sbox(2, lambda a: a >> 16 & 255),
+    _sbox(3, lambda a: a >> 24),
+    _sbox(0, lambda a: a),
+]
+ALIASED = {i: replace(i, syntax=i.syntax.replace(" ", ".a ", 1), unit="aliased sbox") for i in SBOXES}
+SBOXSYNC = Instruction("sboxsync", lambda: {})
+
+
+def _xboxes() -> Iterator[Instruction]:
+    """XBOX and what makes its operands. A `quad` is a value that fills its register."""
+    for name, form in ("xbox32", "word"), ("xbox64", "quad"):
+        yield Instruction(
+            "xbox.{n} {a}, {b}, {d}",
+            lambda a, b, n: op("shl64", op("gather8", a, b), n << 3),
+            "rotate",
+            {"n": range(4)},
+            {"a": form, "b": "quad", "d": "clean"},
+            lambda a, b, n, name=name: op(name, a, b, n),
+        )
+    yield Instruction(
+        "sll {a}, 32, {d}", lambda a: op("shl64", a, 32), "shift", {}, {"d": "quad"}, lambda a: op("upper", a)
+    )
+    forms = {"a": "clean", "b": "quad", "d": "quad"}
+    yield Instruction("bis {a}, {b}, {d}", lambda a, b: op("or64", a, b), "alu", {}, forms, lambda a, b: op("pair", a, b))
+
+
+def _pair(low: Word | int, high: Word | int) -> Word:
+    return op("pair", low, op("upper", high))
+
+
+def _permute(a: Word, b: Word, n: int) -> Word:
+    """An XBOX for each byte of the result, whose map holds eight bit numbers of six bits."""
+    picks = picks_of(n)
+    name, source = ("xbox32", a) if max(picks) < 32 else ("xbox64", _pair(a, b))
+    maps = [sum(pick << 6 * j for j, pick in enumerate(picks[8 * k : 8 * k + 8])) for k in range(4)]
+    return any_of(op(name, source, _pair(m & MASK, m >> 32), k) for k, m in enumerate(maps))
+
+
+OPTIMISED = [
+    *(
+        Instruction(syntax, lambda a, n, b: rotl(a, n) ^ b, "rotate", limits, clean("d"), tied={"d": "b"})
+        for syntax, limits in (("rolx {a}, {n}, {d}", LEFT), ("rorx {a}, 32-{n}, {d}", RIGHT))
+    ),
+    Instruction("mulmod {a}, {b}, {d}", lambda a, b: mulmod(a, b), "multiply", {}, clean("d")),
+    *SBOXES,
+    *_xboxes(),
+]
+OPTIMISED_RULES = [Rule(lambda a, b, n: op("permute", a, b, n), _permute, "n")]

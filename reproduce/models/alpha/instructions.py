@@ -1,0 +1,244 @@
+"""The Alpha's integer instructions, as far as word code needs them, in GNU syntax.
+
+Meanings are over the real 64-bit registers, and patterns say what that does for a 32-bit word.
+A `word` has anything in its upper half, and a `clean` one has zeros. An instruction is listed once
+for each useful combination of forms, the cleanest first, since ties go to the earlier.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from reproduce.compiler.expression import address, jump, lea, load, op, register, store
+from reproduce.compiler.instruction import ANY, Instruction, Rule
+from reproduce.compiler.terms import Term, bits, signed
+from reproduce.tracing import Word, byte, equal, less, rotl, rotr, select
+from reproduce.tracing.operations import MASK
+
+Binary = Callable[[Any, Any], Word]
+
+LITERAL = {"n": range(256)}
+DISPLACEMENT = {"n": range(-(1 << 15), 1 << 15)}
+POSITIVE = {"n": range(1 << 15)}
+COUNT = {"n": range(32)}
+ONES = (1 << 64) - 1
+
+
+def clean(operands: str) -> dict[str, str]:
+    """The forms of an instruction whose named operands are zero-extended."""
+    return dict.fromkeys(operands, "clean")
+
+
+def _named(name: str) -> Binary:
+    return lambda a, b: op(name, a, b)
+
+
+def _extended(word: Word) -> Word:
+    return op("signed32", word)
+
+
+def _positive(term: Term) -> bool:
+    """Whether sign extension leaves the upper half zero."""
+    return bits(term) >> 31 == 0
+
+
+def _operate(
+    name: str, meaning: Binary, pattern: Binary, cleans: str, unit: str = "alu", **more: Any
+) -> Iterator[Instruction]:
+    """An operate instruction with a literal, and with a register. `cleans` names its clean operands."""
+    forms = clean(cleans)
+    literal, registers = f"{name} {{a}}, {{n}}, {{d}}", f"{name} {{a}}, {{b}}, {{d}}"
+    yield Instruction(literal, lambda a, n: meaning(a, n), unit, LITERAL, forms, lambda a, n: pattern(a, n), **more)
+    yield Instruction(registers, lambda a, b: meaning(a, b), unit, {}, forms, lambda a, b: pattern(a, b), **more)
+
+
+def _longword(name: str, result: Binary, unit: str = "alu") -> Iterator[Instruction]:
+    """32-bit arithmetic, which sign-extends its result."""
+    yield from _operate(name, lambda a, b: _extended(result(a, b)), result, "d", unit, when=_positive)
+    yield from _operate(name, lambda a, b: _extended(result(a, b)), result, "", unit)
+
+
+def _arithmetic() -> Iterator[Instruction]:
+    yield from _longword("addl", lambda a, b: a + b)
+    yield from _longword("subl", lambda a, b: a - b)
+    yield from _longword("s4addl", lambda a, b: (a << 2) + b)
+    yield from _longword("s8addl", lambda a, b: (a << 3) + b)
+    yield from _longword("mull", lambda a, b: a * b, "multiply")
+    yield Instruction("subl $31, {a}, {d}", lambda a: _extended(0 - a), pattern=lambda a: 0 - a)
+    yield Instruction("lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, pattern=lambda a, n: a + n)
+    yield from _operate("cmpult", _named("less64"), less, "abd")
+    yield from _operate("cmpeq", _named("equal64"), equal, "abd")
+    for cleans in "abcd", "a":
+        yield Instruction(
+            "cmovne {a}, {b}, {d}",
+            lambda a, b, c: op("select64", a, b, c),
+            forms=clean(cleans),
+            pattern=lambda a, b, c: select(a, b, c),
+            tied={"d": "c"},
+        )
+
+
+def _logic() -> Iterator[Instruction]:
+    def inverted(name: str) -> Binary:
+        return lambda a, b: op(name, a, op("xor64", b, ONES))
+
+    for kept in range(15, 0, -1):
+        mask = sum(255 << 8 * k for k in range(4) if kept >> k & 1)
+        pattern = (lambda a: a) if mask == MASK else lambda a, m=mask: a & m
+        yield Instruction(f"zapnot {{a}}, {kept}, {{d}}", lambda a, m=mask: a & m, "alu", {}, clean("d"), pattern)
+    for name, meaning, does, combinations in (
+        ("and", _named("and64"), lambda a, b: a & b, ("bd", "")),
+        ("bis", _named("or64"), lambda a, b: a | b, ("abd", "")),
+        ("xor", _named("xor64"), lambda a, b: a ^ b, ("abd", "")),
+        ("bic", inverted("and64"), lambda a, b: a & ~b, ("ad", "")),
+        ("ornot", inverted("or64"), lambda a, b: a | ~b, ("",)),
+        ("eqv", inverted("xor64"), lambda a, b: a ^ ~b, ("",)),
+        ("eqv", inverted("xor64"), lambda a, b: ~(a ^ b), ("",)),
+    ):
+        for cleans in combinations:
+            yield from _operate(name, meaning, does, cleans)
+    yield Instruction("ornot $31, {a}, {d}", lambda a: op("xor64", a, ONES), pattern=lambda a: ~a)
+
+
+def _field(name: str, k: int, pattern: Callable[..., Word], meaning: Callable[..., Word] | None = None) -> Instruction:
+    return Instruction(f"{name} {{a}}, {k}, {{d}}", meaning or pattern, "shift", {}, clean("d"), pattern)
+
+
+def _shifts() -> Iterator[Instruction]:
+    """Shifts are 64 bits wide and count modulo 64. `sll` and `srl` name them for the rules."""
+
+    def stays_clean(term: Term) -> bool:
+        return isinstance(n := term.args[1], int) and bits(term.args[0]) << n <= MASK
+
+    def by_constant(name: str, meaning: str, pattern: str, cleans: str, **more: Any) -> Instruction:
+        syntax = f"{name} {{a}}, {{n}}, {{d}}"
+        return Instruction(
+            syntax, lambda a, n: op(meaning, a, n), "shift", COUNT, clean(cleans), lambda a, n: op(pattern, a, n), **more
+        )
+
+    for k in 1, 2:
+        yield _field("extbl", k, lambda a, n=8 * k: a >> n & 255, lambda a, k=k: byte(a, k))
+        yield _field("insbl", k, lambda a, n=8 * k: (a & 255) << n)
+    yield _field("extbl", 3, lambda a: a >> 24)
+    yield _field("insbl", 3, lambda a: a << 24)
+    yield _field("extwl", 1, lambda a: a >> 8 & 0xFFFF)
+    yield _field("extwl", 2, lambda a: a >> 16)
+    yield _field("inswl", 2, lambda a: a << 16)
+    yield by_constant("sll", "shl64", "shl", "ad", when=stays_clean)
+    yield by_constant("sll", "shl64", "shl", "")
+    yield by_constant("srl", "shr64", "shr", "ad")
+    yield by_constant("srl", "shr64", "srl_unclean", "")
+    for name, meaning, cleans in ("sll", "shl64", ""), ("srl", "shr64", "ad"):
+        syntax, forms = f"{name} {{a}}, {{b}}, {{d}}", clean(cleans)
+        yield Instruction(syntax, lambda a, b, o=meaning: op(o, a, b), "shift", {}, forms, lambda a, b, o=name: op(o, a, b))
+
+
+def _constants() -> Iterator[Instruction]:
+    for limits, forms in (POSITIVE, clean("d")), (DISPLACEMENT, {}):
+        yield Instruction("lda {d}, {n}($31)", lambda n: n, "alu", limits, forms)
+        yield Instruction("ldah {d}, {n}($31)", lambda n: op("shl64", n, 16), "alu", limits, forms, lambda n: op("ldah", n))
+    yield Instruction(
+        "lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, clean("ad"), lambda a, n: op("lda", a, n)
+    )
+
+
+def _constant(n: int) -> Word:
+    """LDAH and LDA, each of which adds a signed 16 bits."""
+    low = signed(n << 16) >> 16
+    high = op("ldah", signed(n - low) >> 16)
+    return op("lda", high, low) if low and 0 < n - low < 1 << 31 else high + low
+
+
+POINTERS = {"p": "pointer", "d": "pointer", "b": "clean"}
+DISPLACE = Instruction("lda {d}, {n}({p})", lambda p, n: lea(p, n), "alu", DISPLACEMENT, POINTERS)
+DISPLACE_HIGH = Instruction(
+    "ldah {d}, {n}({p})",
+    lambda p, n: lea(p, op("shl64", n, 16)),
+    "alu",
+    DISPLACEMENT,
+    POINTERS,
+    lambda p, n: op("lea_high", p, n),
+)
+
+
+def _addresses() -> Iterator[Instruction]:
+    """The tables are reached from the global pointer, which the executor takes to point at them."""
+    yield DISPLACE
+    yield DISPLACE_HIGH
+    yield Instruction("addq {b}, {p}, {d}", lambda p, b: lea(p, b), forms=POINTERS)
+    for scale in 2, 3:
+        yield Instruction(
+            f"s{1 << scale}addq {{b}}, {{p}}, {{d}}",
+            lambda p, b, s=scale: lea(p, op("shl64", b, s)),
+            forms=POINTERS,
+            pattern=lambda p, b, s=scale: lea(p, b << s),
+        )
+    yield Instruction(
+        "ldah {d}, tables+{n}($29) !gprelhigh",
+        lambda n: address(n + 0x8000 & 0xFFFF0000),
+        "alu",
+        {"n": ANY},
+        POINTERS,
+        lambda n: op("gprelhigh", n),
+    )
+    yield Instruction(
+        "lda {d}, tables+{n}({p}) !gprellow",
+        lambda p, n: lea(p, _extended((n & 0xFFFF ^ 0x8000) - 0x8000)),
+        "alu",
+        {"n": ANY},
+        POINTERS,
+        lambda p, n: op("gprellow", p, n),
+    )
+
+
+def _far(p: Word, n: int) -> Word | None:
+    """A displacement beyond 16 bits."""
+    low = signed(n << 16) >> 16
+    return lea(op("lea_high", p, signed(n - low) >> 16), low) if low != signed(n) else None
+
+
+def _load(name: str, width: int, form: str, when: Callable[[Term], bool] | None = None) -> Instruction:
+    def value(p: Word, n: Word) -> Word:
+        return load(lea(p, n), width)
+
+    meaning = (lambda p, n: _extended(value(p, n))) if width == 32 else value
+    forms = {"p": "pointer", "d": form}
+    return Instruction(f"{name} {{d}}, {{n}}({{p}})", meaning, "load", DISPLACEMENT, forms, value, when)
+
+
+def _store(name: str, width: int) -> Instruction:
+    syntax = f"{name} {{a}}, {{n}}({{p}})"
+    return Instruction(syntax, lambda p, n, a: store(lea(p, n), a, width), "store", DISPLACEMENT, {"p": "pointer"})
+
+
+INSTRUCTIONS = [
+    *_arithmetic(),
+    *_logic(),
+    *_shifts(),
+    *_constants(),
+    *_addresses(),
+    _load("ldl", 32, "clean", _positive),
+    _load("ldl", 32, "word"),
+    _load("ldwu", 16, "clean"),
+    _load("ldbu", 8, "clean"),
+    _store("stl", 32),
+    _store("stw", 16),
+    _store("stb", 8),
+]
+RULES = [
+    Rule(lambda n: n, _constant, "n"),
+    Rule(lambda n: address(n), lambda n: op("gprellow", op("gprelhigh", n), n), "n"),
+    Rule(lambda p, n: lea(p, n), _far, "n"),
+    # What a right shift brings in from the upper half does no harm if a mask removes it.
+    Rule(lambda a, n, m: a >> n & m, lambda a, n, m: op("srl_unclean", a, n) & (m & MASK >> n), "n m"),
+    Rule(lambda a, b: a << b, lambda a, b: op("sll", a, b & 31)),
+    Rule(lambda a, b: a >> b, lambda a, b: op("srl", a, b & 31)),
+    # Rotates as C spells them. A clean word shifted right by 32 is 0, so the second count needs no mask.
+    Rule(lambda a, b: rotl(a, b), lambda a, b: op("sll", a, b & 31) | op("srl", a, 32 - (b & 31))),
+    Rule(lambda a, b: rotr(a, b), lambda a, b: op("srl", a, b & 31) | op("sll", a, 32 - (b & 31))),
+]
+
+MOVE = Instruction("bis $31, {a}, {d}", lambda a: a)
+SPILL, RELOAD = _store("stq", 64), _load("ldq", 64, "word")
+DECREMENT = Instruction("subl {a}, 1, {d}", lambda a: _extended(a - 1))
+BRANCH = Instruction("bne {a}, {target}", lambda a, target: jump(target, a))
+RETURN = Instruction("ret $31, ($26), 1", lambda: jump(register("$26")))

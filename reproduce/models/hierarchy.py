@@ -1,0 +1,83 @@
+"""Two levels of non-blocking caches, with TLBs, next-line prefetch and a bus to memory.
+
+Accesses update the tags in program order, whatever their order in time. Writing back costs nothing.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reproduce.tracing.jit import fast_with
+
+from . import cache
+from .cache import SHIFT, hits
+
+RECENT = 4096  # how many fills and turns on the bus are remembered
+LINE, ARRIVES, UNUSED = range(3)  # of a fill; a prefetched line is unused until an access asks for it
+L2_LATENCY, MEMORY_LATENCY, BUS_CYCLES, TLB_LATENCY, PREFETCH, TURNS = range(6)
+
+
+class Side(NamedTuple):
+    """What instructions or data go through. `l2` and `bus` belong to both."""
+
+    tlb: Any
+    l1: Any
+    fills: Any
+    l2: Any
+    bus: Any  # the parameters, and then the turns that are taken
+
+
+def sides(p: Mapping[str, Any]) -> tuple[Side, Side]:
+    """The instruction side and the data side, cold."""
+    l2, bus = cache.empty(p["l2_bytes"], p["l2_ways"], p["line_bytes"]), np.full(TURNS + RECENT, -1)
+    bus[:TURNS] = [p[name] for name in ("l2_latency", "memory_latency", "bus_cycles", "tlb_latency", "prefetch")]
+
+    def side() -> Side:
+        tlb = cache.empty(p["tlb_entries"] * p["page_bytes"], p["tlb_ways"], p["page_bytes"])
+        return Side(tlb, cache.empty(p["l1_bytes"], p["l1_ways"], p["line_bytes"]), np.full((RECENT, 3), -1), l2, bus)
+
+    return side(), side()
+
+
+def fault(p: Mapping[str, Any]) -> str:
+    """What is wrong with the geometry, if anything."""
+    for size, ways, line in ("l1_bytes", "l1_ways", p["line_bytes"]), ("l2_bytes", "l2_ways", p["line_bytes"]), ("tlb_entries", "tlb_ways", 1):
+        if not cache.fits(p[size], p[ways], line):
+            return f"{size} and {ways} must give a number of sets that is a power of two"
+    return ""
+
+
+@fast_with(cache)
+def _fill(fills: Any, l2: Any, bus: Any, line: int, now: int, prefetched: bool) -> int:
+    """Ask for a line that the first level lacks. The bus serves one request in each of its turns."""
+    arrives = now + bus[L2_LATENCY]
+    if not hits(l2, line << l2[SHIFT], True):
+        turn = now // bus[BUS_CYCLES]
+        while bus[TURNS + turn % RECENT] == turn:
+            turn += 1
+        bus[TURNS + turn % RECENT] = turn
+        arrives = max(now, turn * bus[BUS_CYCLES]) + bus[MEMORY_LATENCY]
+    fills[line % RECENT, LINE], fills[line % RECENT, ARRIVES], fills[line % RECENT, UNUSED] = line, arrives, prefetched
+    return int(arrives)
+
+
+@fast_with(cache)
+def arrival(tlb: Any, l1: Any, fills: Any, l2: Any, bus: Any, address: int, now: int, data: bool) -> int:
+    """When the first level has the line for an access made now: `now`, unless something misses.
+
+    A miss for data, or the first use of a prefetched line, fetches the next line too.
+    """
+    if not hits(tlb, address, True):
+        now += bus[TLB_LATENCY]
+    line = address >> l1[SHIFT]
+    row, arrives, first_use = line & (RECENT - 1), now, False
+    if not hits(l1, address, True):
+        arrives, first_use = _fill(fills, l2, bus, line, now, False), True
+    elif fills[row, LINE] == line:
+        # An older access may have asked for the line later than this one would have.
+        arrives = max(now, min(fills[row, ARRIVES], now + bus[MEMORY_LATENCY]))
+        first_use, fills[row, UNUSED] = fills[row, UNUSED] != 0, 0
+    if first_use and data and bus[PREFETCH] and not hits(l1, line + 1 << l1[SHIFT], True):
+        _fill(fills, l2, bus, line + 1, now, True)
+    return arrives
