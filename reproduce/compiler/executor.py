@@ -151,7 +151,7 @@ def _run(  # noqa: C901 (one flat switch is what makes it fast)
             elif code == SIGNED32:
                 r[d] = ((a & low) ^ U(1 << 31)) - U(1 << 31)
             elif code == JUMP:
-                noted = U(a != U(0))
+                noted = noted if noted else U(a != U(0))
                 r[d] = b if a else U(0)
             elif code == POST:  # a lands in register d after b cycles; ring[., 0, 0] counts the posted
                 slot = (cycle + np.int64(b)) & (RING - 1)

@@ -107,6 +107,6 @@ def order(function: Function, target: Target) -> None:
         _own_nexts(loop, target)
     if target.optimise:
         insides = {v.next: v.inside for loop in loops for v in loop.variables}
-        steady = {v.inside for loop in loops for v in loop.variables if not v.data}
+        steady = {x for loop in loops for v in loop.variables if not v.data for x in (v.inside, v.next)}
         for block in function.body.blocks():
             block.nodes = _Orderer(block, target, insides, steady).ordered()

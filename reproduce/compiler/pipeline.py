@@ -7,13 +7,13 @@ from reproduce.tracing import Array
 from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
 
 from .code import Frame, Line, Packet, Section
-from .function import Function, Node, Value
+from .function import Function, Value
 from .order import order
 from .regroup import regroup
 from .schedule import Schedule, schedule
 from .selection import SESSION, Selector
 from .spilling import demote, spill
-from .target import Options, Target
+from .target import Margin, Options, Target
 from .terms import Simplifier, count_uses
 from .webs import coalesce, colour
 
@@ -70,62 +70,70 @@ class Compiled:
     cycles: float  # of the schedule, for one trip of the loop over blocks if there is one
 
 
-def _allocate(
-    function: Function, target: Target, options: Options
-) -> tuple[Function, Schedule, dict[Value, str]]:
-    """Spill, schedule and colour. If colouring fails, be more careful, and then plan for a register less."""
+@dataclass(frozen=True)
+class _Allocation:
+    function: Function
+    timed: Schedule
+    registers: dict[Value, str]
+    frame: Frame
+
+    @property
+    def cost(self) -> float:
+        """Cycles, with one for each register that must be saved."""
+        return sum(block.weight * length for block, length in self.timed.lengths.items()) + len(self.frame.saved)
+
+
+def _allocate(function: Function, target: Target, margin: Margin, seed: int, steps: int) -> _Allocation:
+    """Spill, schedule and colour. If colouring fails, plan for a register less, or for shorter webs."""
     limits = {file: len(registers) for file, registers in target.files.items()}
     cautious = False
     while True:
-        fitted = spill(function, target, limits)
+        fitted = spill(function, target, limits, margin)
         webs = coalesce(fitted, target, cautious)
-        timed = schedule(fitted, target, webs, limits, options.seed, options.steps)
+        timed = schedule(fitted, target, webs, limits, seed, steps)
         registers = colour(fitted, target, webs, timed.cycles)
         if not isinstance(registers, str):
-            return fitted, timed, registers
-        restricted = any(web.only for web in webs.values())
-        if cautious or not restricted or limits[registers] == len(target.files[registers]):
+            break
+        if cautious or limits[registers] == len(target.files[registers]) > 2:
             limits[registers] -= 1
         else:
             cautious = True
         if limits[registers] < 1:
             raise ValueError(f"this code does not fit in {len(target.files[registers])} registers")
+    registers[fitted.stack] = target.stack_pointer
+    written = {registers[value] for node in fitted.body.nodes() for value in node.results}
+    saved = (r for file in target.files.values() for r in file if r in written and r in target.preserved)
+    return _Allocation(fitted, timed, registers, Frame(fitted.frame, tuple(saved)))
+
+
+def _sections(allocation: _Allocation, target: Target, looped: bool) -> list[Section]:
+    timed, sections = allocation.timed, []
+    for block, length in timed.lengths.items():
+        packets: list[Packet] = [[] for _ in range(length)]
+        for node in block.nodes:
+            operands = {n: allocation.registers[v] if isinstance(v, Value) else v for n, v in node.operands.items()}
+            if node.access and node.access.region == "incoming":
+                operands["n"] = node.access.offset + target.frame_bytes(allocation.frame)
+            if timed.cycles[node] == len(packets):  # a hardware loop's end takes no cycle
+                packets.append([])
+            packets[timed.cycles[node]].append(Line(node.instruction, operands, node.origin, timed.resources[node]))
+        sections.append(Section(block.label, packets, block.weight / (SESSION if looped else 1)))
+    return sections
 
 
 def compile_function(function: Function, target: Target, options: Options, looped: bool) -> Compiled:
     """Everything after selection."""
     target.passes(function, options)
     order(function, target)
-    variables = [v for _, loop, _ in function.body.loops() for v in loop.variables]
-    demote(
-        function,
-        target,
-        [v for v in variables if not target.optimise or (v.data and options.state_in_memory)],
-    )
-    function, timed, registers = _allocate(function, target, options)
-    registers[function.stack] = target.stack_pointer
-    written = {registers[value] for node in function.body.nodes() for value in node.results}
-    saved = (r for file in target.files.values() for r in file if r in written and r in target.preserved)
-    frame = Frame(function.frame, tuple(saved))
-
-    def line(node: Node) -> Line:
-        operands = {name: registers[v] if isinstance(v, Value) else v for name, v in node.operands.items()}
-        if node.access and node.access.region == "incoming":
-            operands["n"] = node.access.offset + target.frame_bytes(frame)
-        return Line(node.instruction, operands, node.origin, timed.resources[node])
-
-    def sections() -> list[Section]:
-        made = []
-        for block in function.body.blocks():
-            packets: list[Packet] = [[] for _ in range(timed.lengths[block])]
-            for node in block.nodes:
-                if timed.cycles[node] == len(packets):  # a hardware loop's end takes no cycle
-                    packets.append([])
-                packets[timed.cycles[node]].append(line(node))
-            made.append(Section(block.label, packets, block.weight / (SESSION if looped else 1)))
-        return made
-
-    scheduled = sections()
-    lengths = zip(scheduled, timed.lengths.values(), strict=True)
+    loops = [loop for _, loop, _ in function.body.loops()]
+    in_memory = [v for loop in loops for v in loop.variables if not target.optimise or (v.data and options.state_in_memory)]
+    demote(function, target, in_memory)
+    margins = dict.fromkeys(m if loops else Margin(m.everywhere) for m in target.margins)
+    tried = {margin: _allocate(function, target, margin, options.seed, 0) for margin in margins}
+    margin, best = min(tried.items(), key=lambda entry: entry[1].cost)
+    if options.steps:
+        best = min(best, _allocate(function, target, margin, options.seed, options.steps), key=lambda a: a.cost)
+    scheduled = _sections(best, target, looped)
+    lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
-    return Compiled(scheduled, target.finish(sections(), frame), frame, cycles)
+    return Compiled(scheduled, target.finish(_sections(best, target, looped), best.frame), best.frame, cycles)

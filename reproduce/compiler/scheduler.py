@@ -138,7 +138,7 @@ def _pass(
                     grows += w >= 0 and not live[w] and file[w] == file[v] and last_use[w] <= start
                 if grows > 0:
                     fits = priority[j] + window * GRAIN >= priority[ready[count - 1]]
-                    for q in range(start, top if fits else start):
+                    for q in range(start, top + 1 if fits else start):
                         if pressure[file[v], q] + grows > limit[file[v]]:
                             fits = False
                             break
@@ -164,7 +164,7 @@ def _pass(
                 used[t & (rows - 1), resource] += 1
         for t in range(results.shape[1]):
             if results[j, t] >= 0:
-                for q in range(j, top):
+                for q in range(j, top + 1):
                     pressure[results[j, t], q] -= 1
         for s in range(sources.shape[1]):
             v = sources[j, s]
@@ -172,7 +172,7 @@ def _pass(
                 read[v, 0], read[v, 1] = at, reads[j, s] + (read[v, 1] if read[v, 0] == at else 0)
                 if not live[v]:
                     live[v] = True
-                    for q in range(last_use[v], top):
+                    for q in range(last_use[v], top + 1):
                         pressure[file[v], q] += 1
         for e in range(edge_start[j], edge_start[j + 1]):
             i = edge_from[e]

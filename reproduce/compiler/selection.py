@@ -6,7 +6,7 @@ for the constants and conversions that it needs.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -28,13 +28,21 @@ SESSION = 4  # how much more the loop over blocks weighs than the code around it
 
 @dataclass(slots=True)
 class Cover:
-    """How a term is computed: by an instruction with these operands, or as another term."""
+    """How a term is computed: by an instruction with these operands, or as another term.
 
-    cost: float
+    `needs` prices what must be made for its sake, so that a term which a rule uses twice is paid once.
+    """
+
+    own: float
     form: str
     instruction: Instruction | None = None
     binding: Binding | None = None
     instead: Operand | None = None
+    needs: dict[Any, float] = field(default_factory=dict)
+
+    @property
+    def cost(self) -> float:
+        return self.own + sum(self.needs.values())
 
 
 def _root(tree: Tree) -> str:
@@ -127,17 +135,19 @@ class Selector:
     def _serves(self, have: str, want: str) -> bool:
         return have == want or want in self.target.forms[have].counts_as
 
-    def _charge(self, operand: Operand, form: str, depth: int) -> float:
-        """What it adds to have the operand in a register of this form."""
-        cover = self.cover(operand, form)
-        cost = cover.cost if isinstance(operand, int) or not operand.uses or cover.cost >= NEVER else 0
-        if cost >= NEVER:
-            return NEVER
-        if not self._serves(cover.form, form):
-            if not self._conversion(cover.form, form):
-                return NEVER
-            cost += 1
-        return cost * HOISTED if isinstance(operand, int) or operand.depth < depth else cost
+    def _needs(self, operand: Operand, form: str, depth: int) -> dict[Any, float]:
+        """What it takes to have the operand in a register of this form."""
+        cover, needs = self.cover(operand, form), {}
+        converted = not self._serves(cover.form, form)
+        if cover.cost >= NEVER / 2 or (converted and not self._conversion(cover.form, form)):
+            return {operand: NEVER}
+        if isinstance(operand, int) or not operand.uses:
+            needs = {operand: cover.own, **cover.needs}
+        if converted:
+            needs[operand, form] = 1
+        if isinstance(operand, int) or operand.depth < depth:
+            return {operand: HOISTED * sum(needs.values())}
+        return needs
 
     def cover(self, operand: Operand, form: str = "") -> Cover:
         """The cheapest cover; ties go to the earlier instruction. A constant is made in the form wanted."""
@@ -146,7 +156,7 @@ class Selector:
             self.covers[key] = best = Cover(NEVER, self.target.word)
             for cover in self._covers(operand, form):
                 if isinstance(operand, int) and not self._serves(cover.form, form):
-                    cover.cost += 1
+                    cover.own += 1
                 if cover.cost < best.cost - 1e-9:
                     best = cover
             self.covers[key] = best
@@ -168,16 +178,18 @@ class Selector:
                     min(self.covers[t].cost, 9) / t.uses for t in covered[1:] if t.uses and t.depth == depth
                 )
                 if isinstance(way, Instruction):
-                    cost = self.target.cost(way) - credit
-                    cost += sum(self._charge(binding[n], self._form(way, n), depth) for n in way.sources)
-                    yield Cover(cost, self._form(way, "d"), way, binding)
+                    cover = Cover(self.target.cost(way) - credit, self._form(way, "d"), way, binding)
+                    for name in way.sources:
+                        cover.needs |= self._needs(binding[name], self._form(way, name), depth)
+                    yield cover
                 elif (instead := self._rewritten(way, binding, operand)) is not None:
                     self.trying.append(way)
                     cover = self.cover(instead, form or self.target.word)
                     self.trying.pop()
-                    fresh = isinstance(instead, int) or not instead.uses or cover.cost >= NEVER
-                    yield Cover(cover.cost * fresh - credit, cover.form, instead=instead)
-                    if way in preferred and cover.cost < NEVER:
+                    fresh = isinstance(instead, int) or not instead.uses or cover.cost >= NEVER / 2
+                    own, needs = (cover.own, cover.needs) if fresh else (0, {})
+                    yield Cover(own - credit, cover.form, instead=instead, needs=needs)
+                    if way in preferred and cover.cost < NEVER / 2:
                         return
 
     def _rewritten(self, rule: Rule, binding: Binding, operand: Operand) -> Operand | None:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .function import Access, Block, Function, Lifetimes, Node, Region, Slot, Value, Variable
-from .target import Target
+from .target import Margin, Target
 from .webs import isolated
 
 NEVER = 1 << 60
@@ -65,8 +65,8 @@ def demote(function: Function, target: Target, variables: Collection[Variable]) 
 
 
 class _Spiller:
-    def __init__(self, function: Function, target: Target, limits: Mapping[str, int]) -> None:
-        self.target, self.limits, self.life = target, limits, Lifetimes(function)
+    def __init__(self, function: Function, target: Target, limits: Mapping[str, int], margin: Margin) -> None:
+        self.target, self.limits, self.margin, self.life = target, limits, margin, Lifetimes(function)
         self.function = replace(function, body=Region([]))
         self.constants = {
             node.results[0]: node
@@ -89,14 +89,14 @@ class _Spiller:
 
     def _plan(self, loop: Region) -> dict[str, NDArray[np.int64]]:
         """Choose what the loop keeps; return its pressure at each position."""
-        life, headroom = self.life, self.target.headroom
+        life, margin = self.life, self.margin
         low, high = life.span[loop]
         pressure = {file: np.zeros(high - low + 1, dtype=np.int64) for file in self.limits}
         inner = [part for part in loop.parts if isinstance(part, Region)]
         spans = {part: slice(life.span[part][0] - low, life.span[part][1] - low + 1) for part in inner}
         for part in inner:
             for file, counts in self._plan(part).items():
-                pressure[file][spans[part]] += counts + headroom
+                pressure[file][spans[part]] += counts + margin.passing - margin.invariants
 
         def needs(value: Value, start: int, end: int) -> NDArray[np.bool_]:
             where = np.zeros(high - low + 1, dtype=bool)
@@ -114,7 +114,7 @@ class _Spiller:
             where = needs(value, low, high + 1)
             if (
                 self.target.optimise
-                and pressure[value.file][where].max() < self.limits[value.file] - headroom
+                and pressure[value.file][where].max() < self.limits[value.file] - margin.invariants
             ):
                 pressure[value.file] += where
                 self.kept[loop].append(value)
@@ -185,7 +185,7 @@ class _Spiller:
         """What holds a register all through an inner loop: the needed, then the soonest wanted after it."""
         stay = self.kept[loop] + [value for value in held if value in pinned and value not in self.kept[loop]]
         room = {
-            file: self.limits[file] - peak - 2 * self.target.headroom
+            file: self.limits[file] - peak - self.margin.passing
             for file, peak in self.peak[loop].items()
         }
         end = self.life.span[loop][1]
@@ -254,14 +254,15 @@ class _Spiller:
             ]
 
 
-def spill(function: Function, target: Target, limits: Mapping[str, int]) -> Function:
+def spill(function: Function, target: Target, limits: Mapping[str, int], margin: Margin) -> Function:
     """A copy that never needs more than `limits` registers. May demote variables of the original."""
+    limits = {file: max(limit - margin.everywhere, min(limit, 5)) for file, limit in limits.items()}
     for _, loop, _ in function.body.loops():
         for file, limit in limits.items():
             demote(
                 function, target, [v for v in loop.variables if v.inside.file == file][max(0, limit - 1) :]
             )
-    while (spiller := _Spiller(function, target, limits)).awkward:
+    while (spiller := _Spiller(function, target, limits, margin)).awkward:
         demote(function, target, spiller.awkward)
     spiller.function.remove_dead()
     return spiller.function

@@ -36,6 +36,15 @@ class Unit(NamedTuple):
     choices: tuple[Resources, ...]
 
 
+class Margin(NamedTuple):
+    """Registers that spilling leaves free for the scheduler: everywhere, and further in a loop, by its
+    invariants and by the values that only pass by."""
+
+    everywhere: int = 0
+    invariants: int = 0
+    passing: int = 0
+
+
 @dataclass(frozen=True)
 class Options:
     """The choices of one compilation; see `Machine.compile`."""
@@ -98,7 +107,7 @@ class Target(ABC):
     parallel = False  # a packet's instructions read before any writes; else they run one after another
     exposed = False  # a result lands after its latency, and nothing waits for it
     reads_per_register = 1 << 20  # in one cycle
-    headroom = 0  # registers that loop invariants leave free for the scheduler
+    margins: Sequence[Margin] = (Margin(),)  # each is tried
 
     decrement: Instruction  # d = a - 1; if it has a second result, `branch` reads that
     branch: Instruction  # to `target` if a is not 0

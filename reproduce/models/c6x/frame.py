@@ -72,16 +72,17 @@ def _leave(section: Section, size: int, slots: dict[str, int], target: Target) -
         for line in p
         if line.instruction is SPILL
     }
-    end, last = len(packets), max(times.get(SP, [0]))
-    for register in sorted(slots, key=lambda r: max(times.get(r, [0]))):
+    end, last, returnable = len(packets), max(times.get(SP, [0])), 0
+    for register in sorted(slots, key=lambda r: (r != "B3", max(times.get(r, [0])))):
         # The old value may be on its way while the register is still in use.
         earliest = max(max(times.get(register, [0])) + 2 - delay, saved.get(register, -1) + 1)
         cycle = _place(packets, _transfer(register, slots[register], False), earliest, target)
         end, last = max(end, cycle + delay), max(last, cycle)
+        returnable = cycle + delay if register == "B3" else returnable
     if size:
         end = max(end, _place(packets, _move_stack(size), last, target) + 1)
     delay = target.latency(RETURN)
-    end = _place(packets, Line(RETURN, resources=("S2", "issue")), end - delay, target) + delay
+    end = _place(packets, Line(RETURN, resources=("S2", "issue")), max(end - delay, returnable), target) + delay
     packets += [[] for _ in range(end - len(packets))]
 
 

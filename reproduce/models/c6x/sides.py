@@ -25,6 +25,7 @@ from .issue import SIDES, Way
 STEPS = 400_000  # instructions placed in all, at the least
 CYCLE = 256  # the cost of one
 FREE = -1
+SPARE = 2  # registers that the scheduler should have on each side, beyond what the source's order needs
 
 
 class Problem(NamedTuple):
@@ -117,11 +118,12 @@ def _judge(p: Problem, wish: Any, side: Any, chosen: Any, used: Any) -> int:
             for k in range(3):
                 if way_resources[way, k] >= 0:
                     used[start[j], way_resources[way, k]] += 1
-                if operands[j, k] < -1 and way_sides[way, k] >= 0 and weight[block] > 1:
-                    if wanted[-2 - operands[j, k], way_sides[way, k]] != block:
-                        wanted[-2 - operands[j, k], way_sides[way, k]] = block
-                        held_a += way_sides[way, k] == 0
-                        held_b += way_sides[way, k] == 1
+                invariant, where = -2 - operands[j, k], way_sides[way, k]
+                if invariant >= 0 and where >= 0 and wanted[invariant, where] != block:
+                    total += CYCLE // 2 * (wanted[invariant, where] < 0)
+                    wanted[invariant, where] = block
+                    held_a += where == 0 and weight[block] > 1
+                    held_b += where == 1 and weight[block] > 1
             if operands[j, 3] >= 0:
                 side[operands[j, 3]] = way_sides[way, 4]
             load_a += way_sides[way, 4] == 0
@@ -139,7 +141,7 @@ def _judge(p: Problem, wish: Any, side: Any, chosen: Any, used: Any) -> int:
                 peak = max(peak, live)
             excess += max(0, peak + (held_b if s else held_a) - p.room[s])
         total += weight[block] * (
-            CYCLE * length + CYCLE // 2 * (moves + excess) + CYCLE * finishes // (last - first + 1)
+            CYCLE * length + CYCLE // 2 * moves + CYCLE * excess + CYCLE * finishes // (last - first + 1)
         )
     return total
 
@@ -260,7 +262,7 @@ def _choose(
         ints([number[nexts[n.results[0]]] if n.results and n.results[0] in nexts else -1 for n in nodes]),
         ints(life_start),
         ints(lives, 3),
-        ints([len(target.files[name]) - target.headroom for name in SIDES]),
+        ints([len(target.files[name]) - SPARE for name in SIDES]),
         len(number),
         len(invariants),
         sum(latencies) + 2 * len(nodes) + 2,

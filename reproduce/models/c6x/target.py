@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from reproduce.compiler.code import Code, Extent, Frame, Line, Packet, Section
 from reproduce.compiler.function import Function, Node, Value
 from reproduce.compiler.instruction import Instruction
-from reproduce.compiler.target import Form, Options, Resources, Target, Timing, Unit
+from reproduce.compiler.target import Form, Margin, Options, Resources, Target, Timing, Unit
 
 from ..exposed import ExposedTiming
 from . import instructions, issue, legality
@@ -34,9 +34,10 @@ class C6x(Target):
     }
     arguments = "A4", "B4", "A6", "B6", "A8", "B8"
     stack_pointer, stack_form, link_register = "B15", "stack", "B3"
-    preserved = frozenset(f"{side}{n}" for side in "AB" for n in range(10, 16)) - {"B15"}
+    preserved = frozenset(f"{side}{n}" for side in "AB" for n in range(10, 16)) - {"B15"} | {"B3"}
     parallel = exposed = True
-    reach, reads_per_register, headroom = 128, 4, 3
+    reach, reads_per_register = 128, 4
+    margins = Margin(0, 3, 6), Margin(4, 0, 4), Margin(0, 0, 2)
     frame_start = 4  # the word at the stack pointer belongs to whatever is called next
     decrement, branch = instructions.DECREMENT, instructions.BRANCH
     rules, idioms = instructions.RULES, instructions.IDIOMS
@@ -45,11 +46,11 @@ class C6x(Target):
         super().__init__(parameters, style)
         self.c64x = parameters["generation"] == "c64x"
         self.instructions = instructions.C64X if self.c64x else instructions.C62X
-        # Predicates late, as loops need them; registers that must be saved last. B3, B14 and B15 are taken.
+        # Predicates late, as loops need them; registers that must be saved last. B15 is the stack pointer.
         numbers = [*range(3, 10), *range(16, parameters["registers"]), 0, 1, 2, *range(10, 16)]
         self.files = {
             "A": tuple(f"A{n}" for n in numbers),
-            "B": tuple(f"B{n}" for n in numbers if n not in (3, 14, 15)),
+            "B": (*(f"B{n}" for n in numbers if n not in (3, 15)), "B3"),
         }
         predicates = ("A1", "A2", "B0", "B1", "B2", *["A0"] * self.c64x)
         self.forms = {
@@ -79,7 +80,7 @@ class C6x(Target):
 
     def cost(self, instruction: Instruction) -> float:
         """Ciphers run out of .S slots first, as only .S shifts; a mask in a register is the better buy."""
-        return super().cost(instruction) + 0.25 * (instruction.unit == "shift")
+        return super().cost(instruction) + {"shift": 0.25, "logic": 0.02}.get(instruction.unit, 0)
 
     def passes(self, function: Function, options: Options) -> None:
         assign_sides(function, self, self._ways, options)
