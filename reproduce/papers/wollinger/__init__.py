@@ -19,6 +19,28 @@ Conventions, the same for every cipher:
 - A critical path is that of the `clapp` machine; where the paper names no direction, encryption's.
 """
 
-from .cells import Cell, cells, measure
+from collections.abc import Mapping
+from statistics import fmean
 
-__all__ = ["Cell", "cells", "measure"]
+from ..results import Results
+from .cells import Cell, cells, compiled, measure
+from .claims import claims
+from .experiments import experiments
+from .rows import HAND, PATHS, critical_path, of_programs, with_derived
+
+__all__ = ["Cell", "cells", "measure", "results"]
+
+
+def results(quoted: Mapping[str, float]) -> Results:
+    """Every row and claim. `quoted` holds the Pentium Pro's rates."""
+    every = {cell.id: cell for cell in cells()}
+    values = with_derived(of_programs({cell: compiled(cell) for cell in every.values()}), quoted)
+    values |= {key: critical_path(every[cell].trace) for key, cell in PATHS.items()}
+    by_hand = [cell for cell in every.values() if (cell.machine, cell.blocks) == ("c64x", 1)]
+    values[HAND] = fmean(measure(cell, effort="best").cycles for cell in by_hand)
+    return Results(
+        values,
+        claims({**values, **quoted}),
+        {name: with_derived(rows, quoted) for name, rows in experiments().items()},
+        {key: "load and multiply latency" for key in PATHS if not any(c in key for c in ("mars", "serpent"))},
+    )

@@ -1,0 +1,104 @@
+"""Experiments that change one thing each.
+
+Compiling MARS and Serpent takes most of the time, so a change is tried only on the cells where it
+is cheap or bears on what the paper says. Which cells those are never depends on a result.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from reproduce.ciphers import BlockCipher, cipher
+from reproduce.compiler.pipeline import lay_out_tables
+from reproduce.compiler.program import Program
+from reproduce.compiler.target import Options
+from reproduce.models import machine
+
+from .cells import CIPHERS, Cell, Measurement, cells, compiled, measure, timed
+from .rows import PATHS, Rows, critical_path, of_programs
+from .variants import DEEP_SERPENT, EIGHT_TABLE_RIJNDAEL
+
+SEEDS = 1, 2, 3
+SMALL = "twofish", "rc6", "rijndael"
+
+
+def _rows(chosen: Iterable[Cell], build: Callable[[Cell], Measurement]) -> Rows:
+    return of_programs({cell: build(cell) for cell in chosen})
+
+
+def _with_options(chosen: Iterable[Cell], **options: Any) -> Rows:
+    return _rows(chosen, lambda cell: compiled(cell, **options))
+
+
+def _on_machine(chosen: Iterable[Cell], **changes: Any) -> Rows:
+    return _rows(
+        chosen, lambda cell: timed(machine(cell.machine, **changes).compile(cell.trace, per_call=True))
+    )
+
+
+def _without_bank_conflicts(cell: Cell) -> Measurement:
+    return timed(compiled(cell).program.timed_on(machine(cell.machine, bank_conflicts=False)))
+
+
+def _with_two_multiplies(cell: Cell) -> Measurement:
+    processor, options = machine(cell.machine), Options(per_call=True, idiom="two multiplies")
+    return timed(Program(cell.trace, processor, processor.target(), options))
+
+
+def _coded_as(variant: BlockCipher) -> Rows:
+    """A cipher's single-block cells and critical paths, from other source code."""
+    traces = {
+        c: variant.trace(decrypt=c.decrypt) for c in cells() if c.cipher == variant.name and c.blocks == 1
+    }
+    rows = _rows(traces, lambda cell: timed(machine(cell.machine).compile(traces[cell], per_call=True)))
+    return rows | {key: critical_path(traces[c]) for key in PATHS for c in traces if c.id == PATHS[key]}
+
+
+def _rom_with_key_setup() -> Rows:
+    rows: Rows = {}
+    for name in "twofish", "mars":  # RC6 and Serpent have no tables, and Rijndael's set-up adds few
+        routines = cipher(CIPHERS[name]).trace(setup=True).routines.values()
+        rows[f"wollinger.t2.{name}.rom"] = sum(table.size for table in lay_out_tables(routines))
+    return rows
+
+
+def _two_at_a_time(cell: Cell) -> Measurement:
+    trace = cipher(cell.cipher).trace(decrypt=cell.decrypt, interleave=2)
+    return timed(machine(cell.machine).compile(trace, per_call=True)) if cell.blocks > 2 else compiled(cell)
+
+
+def sample() -> list[Cell]:
+    """The cells on which every option is tried: small ciphers, encrypting one block on the C6201."""
+    return [
+        c for c in cells() if c.cipher in SMALL and (c.machine, c.decrypt, c.blocks) == ("c6201", False, 1)
+    ]
+
+
+def experiments() -> dict[str, Rows]:
+    """For each change, the cycles, sizes and paths that it reaches."""
+    every = cells()
+    small = [cell for cell in every if cell.cipher in SMALL]
+    rc6 = [cell for cell in every if cell.cipher == "rc6"]
+    twofish = [cell for cell in every if cell.cipher == "twofish"]
+    serpent = [cell for cell in every if cell.cipher == "serpent"]
+    return {
+        "removing bank conflicts": _rows(every, _without_bank_conflicts),
+        "unrolling twice": _with_options((cell for cell in small if cell.blocks == 1), unroll=2),
+        "regrouping": _with_options(sample(), regroup=True),
+        "keeping the state in memory": _with_options(sample(), state_in_memory=True),
+        "looping over the blocks": _with_options(sample(), per_call=False),
+        "a load latency of 4": _on_machine(sample(), load_latency=4),
+        "doubling the registers": _on_machine(dict.fromkeys([*sample(), *twofish]), registers=32),
+        "RC6 with two multiplies": _rows(rc6, _with_two_multiplies),
+        "two blocks in place of three": _rows((cell for cell in rc6 if not cell.decrypt), _two_at_a_time),
+        "not interleaving": _rows(serpent, lambda cell: compiled(cell.single)),
+        "deeper Serpent logic": _coded_as(DEEP_SERPENT),
+        "adding last-round tables": _coded_as(EIGHT_TABLE_RIJNDAEL),
+        "counting key set-up's tables": _rom_with_key_setup(),
+    }
+
+
+def spread(chosen: Iterable[Cell]) -> dict[Cell, list[float]]:
+    """Each cell's cycles with the scheduler's ties broken by rule, and then by lot from each seed."""
+    return {
+        cell: [measure(cell).cycles, *(measure(cell, seed=seed).cycles for seed in SEEDS)] for cell in chosen
+    }
