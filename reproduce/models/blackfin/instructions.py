@@ -219,7 +219,7 @@ def displaced(storing: bool, width: int, form: str = "word") -> tuple[Instructio
 
     unit = "load" if not storing else "store" if form == "word" else "pointer store"
     short = way("{p} + {n}", unit, range(0, 16 * width, width), 2) if width > 1 else way("{p}", unit, (0,), 2)
-    return short, way("{p} + {n}", "plain", range(-width << 15, width << 15, width), 4)
+    return short, way("{p} + {n}", unit, range(-width << 15, width << 15, width), 4)
 
 
 def access(storing: bool, width: int, offset: int, form: str = "word") -> Instruction:

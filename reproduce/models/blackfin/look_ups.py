@@ -6,7 +6,7 @@ forms two addresses at once in the multiplier-accumulators.
 """
 
 from collections import Counter
-from itertools import count
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from reproduce.compiler.function import Access, Block, Function, Node, Value
@@ -16,6 +16,7 @@ from . import instructions as isa
 
 Makers = dict[Value, Node]
 HALF = 1 << 15  # the multipliers take signed halves
+BUFFER = 16  # addresses that may wait: as many as a 16-bit load can reach
 
 
 class LookUp(NamedTuple):
@@ -51,6 +52,10 @@ def _look_ups(function: Function, makers: Makers) -> dict[Node, LookUp]:
     return found
 
 
+def _invariant() -> Value:
+    return Value("word", "D", invariant=True)
+
+
 def _made(nodes: list[Node], instruction: Instruction, like: Node | None = None, **operands: Any) -> Value:
     """Append an instruction that makes a new word."""
     nodes.append(Node(instruction, {**operands, "d": Value("word", "D")}, like and like.origin))
@@ -74,131 +79,114 @@ def add_in_data_registers(function: Function) -> None:
     function.remove_dead()
 
 
+def _byte(index: Value, makers: Makers) -> tuple[Value, int] | None:
+    """The word that an index is a whole byte of, and which byte."""
+    node = makers.get(index)
+    if node and node.instruction is isa.LOW_BYTE:
+        return node.value("a"), 0
+    if node and node.instruction is isa.SHIFT_RIGHT and node.operands["n"] == 24:
+        return node.value("a"), 3
+    if node and node.instruction is isa.EXTRACT:
+        position, length = divmod(makers[node.value("c")].operands["n"], 256)  # type: ignore[operator]
+        return (node.value("a"), position // 8) if length == 8 and position % 8 == 0 else None
+    return None
+
+
 class _Pairer:
-    """Rewrites the look-ups from one base, two at a time. An address waits in the frame until it is used."""
+    """Rewrites one block's look-ups. At the first that lacks an address, it forms all the addresses that
+    it can, two at a time. As in the paper's listing they go to memory, to be loaded into pointers."""
 
-    def __init__(self, function: Function, makers: Makers, found: dict[Node, LookUp]) -> None:
-        self.function, self.makers, self.found = function, makers, found
-        self.entry: list[Node] = []
-        self.scales: dict[int, Value] = {}
-        self.start = function.frame + -function.frame % 4
+    def __init__(self, function: Function, makers: Makers, multipliers: dict[int, Value], start: int) -> None:
+        self.function, self.makers, self.multipliers, self.start = function, makers, multipliers, start
+        self.nodes: list[Node] = []
+        self.pending: dict[Node, None] = {}
+        self.slots: dict[Node, int] = {}
 
-    def _byte(self, index: Value) -> tuple[Value, int] | None:
-        """The word that an index is a whole byte of, and which byte."""
-        node = self.makers.get(index)
-        if node and node.instruction is isa.LOW_BYTE:
-            return node.value("a"), 0
-        if node and node.instruction is isa.SHIFT_RIGHT and node.operands["n"] == 24:
-            return node.value("a"), 3
-        if node and node.instruction is isa.EXTRACT:
-            control = self.makers[node.value("c")].operands["n"]
-            return {0x808: (node.value("a"), 1), 0x1008: (node.value("a"), 2)}.get(control)  # type: ignore[arg-type]
-        return None
-
-    def _ahead(self, value: Value, pending: dict[Node, None]) -> list[Node] | None:
-        """The pending nodes that a value needs, if all may run now: none of them touches memory."""
+    def _needs(self, value: Value) -> set[Node] | None:
+        """The pending nodes that a value needs, if all of them may run now: none touches memory."""
         needed, stack = set(), [value]
         while stack:
             node = self.makers.get(stack.pop())
-            if node and node in pending and node not in needed:
+            if node and node in self.pending and node not in needed:
                 if node.access:
                     return None
                 needed.add(node)
                 stack += node.sources
-        return [node for node in pending if node in needed] if needed else []
+        return needed
 
-    def _partner(
-        self, first: LookUp, later: list[LookUp], pending: dict[Node, None], nodes: list[Node]
-    ) -> tuple[LookUp, LookUp, Value] | None:
-        """The look-ups for the low and the high half, and the register with both indices."""
-        if byte := self._byte(first.index):
+    def _compute(self, value: Value) -> Value:
+        needed = self._needs(value) or set()
+        for node in list(islice(filter(needed.__contains__, self.pending), len(needed))):
+            del self.pending[node]
+            self.nodes.append(node)
+        return value
+
+    def _pair(self, ready: list[LookUp]) -> tuple[LookUp, LookUp, Value]:
+        """Take out the look-ups for the low and the high half, and put both indices in one register.
+
+        Two bytes that lie half a word apart are unpacked together; any other indices are packed.
+        """
+        first = ready.pop(0)
+        if byte := _byte(first.index, self.makers):
             word, place = byte
-            for twin in later:
-                if self._byte(twin.index) == (word, place ^ 2):
-                    word = word if place & 1 else _made(nodes, isa.RAISE_BYTES, first.node, a=word)
-                    halves = _made(nodes, isa.ODD_BYTES, first.node, a=word)
+            for twin in ready:
+                if _byte(twin.index, self.makers) == (word, place ^ 2):
+                    ready.remove(twin)
+                    self._compute(word)
+                    word = word if place & 1 else _made(self.nodes, isa.RAISE_BYTES, first.node, a=word)
+                    halves = _made(self.nodes, isa.ODD_BYTES, first.node, a=word)
                     return (first, twin, halves) if place < 2 else (twin, first, halves)
-        if later and (ahead := self._ahead(later[0].index, pending)) is not None:
-            for node in ahead:
-                del pending[node]
-            nodes += ahead
-            return first, later[0], _made(nodes, isa.PACK, first.node, a=later[0].index, b=first.index)
-        return None
-
-    def _multipliers(self, low: LookUp, high: LookUp) -> Value:
-        n = 1 << low.scale | 1 << 16 + high.scale
-        if n not in self.scales:
-            self.scales[n] = _made(self.entry, isa.constant("word", n), n=n)
-            self.scales[n].invariant = True
-        return self.scales[n]
+        second = ready.pop(0)
+        low, high = self._compute(first.index), self._compute(second.index)
+        return first, second, _made(self.nodes, isa.PACK, first.node, a=high, b=low)
 
     def _transfer(self, storing: bool, slot: int, value: Value, like: Node) -> Node:
         operands: dict[str, Any] = {"p": self.function.stack, "n": slot, "a" if storing else "d": value}
         self.function.frame = max(self.function.frame, slot + 4)
-        return Node(
-            isa.access(storing, 4, slot, value.form), operands, like.origin, Access("frame", (), slot, 4)
-        )
+        instruction = isa.access(storing, 4, slot, value.form)
+        return Node(instruction, operands, like.origin, Access("frame", (), slot, 4))
 
-    def block(self, block: Block) -> None:
-        pending, nodes, slots = dict.fromkeys(block.nodes), list[Node](), dict[Node, int]()
-        later = [self.found[node] for node in block.nodes if node in self.found]
+    def _form_addresses(self, low: LookUp, high: LookUp, indices: Value) -> None:
+        sizes = 1 << low.scale | 1 << 16 + high.scale
+        sources: dict[str, Any] = {"a": self.multipliers.setdefault(sizes, _invariant()), "b": indices}
+        sums = {"d": Value("word", "D"), "e": Value("word", "D")}
+        self.nodes.append(Node(isa.DUAL_MAC, sources | sums, low.node.origin))
+        self.nodes.append(Node(isa.UNDO_MAC, sources, low.node.origin))
+        for (node, *_), value in zip((low, high), sums.values(), strict=True):
+            self.slots[node] = next(slot for slot in count(self.start, 4) if slot not in self.slots.values())
+            self.nodes.append(self._transfer(True, self.slots[node], value, node))
+
+    def rewrite(self, block: Block, found: dict[Node, LookUp]) -> None:
+        self.pending = dict.fromkeys(block.nodes)
+        later = [found[node] for node in block.nodes if node in found]
         for node in block.nodes:
-            if node not in pending:
-                continue
-            del pending[node]
-            if (
-                later
-                and node is later[0].node
-                and (pair := self._partner(later.pop(0), later, pending, nodes))
-            ):
-                low, high, indices = pair
-                later.remove(high if low.node is node else low)
-                sources: dict[str, Any] = {"a": self._multipliers(low, high), "b": indices}
-                sums = {"d": Value("word", "D"), "e": Value("word", "D")}
-                nodes += [
-                    Node(isa.DUAL_MAC, sources | sums, node.origin),
-                    Node(isa.UNDO_MAC, sources, node.origin),
-                ]
-                for look_up, value in zip((low, high), sums.values(), strict=True):
-                    slots[look_up.node] = next(s for s in count(self.start, 4) if s not in slots.values())
-                    nodes.append(self._transfer(True, slots[look_up.node], value, look_up.node))
-            nodes.append(
-                self._transfer(False, slots.pop(node), node.value("d"), node) if node in slots else node
-            )
-        block.nodes = nodes
+            if later and node is later[0].node:
+                window = later[: BUFFER - len(self.slots)]
+                ready = [look_up for look_up in window if self._needs(look_up.index) is not None]
+                while len(ready) > 1:
+                    self._form_addresses(*self._pair(ready))
+                later = [look_up for look_up in later[1:] if look_up.node not in self.slots]
+            if node in self.slots:
+                self.nodes.append(self._transfer(False, self.slots.pop(node), node.value("d"), node))
+            elif node in self.pending:
+                self.nodes.append(node)
+            self.pending.pop(node, None)
+        block.nodes = self.nodes
 
 
 def add_in_accumulators(function: Function) -> None:
     """Sequence 6. The accumulators hold the most used base throughout; a look-up with no partner stays."""
-    makers = _makers(function)
+    makers, multipliers, start = _makers(function), dict[int, Value](), function.frame + -function.frame % 4
     found = _look_ups(function, makers)
-    for base, _ in Counter(look_up.base for look_up in found.values()).most_common(1):
-        pairer = _Pairer(function, makers, {node: l for node, l in found.items() if l.base is base})
-        for block in function.body.blocks():
-            pairer.block(block)
-        if pairer.entry:
-            start = _made(pairer.entry, isa.DATA_ADDRESS, n=makers[base].operands["n"])
-            pairer.entry += [Node(instruction, {"a": start}) for instruction in isa.SET_ACCUMULATORS]
-            function.body.block(0).nodes[:0] = pairer.entry
+    if not found:
+        return
+    ((base, _),) = Counter(look_up.base for look_up in found.values()).most_common(1)
+    found = {node: look_up for node, look_up in found.items() if look_up.base is base}
+    for block in function.body.blocks():
+        _Pairer(function, makers, multipliers, start).rewrite(block, found)
+    if multipliers:
+        entry = [Node(isa.constant("word", n), {"n": n, "d": value}) for n, value in multipliers.items()]
+        entry.append(Node(isa.DATA_ADDRESS, {"n": makers[base].operands["n"], "d": (first := _invariant())}))
+        entry += [Node(instruction, {"a": first}) for instruction in isa.SET_ACCUMULATORS]
+        function.body.block(0).nodes[:0] = entry
     function.remove_dead()
-
-
-def keep_parameters(function: Function) -> None:
-    """Keep a loop's EXTRACT controls and multipliers in memory if registers run out, as sequence 3 does.
-
-    Making a constant again takes a cycle of its own, while loading it fits a bundle. The spiller
-    would make it again, so what the loop uses is a copy.
-    """
-    makers, copies = _makers(function), dict[Value, Value]()
-    names = {isa.EXTRACT: "c", isa.DUAL_MAC: "a", isa.UNDO_MAC: "a"}
-    for node in [n for part in function.body.parts[1::2] for n in part.nodes()]:  # type: ignore[operator]
-        if name := names.get(node.instruction):
-            value = node.value(name)
-            if value not in copies:
-                copies[value] = Value("word", "D", invariant=True)
-                block = next(b for b in function.body.blocks() if makers[value] in b.nodes)
-                block.nodes.insert(
-                    block.nodes.index(makers[value]) + 1,
-                    Node(isa.MOVES["word", "word"], {"a": value, "d": copies[value]}),
-                )
-            node.operands[name] = copies[value]

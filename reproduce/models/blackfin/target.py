@@ -8,7 +8,7 @@ from reproduce.compiler.code import Code, Extent, Frame, Line, Packet, Section
 from reproduce.compiler.function import Block, Function, Node, Region, Value, Variable
 from reproduce.compiler.instruction import Instruction
 from reproduce.compiler.selection import Selector
-from reproduce.compiler.target import Form, Options, Target, Timing, Unit
+from reproduce.compiler.target import Form, Margin, Options, Resources, Target, Timing, Unit
 
 from ..in_order import Cost, InOrderTiming
 from . import instructions as isa
@@ -61,6 +61,24 @@ def _keep_arguments_as_pointers(function: Function) -> None:
     function.body.block(0).nodes[:0] = [Node(isa.TO_POINTER, {"a": a, "d": d}) for a, d in pointers.items()]
 
 
+def _keep_constants(function: Function, bundles: bool) -> None:
+    """Where registers run out, let a loop load a constant instead of making it again, if that is quicker.
+
+    It is for one of 32 bits, which takes two instructions, and for any when the load can join a bundle,
+    as in the paper's sequence 3. The spiller would make it again, so the loop gets a copy.
+    """
+    looped = {
+        value for _, loop, _ in function.body.loops() for node in loop.nodes() for value in node.sources
+    }
+    for block in function.body.blocks():
+        for node in list(block.nodes):
+            slow = node.instruction in isa.CONSTANTS["word"] and (bundles or node.instruction.hold > 1)
+            if slow and (value := node.value("d")).invariant and value in looped:
+                node.operands["d"] = made = Value("word", "D", invariant=True)
+                copy = Node(isa.MOVES["word", "word"], {"a": made, "d": value})
+                block.nodes.insert(block.nodes.index(node) + 1, copy)
+
+
 class Blackfin(Target):
     """Eight data and six pointer registers are allocated; index registers and accumulators are named."""
 
@@ -95,6 +113,7 @@ class Blackfin(Target):
     preserved = frozenset({"R4", "R5", "R6", "R7", "P3", "P4", "P5"})
     indexed, parallel = False, True
     reach = 1 << 15
+    margins = Margin(), Margin(0, 1, 1), Margin(0, 2, 2)
 
     def __init__(self, parameters: Mapping[str, Any], style: str) -> None:
         super().__init__(parameters, style)
@@ -124,6 +143,11 @@ class Blackfin(Target):
             into_pointer = instruction.forms.get("d") == "pointer"
             return int(self.parameters["pointer_load_latency" if into_pointer else "load_latency"])
         return 1 if instruction.unit == "nop" else super().latency(instruction)
+
+    def issues(self, node: Node) -> Sequence[Resources]:
+        """A long offset keeps an access out of bundles. A block's graph disregards that, as a loop's
+        pointers move on and so need shorter offsets than its unrolled copies."""
+        return _ALONE if node.instruction.width and node.instruction.size == 4 else super().issues(node)
 
     def cost(self, instruction: Instruction) -> float:
         """Where there are bundles, what can join one is a little cheaper."""
@@ -194,17 +218,18 @@ class Blackfin(Target):
             Node(isa.BRANCH, {"a": flag, "target": label}, closes=True),
         ]
 
-    def passes(self, function: Function, options: Options) -> None:
-        if not self.optimise:
-            _keep_arguments_as_pointers(function)
-            return
+    def combine(self, function: Function) -> None:
         if self.coding.look_up == 4:
             look_ups.add_in_data_registers(function)
         if self.coding.look_up == 6:
             look_ups.add_in_accumulators(function)
-        if self.coding.bundles:
-            look_ups.keep_parameters(function)
-        post_increment(function, indexing=self.coding.bundles)
+
+    def passes(self, function: Function, options: Options) -> None:
+        if self.optimise:
+            _keep_constants(function, self.bundles)
+            post_increment(function, indexing=self.coding.bundles)
+        else:
+            _keep_arguments_as_pointers(function)
 
     def frame_bytes(self, frame: Frame) -> int:
         return frame.local_bytes + -frame.local_bytes % 4 + 4 * len(frame.saved)

@@ -1,0 +1,61 @@
+"""The innermost loops of a job's main routine: their graphs, their schedules and their cycles."""
+
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import networkx as nx
+
+from reproduce.compiler.block_graph import block_graph
+from reproduce.compiler.code import Packet
+from reproduce.compiler.pipeline import select
+from reproduce.models.in_order import profile
+from reproduce.tracing.session import session
+
+from .runs import Job, inputs, program, run
+
+ROUNDS_A_TRIP = {"aes": 1, "3des": 2, "sha1": 1}
+
+
+class InnerLoop(NamedTuple):
+    """One trip. The graph lacks spills and the moves of variables, which the schedule has."""
+
+    source: str
+    graph: "nx.DiGraph[int]"
+    schedule: list[Packet]  # one for each cycle
+    trips: int  # in the whole run
+    cycles: float  # as measured
+
+
+@cache
+def inner_loops(job: Job) -> list[InnerLoop]:
+    """In the order of the source. For a level with hardware loops."""
+    compiled = program(job)
+    name, code, target = compiled.trace.main, compiled.code, compiled.target
+    function = select(name, session(compiled.trace.routines[name]), target, compiled.tables, compiled.options)
+    target.passes(function, compiled.options)
+    schedules = {section.label: section.packets for section in compiled.routines[name].scheduled}
+    spent, found = profile(compiled, **inputs(job)), []
+    for _, loop, _ in function.body.loops():
+        if len(loop.parts) == 1:
+            block = loop.block(0)
+            first = code.labels[block.label]
+            end = next(j for j in range(first, len(code.lines)) if code.lines[j].instruction.jumps)
+            trips, nodes = int(run(job).counts[first]), block.nodes[:-1]
+            source = next(node.origin.source for node in nodes[::-1] if node.origin and node.origin.source)
+            graph, cycles = block_graph(nodes, target), int(spent[first:end].sum()) / trips
+            found.append(
+                InnerLoop(f"{source.function}, {source}", graph, schedules[block.label][:-1], trips, cycles)
+            )
+    return found
+
+
+def hottest(job: Job) -> InnerLoop:
+    """The loop that takes the most cycles; the first of equals."""
+    return max(inner_loops(job), key=lambda loop: loop.trips * loop.cycles)
+
+
+def round_cycles(algorithm: str, **coding: object) -> float:
+    """One round of a cipher at Exten., with its coding changed."""
+    job = replace(Job(algorithm, "exten"), coding=tuple(coding.items()))
+    return hottest(job).cycles / ROUNDS_A_TRIP[algorithm]
