@@ -35,8 +35,11 @@ def _on_machine(chosen: Iterable[Cell], **changes: Any) -> Rows:
     )
 
 
-def _without_bank_conflicts(cell: Cell) -> Measurement:
-    return timed(compiled(cell).program.timed_on(machine(cell.machine, bank_conflicts=False)))
+def _without_bank_conflicts(chosen: Iterable[Cell]) -> Rows:
+    """The code stays as it is, so only cycles count."""
+    machines = {name: machine(name, bank_conflicts=False) for name in ("c6201", "c64x")}
+    rows = _rows(chosen, lambda cell: timed(compiled(cell).program.timed_on(machines[cell.machine])))
+    return {key: value for key, value in rows.items() if key.endswith(".cycles")}
 
 
 def _with_two_multiplies(cell: Cell) -> Measurement:
@@ -78,19 +81,18 @@ def experiments() -> dict[str, Rows]:
     every = cells()
     small = [cell for cell in every if cell.cipher in SMALL]
     rc6 = [cell for cell in every if cell.cipher == "rc6"]
-    twofish = [cell for cell in every if cell.cipher == "twofish"]
-    serpent = [cell for cell in every if cell.cipher == "serpent"]
+    tabled = [cell for cell in small if cell.cipher != "rc6"]
     return {
-        "removing bank conflicts": _rows(every, _without_bank_conflicts),
+        "removing bank conflicts": _without_bank_conflicts(every),
         "unrolling twice": _with_options((cell for cell in small if cell.blocks == 1), unroll=2),
         "regrouping": _with_options(sample(), regroup=True),
         "keeping the state in memory": _with_options(sample(), state_in_memory=True),
         "looping over the blocks": _with_options(sample(), per_call=False),
         "a load latency of 4": _on_machine(sample(), load_latency=4),
-        "doubling the registers": _on_machine(dict.fromkeys([*sample(), *twofish]), registers=32),
+        "doubling the registers": _on_machine(tabled, registers=32),
         "RC6 with two multiplies": _rows(rc6, _with_two_multiplies),
         "two blocks in place of three": _rows((cell for cell in rc6 if not cell.decrypt), _two_at_a_time),
-        "not interleaving": _rows(serpent, lambda cell: compiled(cell.single)),
+        "not interleaving": {cell.id: compiled(cell.single).cycles for cell in every if cell.blocks > 1},
         "deeper Serpent logic": _coded_as(DEEP_SERPENT),
         "adding last-round tables": _coded_as(EIGHT_TABLE_RIJNDAEL),
         "counting key set-up's tables": _rom_with_key_setup(),

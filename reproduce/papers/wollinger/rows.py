@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 
 from reproduce.compiler.program import Program
+from reproduce.compiler.target import Options
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
@@ -26,8 +27,9 @@ def rate(cell: Cell, cycles: float) -> float:
 
 
 def critical_path(trace: Trace) -> int:
-    """On Clapp's machine."""
-    return machine("clapp").compile(trace).critical_path
+    """On Clapp's machine. It takes the selected instructions alone, so nothing is scheduled."""
+    clapp = machine("clapp")
+    return Program(trace, clapp, clapp.target(), Options()).critical_path
 
 
 def rom(programs: Iterable[Program]) -> int:
