@@ -54,6 +54,7 @@ class Node:
     origin: Op | None = None  # the traced operation that it serves
     access: Access | None = None
     closes: bool = False  # it must be the last of its block
+    hint: int = 0  # the cycle at which an earlier pass could issue it
 
     def value(self, name: str) -> Value:
         """A register operand."""

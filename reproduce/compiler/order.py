@@ -8,6 +8,8 @@ from .dependences import edges
 from .function import Block, Function, Node, Region, Value
 from .target import Target
 
+FEW = 15  # registers
+
 
 def copy_of(target: Target, source: Value, like: Value | None = None) -> Node:
     """A move into a new value."""
@@ -26,6 +28,17 @@ def _own_nexts(loop: Region, target: Target) -> None:
         made.discard(variable.next)
 
 
+def _fetches(node: Node, steady: set[Value]) -> bool:
+    """Whether it makes a constant or loads a key, which it can do at any time."""
+    return all(value.invariant or value in steady for value in node.sources)
+
+
+def _crowds(node: Node, fetched: set[Value], target: Target) -> bool:
+    """Whether waiting would hold two registers instead of one, where that is dearer than a move."""
+    held = {value for value in node.sources if not value.invariant and value not in fetched}
+    return len(held) > 1 and all(len(target.files[value.file]) < FEW for value in held)
+
+
 class _Orderer:
     def __init__(self, block: Block, target: Target, insides: dict[Value, Value], steady: set[Value]) -> None:
         self.nodes, self.flags = block.nodes, target.flags
@@ -37,11 +50,14 @@ class _Orderer:
         for j, node in enumerate(self.nodes):
             for value in node.sources:
                 self.readers.setdefault(value, set()).add(j)
-        self.waits = [self._wait(j, insides) for j in range(len(self.nodes))]
+        fetched = {v for node in self.nodes if _fetches(node, steady) for v in node.results}
+        self.waits = [
+            not _crowds(node, fetched, target) and self._wait(j, insides) for j, node in enumerate(self.nodes)
+        ]
         self.lazy = [
             waits
             or bool(node.results)
-            and (self._sets_flags(node) or all(v.invariant or v in steady for v in node.sources))
+            and (self._sets_flags(node) or _fetches(node, steady))
             for waits, node in zip(self.waits, self.nodes, strict=True)
         ]
         self.done: dict[int, None] = {}

@@ -57,7 +57,9 @@ def select(
     count_uses(terms.top)
     if target.optimise and (options.regroup or target.regroup or target.extra):
         regroup(terms.top, target, target.extra, options.regroup or target.regroup)
-    return Selector(terms, name, options.idiom).function
+    function = Selector(terms, name, options.idiom).function
+    target.combine(function)
+    return function
 
 
 @dataclass(frozen=True)

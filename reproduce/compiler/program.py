@@ -17,6 +17,7 @@ from reproduce.tracing.session import session
 from .block_graph import block_graph
 from .code import Code
 from .executor import Executable
+from .function import Function
 from .host import MachineHost, Observer
 from .pipeline import Compiled, compile_function, lay_out_tables, select, unroll
 from .target import Options, Target
@@ -47,6 +48,8 @@ class Program:
     def __init__(self, trace: Trace, machine: "Machine", target: Target, options: Options) -> None:
         self.trace, self.machine, self.target, self.options = trace, machine, target, options
         self.tables = lay_out_tables(trace.routines.values())
+        self.rivals: list[Program] = []  # other choices of instructions that a search has tried
+        self._others: dict[str, Compiled] = {}  # the routines beside the main one
 
     def __repr__(self) -> str:
         return f"<Program of {self.trace.name} for {self.machine.name}>"
@@ -60,18 +63,35 @@ class Program:
         streams = any(array.kind == "stream" for array in self.trace.routines[routine].arguments)
         return streams and not self.options.per_call
 
-    def _compile(self, name: str) -> Compiled:
-        options, looped = self.options, self.looped(name)
-        in_registers = self.target.optimise and not options.state_in_memory
-        routine = session(self.trace.routines[name], self.interleave(name), looped, in_registers)
-        routine = unroll(routine, options.unroll if name == self.trace.main else False)
-        function = select(name.replace("-", "_"), routine, self.target, self.tables, options)
-        return compile_function(function, self.target, options, looped)
+    def with_options(self, options: Options) -> "Program":
+        """The program with its main routine compiled another way."""
+        other = Program(self.trace, self.machine, self.target, options)
+        other._others = self._others
+        return other
+
+    def _select(self, name: str) -> Function:
+        in_registers = self.target.optimise and not self.options.state_in_memory
+        routine = session(self.trace.routines[name], self.interleave(name), self.looped(name), in_registers)
+        routine = unroll(routine, self.options.unroll if name == self.trace.main else False)
+        return select(name.replace("-", "_"), routine, self.target, self.tables, self.options)
+
+    @property
+    def selection(self) -> tuple[object, ...]:
+        """The main routine's instructions and what feeds each, to tell whether an option changed them."""
+        nodes = list(self._select(self.trace.main).body.nodes())
+        makers = {value: j for j, node in enumerate(nodes) for value in node.results}
+        return tuple((node.instruction, *map(makers.get, node.sources)) for node in nodes)
 
     @cached_property
     def routines(self) -> dict[str, Compiled]:
         """Each routine, as scheduled and as finished."""
-        return {name: self._compile(name) for name in self.trace.routines}
+
+        def compiled(name: str) -> Compiled:
+            return compile_function(self._select(name), self.target, self.options, self.looped(name))
+
+        *others, main = self.trace.routines
+        self._others.update({name: compiled(name) for name in others if name not in self._others})
+        return self._others | {main: compiled(main)}
 
     @cached_property
     def code(self) -> Code:
@@ -137,11 +157,12 @@ class Program:
 
     @cached_property
     def _bound(self) -> dataflow.Bound:
-        return dataflow.lower_bound(self._graph)
+        return min(dataflow.lower_bound(program._graph) for program in (self, *self.rivals))
 
     @property
     def lower_bound(self) -> float:
-        """Cycles per block that no schedule of these instructions can beat. Other instructions might."""
+        """Cycles per block that no schedule of these instructions can beat. Other instructions might:
+        with effort="best" this is the least bound of all the idioms tried."""
         return self._a_block(self._bound.cycles)
 
     @property
@@ -164,6 +185,7 @@ class Program:
         self.executable  # noqa: B018 (so that both share it)
         other = copy(self)
         other.machine, other.target = machine, machine.target(self.target.style)
+        other.rivals = []
         for name in "_graph", "_bound", "critical_path":
             vars(other).pop(name, None)
         return other

@@ -103,6 +103,7 @@ def schedule(
             padded([[resource[name] for name in way] for choices in ways for way in choices]),
             _ints(target.resources.values()),
             _ints(node.instruction.hold for node in nodes),
+            _ints(node.hint for node in nodes),
             _ints(tails),
             padded([[number[value] for value in read] for read in reads]),
             padded([list(read.values()) for read in reads]),

@@ -28,6 +28,7 @@ class Problem(NamedTuple):
     choices: Any  # way -> resources
     capacity: Any  # resource -> how many
     hold: Any
+    hint: Any
     tail: Any  # node -> the least distance from its issue to the block's end
     sources: Any  # node -> distinct values
     reads: Any  # node -> how often it reads each
@@ -50,8 +51,8 @@ def random_below(state: Any, bound: int) -> Any:
 
 
 @fast
-def _depths(p: Problem) -> Any:
-    depth = np.zeros(len(p.hold), dtype=np.int64)
+def _depths(p: Problem, least: Any) -> Any:
+    depth = least.astype(np.int64)
     for j in range(len(depth)):
         for e in range(p.edge_start[j], p.edge_start[j + 1]):
             depth[j] = max(depth[j], depth[p.edge_from[e]] + p.edge_latency[e])
@@ -194,11 +195,13 @@ def solve(p: Problem, genes: Any, seed: int, steps: int, enough: int) -> Any:
     unrolled instruction) may change together. Returns the length, and each node's distance from the
     end, its way to issue, and the order of issue.
     """
-    n, depth, state = len(p.hold), _depths(p), np.full(1, seed, dtype=np.uint64)
+    n, state = len(p.hold), np.full(1, seed, dtype=np.uint64)
+    plain, hinted = _depths(p, 0 * p.hint), _depths(p, p.hint)
     ties = np.array([random_below(state, GRAIN) if seed else 0 for _ in range(n)])
     best, trial = np.zeros((3, n), dtype=np.int32), np.zeros((3, n), dtype=np.int32)
-    length, priority, window = UNLIMITED * GRAIN, depth, UNLIMITED
-    for t in range(len(TRIES)):
+    length, priority, window = UNLIMITED * GRAIN, plain, UNLIMITED
+    for attempt in range(len(TRIES) * (2 if p.hint.any() else 1)):
+        t, depth = attempt % len(TRIES), plain if attempt < len(TRIES) else hinted
         scale = max(length if t else 0, 1)
         candidate = (depth * GRAIN + np.arange(n) * TRIES[t, 0] * scale // n) * GRAIN // (
             GRAIN + TRIES[t, 0]

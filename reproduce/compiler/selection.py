@@ -16,7 +16,7 @@ from reproduce.tracing.operations import MASK
 from .expression import Symbol, Tree, tree_of
 from .function import Block, Function, Node, Region, Slot, Value, Variable
 from .instruction import Instruction, Rule
-from .matching import Binding, matches
+from .matching import Binding, matches, may_match, outline
 from .rules import COMMON
 from .target import Target
 from .terms import Operand, Scope, Simplifier, Term, folded
@@ -45,21 +45,24 @@ class Cover:
         return self.own + sum(self.needs.values())
 
 
-def _root(tree: Tree) -> str:
-    return str(tree[0]) if isinstance(tree, tuple) else "constant"
-
-
-def _converts(way: Instruction | Rule) -> bool:
-    return isinstance(way.tree, str) and way.tree not in way.limits
+Way = Instruction | Rule
 
 
 @cache
-def _ways(target: Target) -> dict[str, list[Instruction | Rule]]:
-    """Instructions and rules by the operation at the root of their pattern."""
-    ways: dict[str, list[Instruction | Rule]] = {}
-    for way in (*target.instructions, *target.rules, *COMMON):
-        ways.setdefault("convert" if _converts(way) else _root(way.tree), []).append(way)
-    return ways
+def _ways(target: Target, idiom: str, names: tuple[str, ...]) -> list[Way]:
+    """The instructions and rules that may match a term of this outline."""
+    ways = *target.idioms.get(idiom, ()), *target.instructions, *target.rules, *COMMON
+    return [way for way in ways if may_match(way.tree, names, way.limits)]
+
+
+@cache
+def _conversion(target: Target, have: str, want: str) -> Instruction | None:
+    for way in target.instructions:
+        if isinstance(way.tree, str) and way.tree not in way.limits:
+            source, result = (way.forms.get(name, target.word) for name in (way.tree, "d"))
+            if target.serves(have, source) and target.serves(result, want):
+                return way
+    return None
 
 
 class Selector:
@@ -67,8 +70,8 @@ class Selector:
 
     def __init__(self, terms: Simplifier, name: str, idiom: str = "") -> None:
         self.target = target = terms.target
-        self.name, self.ways = name, _ways(target)
-        self.idiom = target.idioms.get(idiom, [])
+        self.name, self.idiom = name, idiom
+        self.winners: dict[object, list[Way]] = {}
         self.covers: dict[Operand, Cover] = {}
         self.trying: list[Rule] = []
         self.made: dict[Any, Operand] = {}
@@ -122,24 +125,14 @@ class Selector:
             else:
                 self.cover(item)
 
-    def _conversion(self, have: str, want: str) -> Instruction | None:
-        for way in self.ways.get("convert", ()):
-            if isinstance(way, Instruction) and self._serves(have, self._form(way, way.tree)):
-                if self._serves(self._form(way, "d"), want):
-                    return way
-        return None
-
     def _form(self, instruction: Instruction, name: str) -> str:
         return instruction.forms.get(name, self.target.word)
-
-    def _serves(self, have: str, want: str) -> bool:
-        return have == want or want in self.target.forms[have].counts_as
 
     def _needs(self, operand: Operand, form: str, depth: int) -> dict[Any, float]:
         """What it takes to have the operand in a register of this form."""
         cover, needs = self.cover(operand, form), {}
-        converted = not self._serves(cover.form, form)
-        if cover.cost >= NEVER / 2 or (converted and not self._conversion(cover.form, form)):
+        converted = not self.target.serves(cover.form, form)
+        if cover.cost >= NEVER / 2 or (converted and not _conversion(self.target, cover.form, form)):
             return {operand: NEVER}
         if isinstance(operand, int) or not operand.uses:
             needs = {operand: cover.own, **cover.needs}
@@ -149,48 +142,57 @@ class Selector:
             return {operand: HOISTED * sum(needs.values())}
         return needs
 
+    def _situation(self, operand: Operand) -> object:
+        """What the operations from one line of source share, as far as it bears on their covers."""
+        if isinstance(operand, int) or not operand.origin:
+            return None
+        args = (a if isinstance(a, int) else (outline(a), a.uses, a.bits, operand.depth - a.depth) for a in operand.args)
+        return operand.origin.source, operand.name, *args, *self.trying
+
     def cover(self, operand: Operand, form: str = "") -> Cover:
         """The cheapest cover; ties go to the earlier instruction. A constant is made in the form wanted."""
         key: Any = (operand, form) if isinstance(operand, int) else operand
         if key not in self.covers:
-            self.covers[key] = best = Cover(NEVER, self.target.word)
-            for cover in self._covers(operand, form):
-                if isinstance(operand, int) and not self._serves(cover.form, form):
-                    cover.own += 1
-                if cover.cost < best.cost - 1e-9:
-                    best = cover
-            self.covers[key] = best
-            if best.cost >= NEVER / 2 and self.trying:  # it may yet be covered, by a rule now in use
-                del self.covers[key]
-                return Cover(NEVER, best.form)
+            self.covers[key] = never = Cover(NEVER, self.target.word)
+            situation = self._situation(operand)
+            for ways in self.winners.get(situation, []), _ways(self.target, self.idiom, outline(operand)):
+                best, least = never, NEVER / 2
+                for way, cover in self._covers(operand, form, ways):
+                    if isinstance(operand, int) and not self.target.serves(cover.form, form):
+                        cover.own += 1
+                    if (cost := cover.cost) < least - 1e-9:
+                        best, least, winner = cover, cost, way
+                if best is not never:
+                    self.winners[situation] = [winner] if situation else []
+                    self.covers[key] = best
+                    break
+            if best is never and self.trying:  # it may yet be covered, by a rule now in use
+                return self.covers.pop(key)
         return self.covers[key]
 
-    def _covers(self, operand: Operand, form: str) -> Iterator[Cover]:
-        name, depth = (operand.name, operand.depth) if isinstance(operand, Term) else ("constant", 0)
-        preferred = [rule for rule in self.idiom if _root(rule.tree) == name]
-        for way in (*preferred, *self.ways.get(name, ())):
+    def _covers(self, operand: Operand, form: str, ways: list[Way]) -> Iterator[tuple[Way, Cover]]:
+        depth = operand.depth if isinstance(operand, Term) else 0
+        for way in ways:
             if way in self.trying or (isinstance(way, Instruction) and way.when and not way.when(operand)):
                 continue
             for binding, covered in matches(way.tree, operand, way.limits, ({}, ())):
                 if any(term.access for term in covered[1:]):  # an access keeps its place among the others
                     continue
-                credit = sum(
-                    min(self.covers[t].cost, 9) / t.uses for t in covered[1:] if t.uses and t.depth == depth
-                )
+                credit = sum(min(self.covers[t].cost, 9) / t.uses for t in covered[1:] if t.uses and t.depth == depth)
                 if isinstance(way, Instruction):
                     cover = Cover(self.target.cost(way) - credit, self._form(way, "d"), way, binding)
                     for name in way.sources:
                         cover.needs |= self._needs(binding[name], self._form(way, name), depth)
-                    yield cover
+                    yield way, cover
                 elif (instead := self._rewritten(way, binding, operand)) is not None:
                     self.trying.append(way)
                     cover = self.cover(instead, form or self.target.word)
                     self.trying.pop()
                     fresh = isinstance(instead, int) or not instead.uses or cover.cost >= NEVER / 2
                     own, needs = (cover.own, cover.needs) if fresh else (0, {})
-                    yield Cover(own - credit, cover.form, instead=instead, needs=needs)
-                    if way in preferred and cover.cost < NEVER / 2:
-                        return
+                    yield way, Cover(own - credit, cover.form, instead=instead, needs=needs)
+                    if way in self.target.idioms.get(self.idiom, ()) and cover.cost < NEVER / 2:
+                        return  # an idiom is used wherever it applies
 
     def _rewritten(self, rule: Rule, binding: Binding, operand: Operand) -> Operand | None:
         result = rule.into(**{n: v if n in rule.limits else Symbol(v) for n, v in binding.items()})
@@ -248,9 +250,9 @@ class Selector:
     def value(self, operand: Operand, form: str) -> Value:
         """The operand in a register of this form, computed here if it is not at hand."""
         value = self._compute(operand, form)
-        if self._serves(value.form, form):
+        if self.target.serves(value.form, form):
             return value
-        conversion = self._conversion(value.form, form)
+        conversion = _conversion(self.target, value.form, form)
         assert conversion, f"no way from {value.form} to {form}"
         return self.place(conversion, {conversion.tree: value}, self.user)
 

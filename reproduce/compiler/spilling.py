@@ -126,8 +126,12 @@ class _Spiller:
         j = bisect_right(uses, after)
         return uses[j] if j < len(uses) and uses[j] <= until else NEVER
 
+    def _has_home(self, value: Value) -> bool:
+        """Whether evicting it needs no store."""
+        return bool(value.home) or value in self.constants or value in self.slots
+
     def _give_home(self, value: Value) -> None:
-        if not (value.home or value in self.constants or value in self.slots):
+        if not self._has_home(value):
             free = (slot for slot, end in self.busy_until.items() if end < self.life.start[value])
             self.slots[value] = slot = next(free, None) or _new_slot(self.function, self.target)
             self.busy_until[slot] = self.life.end[value]
@@ -137,7 +141,7 @@ class _Spiller:
         if (excess := len(present) + count - self.limits[file]) > 0:
             assert file not in self.target.flags, "two values need the flags at once"
             present = [value for value in present if value not in keep]
-            for value in sorted(present, key=lambda v: -self._next_use(v, now))[:excess]:
+            for value in sorted(present, key=lambda v: (now - self._next_use(v, now)) * (1 + self._has_home(v)))[:excess]:
                 self._give_home(value)
                 del held[value]
 

@@ -157,6 +157,9 @@ class Target(ABC):
     def check(self, code: Code) -> None:  # noqa: B027
         """Raise ValueError if a packet is illegal, judging by the manual and not by `units`."""
 
+    def combine(self, function: Function) -> None:  # noqa: B027
+        """Replace selected instructions in ways that patterns cannot; a block's graph sees the result."""
+
     def passes(self, function: Function, options: Options) -> None:  # noqa: B027
         """Change the selected instructions in place, before ordering and register allocation."""
 
@@ -167,6 +170,10 @@ class Target(ABC):
     def latency(self, instruction: Instruction) -> int:
         """Cycles from its issue until its result can be used."""
         return self.units[instruction.unit].latency if instruction.latency is None else instruction.latency
+
+    def serves(self, have: str, want: str) -> bool:
+        """Whether a value of one form will do for an operand of another."""
+        return have == want or want in self.forms[have].counts_as
 
     def cost(self, instruction: Instruction) -> float:
         """What selection pays for an instruction. Size and latency only break ties."""

@@ -24,7 +24,7 @@ from .issue import SIDES, Way
 
 STEPS = 400_000  # instructions placed in all, at the least
 CYCLE = 256  # the cost of one
-FREE = -1
+FREE, EITHER = -1, 3  # no wish or no demand; a side that the first reader will choose
 SPARE = 2  # registers that the scheduler should have on each side, beyond what the source's order needs
 
 
@@ -38,6 +38,7 @@ class Problem(NamedTuple):
     edge_latency: Any
     edge_operand: Any  # which source the edge brings, if crossing it costs a cycle more
     latency: Any
+    early: Any  # node -> whether it loads a key or the like, for a reader in its block
     operands: Any  # node -> values; -1 for none, -2 - k for invariant k
     way_start: Any  # node -> its first and past its last way
     way_sides: Any
@@ -55,8 +56,8 @@ class Problem(NamedTuple):
 
 
 @fast_with(scheduler)
-def _judge(p: Problem, wish: Any, side: Any, chosen: Any, used: Any) -> int:
-    """The cost of these wishes, one for each node and then each variable. Fills in sides and ways."""
+def _judge(p: Problem, wish: Any, side: Any, chosen: Any, start: Any, used: Any) -> int:
+    """The cost of these wishes, one for each node and then each variable. Fills in sides, ways and cycles."""
     block_start, weight, latency, operands = p.block_start, p.weight, p.latency, p.operands
     edge_start, edge_from, edge_latency, edge_operand = (
         p.edge_start,
@@ -78,7 +79,6 @@ def _judge(p: Problem, wish: Any, side: Any, chosen: Any, used: Any) -> int:
         p.lives,
     )
     n, total = len(latency), 0
-    start = np.zeros(n, dtype=np.int32)
     wanted = np.full((p.invariants + 1, 2), -1, dtype=np.int32)
     for k in range(len(variables)):
         side[variables[k, 0]] = side[variables[k, 1]] = wish[n + k]
@@ -100,7 +100,7 @@ def _judge(p: Problem, wish: Any, side: Any, chosen: Any, used: Any) -> int:
                     elif operands[j, k] < -1 and way_crossed[way] == 1 << k:
                         wrong += 4
                 wrong += follows[j] >= 0 and own != side[follows[j]]
-                score = (2 * wrong + (wish[j] == 1 - own)) << 32
+                score = (wish[j] == 1 - own) << 40 | wrong << 32
                 if score >= best:
                     continue
                 at = ready + (wrong > 0 or late & way_crossed[way] != 0)
@@ -119,15 +119,17 @@ def _judge(p: Problem, wish: Any, side: Any, chosen: Any, used: Any) -> int:
                 if way_resources[way, k] >= 0:
                     used[start[j], way_resources[way, k]] += 1
                 invariant, where = -2 - operands[j, k], way_sides[way, k]
+                if operands[j, k] >= 0 and side[operands[j, k]] == EITHER:
+                    side[operands[j, k]] = max(where, 0)
                 if invariant >= 0 and where >= 0 and wanted[invariant, where] != block:
                     total += CYCLE // 2 * (wanted[invariant, where] < 0)
                     wanted[invariant, where] = block
                     held_a += where == 0 and weight[block] > 1
                     held_b += where == 1 and weight[block] > 1
             if operands[j, 3] >= 0:
-                side[operands[j, 3]] = way_sides[way, 4]
+                side[operands[j, 3]] = EITHER if p.early[j] else way_sides[way, 4]
             load_a += way_sides[way, 4] == 0
-            moves += best >> 33
+            moves += best >> 32 & 255
             length, finishes = max(length, start[j] + latency[j]), finishes + start[j]
         used[: length + 1] = 0
         changes, excess = np.zeros((2, last - first + 2), dtype=np.int32), 0
@@ -151,10 +153,11 @@ def _search(p: Problem, starts: Any, lots: Any, genes: Any, parity: Any, seed: i
     """Threshold accepting, from the best of the starting wishes. `lots` lists what to change, hot code often."""
     n, state = len(p.latency), np.full(1, seed, dtype=np.uint64)
     side, chosen = np.zeros(p.values, dtype=np.int8), np.zeros(n, dtype=np.int32)
+    start = np.zeros(n, dtype=np.int32)
     used = np.zeros((p.horizon, len(p.capacity)), dtype=np.int8)
-    costs = np.array([_judge(p, wish, side, chosen, used) for wish in starts])
+    costs = np.array([_judge(p, wish, side, chosen, start, used) for wish in starts])
     best = starts[costs.argmin()].copy()
-    wish, least = best.copy(), _judge(p, best, side, chosen, used)
+    wish, least = best.copy(), _judge(p, best, side, chosen, start, used)
     cost, present = least, chosen.copy()
     for step in range(steps):
         trial = wish.copy()
@@ -165,13 +168,13 @@ def _search(p: Problem, starts: Any, lots: Any, genes: Any, parity: Any, seed: i
             for k in range(len(trial)):
                 if k == j or (together and genes[k] == genes[j]):
                     trial[k] = FREE if free else other ^ parity[j] ^ parity[k]
-        found = _judge(p, trial, side, chosen, used)
+        found = _judge(p, trial, side, chosen, start, used)
         if found <= cost + p.weight.max() * CYCLE * (steps - step) // (4 * steps):
             wish, cost, present = trial, found, chosen.copy()
             if found < least:
                 best, least = trial, found
-    _judge(p, best, side, chosen, used)
-    return side, chosen
+    _judge(p, best, side, chosen, start, used)
+    return side, chosen, start
 
 
 def _invariant(node: Node) -> bool:
@@ -203,6 +206,7 @@ def _choose(
     number = {value: j for j, value in enumerate(v for v in life.end | life.start if not v.invariant)}
     number |= {v.inside: len(number) + k for k, v in enumerate(v for v, _ in variables if not v.first)}
     invariants: dict[Value, int] = {}
+    early: set[Node] = set()
     nodes, incoming, block_start, lives, life_start, lots = [], [], [0], [], [0], []
     heaviest = max(block.weight for block in blocks)
     for block in blocks:
@@ -210,6 +214,8 @@ def _choose(
         incoming += [[(i + len(nodes), *rest) for i, *rest in before] for before in edges]
         lots += [*range(len(nodes), len(nodes) + len(ordered))] * int(1 + 7 * block.weight // heaviest)
         nodes += ordered
+        read = {value for node in ordered for value in node.sources}
+        early |= {n for n, before in zip(ordered, edges) if n.instruction.loads and not before and n.results[0] in read}
         block_start.append(len(nodes))
         positions = sorted(life.position[node] for node in ordered)
         for value in dict.fromkeys(
@@ -252,6 +258,7 @@ def _choose(
         ints(np.cumsum([0, *map(len, incoming)])),
         *(np.ascontiguousarray(flat[:, k]) for k in range(3)),
         ints(latencies),
+        ints([node in early for node in nodes]),
         ints([operands(node) for node in nodes], 4),
         ints([spans[node.instruction] for node in nodes], 2),
         ints([sides(*entry) for entry in table], 5),
@@ -278,9 +285,11 @@ def _choose(
     # Start with the variables dealt out singly or in pairs, or with a side for each interleaved block.
     starts = [np.r_[[FREE] * len(nodes), dealt & 1] for dealt in (count, count >> 1)] + [parity]
     steps = max(STEPS, options.steps) // max(len(nodes), 100)
-    side, chosen = _search(
+    side, chosen, start = _search(
         problem, np.array(starts, dtype=np.int8), ints(lots), genes, parity, options.seed, steps
     )
+    for node, cycle in zip(nodes, start.tolist(), strict=True):
+        node.hint = cycle
     for value, j in number.items():
         value.file = SIDES[side[j]]
     return {node: table[way][1] for node, way in zip(nodes, chosen.tolist(), strict=True)}
@@ -322,7 +331,7 @@ def assign_sides(
             value = node.value(name)
             if value.invariant:
                 node.operands[name] = invariant_on(value, SIDES[side])
-            elif value.file != SIDES[side]:
+            elif value.file != SIDES[side] and name != "d":
                 moved.setdefault(node, []).append(
                     move := copy_of(target, value, Value(target.word, SIDES[side]))
                 )
