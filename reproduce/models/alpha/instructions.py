@@ -107,7 +107,7 @@ def _shifts() -> Iterator[Instruction]:
     """Shifts are 64 bits wide and count modulo 64. `sll` and `srl` name them for the rules."""
 
     def stays_clean(term: Term) -> bool:
-        return isinstance(n := term.args[1], int) and bits(term.args[0]) << n <= MASK
+        return isinstance(n := term.args[1], int) and bits(term.args[0]) << (n & 31) <= MASK
 
     def by_constant(name: str, meaning: str, pattern: str, cleans: str, **more: Any) -> Instruction:
         syntax = f"{name} {{a}}, {{n}}, {{d}}"
