@@ -9,7 +9,7 @@ from reproduce.compiler.instruction import Instruction
 from reproduce.compiler.target import Form, Margin, Options, Resources, Target, Timing, Unit
 
 from ..exposed import ExposedTiming
-from . import instructions, issue, legality
+from . import instructions, issue, legality, syntax
 from .frame import finish
 from .sides import assign_sides
 
@@ -137,25 +137,4 @@ class C6x(Target):
         return calls * delay + (taken + untaken) * (1 + delay)
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:
-        return [(("|| " if j else "   ") + _assembly(line), line) for j, line in enumerate(packet)]
-
-
-def _assembly(line: Line) -> str:
-    """With its unit, and with operands in the order that the unit's encoding has them."""
-    name, operands, syntax = legality.mnemonic(line), dict(line.operands), line.instruction.syntax
-    if not line.resources:
-        return syntax
-    unit = "." + line.resources[0] + "".join(r if r[0] == "T" else "X" for r in line.resources[2:])
-    swapped = {"cmpltu": "cmpgtu", "mpylhu": "mpyhlu"} | {
-        n: n for n in ("add", "and", "or", "xor", "cmpeq", "mpyu")
-    }
-    if legality.crossed(line) == ["a"] and "b" in operands and name in swapped:
-        operands["a"], operands["b"] = operands["b"], operands["a"]
-        syntax, name = syntax.replace(name, swapped[name], 1), swapped[name]
-    if name == "add" and unit[1] == "D" and line.instruction.limits:
-        syntax = "add {a}, {n}, {d}"
-    return (
-        syntax.replace(f"{name} ", f"{name} {unit} ", 1)
-        .format(**operands)
-        .replace(f"*+{operands.get('p')}(-", f"*-{operands.get('p')}(")
-    )
+        return [(("|| " if j else "   ") + syntax.assembly(line), line) for j, line in enumerate(packet)]

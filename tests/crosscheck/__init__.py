@@ -1,0 +1,1 @@
+"""Checks by tools that must be built first; see docs/export.md."""
