@@ -1,7 +1,40 @@
-"""Replications of four papers on how fast ciphers run on processors."""
+"""Replications of four papers on how fast ciphers run on processors. Only the names here are public."""
 
-from .ciphers import cipher
+from .ciphers import BlockCipher, Hash, StreamCipher, cipher
+from .compiler.custom import instruction
 from .models import machine
+from .report import display
+from .report.explain import explain
+from .report.sweep import sweep
+from .tracing import (
+    Memory,
+    Word,
+    as_bytes,
+    as_words,
+    bswap,
+    byte,
+    equal,
+    less,
+    loop,
+    mulmod,
+    permute,
+    read,
+    replace,
+    rotl,
+    rotr,
+    scratch,
+    select,
+    table,
+    word,
+)
 
 __version__ = "1.0.0"
-__all__ = ["cipher", "machine"]
+__all__ = [
+    "cipher", "machine", "instruction", "explain", "sweep",
+    "BlockCipher", "StreamCipher", "Hash",
+    "Memory", "Word", "as_bytes", "as_words", "bswap", "byte", "equal", "less", "loop", "mulmod", "permute",
+    "read", "replace", "rotl", "rotr", "scratch", "select", "table", "word",
+]  # fmt: skip
+
+display.attach()
+del display

@@ -4,15 +4,18 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from inspect import Parameter, Signature
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from reproduce.tracing import Word
+from reproduce.tracing import CipherError, Word, word
 from reproduce.tracing.routine import Routine
 
 from .expression import Symbol, Tree, called, parameters, subtrees, tree_of
 from .instruction import Instruction
 from .target import Target
 from .terms import Operand, Simplifier, Term
+
+if TYPE_CHECKING:
+    from .program import Program
 
 MAX_OPERATIONS = 64
 MAX_LATENCY = 100
@@ -42,12 +45,20 @@ def instruction(
     name = name or getattr(meaning, "__name__", "").strip("<>")
     if not callable(meaning) or not 1 <= len(parameters(meaning)) <= 3:
         raise ValueError("an instruction's meaning must be a function of one to three words")
-    if not re.fullmatch(r"[A-Za-z_][\w.]{0,31}", name, re.ASCII):
+    if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z_][\w.]{0,31}", name, re.ASCII):
         raise ValueError(f"an instruction's name is up to 32 letters, digits, _ and ., not {name!r}")
     if type(latency) is not int or not 1 <= latency <= MAX_LATENCY:
         raise ValueError(f"the latency of {name} must be 1 to {MAX_LATENCY} cycles, not {latency!r}")
     sources = "abc"[: len(parameters(meaning))]
-    result = meaning(*map(Symbol, sources))
+    try:
+        meaning(*(word(0) for _ in sources))  # real words find the mistakes that they find in a cipher
+        result = meaning(*map(Symbol, sources))
+    except CipherError:
+        raise
+    except Exception as error:
+        raise ValueError(
+            f"{name} must be word operations alone, without tables, loops or permute() ({error!r})"
+        ) from error
     parts = [part for part, _ in zip(subtrees(tree_of(result)), range(MAX_OPERATIONS + 1), strict=False)]
     if not isinstance(result, Symbol) or not 1 <= len(parts) <= MAX_OPERATIONS:
         raise ValueError(
@@ -61,7 +72,9 @@ def instruction(
 
 def selectable(custom: Instruction, target: Target) -> Instruction:
     """The instruction with its pattern simplified the way that ciphers are, so that the two can meet."""
-    if custom.unit not in (units := [name for name, unit in target.units.items() if all(unit.choices)]):
+    if custom.unit not in (
+        units := [name for name, unit in target.units.items() if name != "nop" and all(unit.choices)]
+    ):
         raise ValueError(
             f"{custom.name}: this machine has no unit {custom.unit!r}; choose from {', '.join(units)}"
         )
@@ -71,7 +84,7 @@ def selectable(custom: Instruction, target: Target) -> Instruction:
     def build(tree: Tree) -> Operand:
         if isinstance(tree, tuple):
             return simplifier.make(tree[0], *map(build, tree[1:]))
-        return sources.get(tree, tree)  # type: ignore[no-any-return]
+        return sources[tree] if isinstance(tree, str) else int(tree)
 
     def unbuild(operand: Operand) -> Any:
         if isinstance(operand, int):
@@ -85,3 +98,14 @@ def selectable(custom: Instruction, target: Target) -> Instruction:
     if not all(any(source in part[1:] for part in subtrees(tree)) for source in sources):
         raise ValueError(f"the result of {custom.name} does not depend on all of its sources")
     return replace(custom, pattern=_function(tree, "".join(sources)))
+
+
+def applications(program: "Program") -> list[tuple[Instruction, list[int]]]:
+    """Each of the user's instructions, and the lines of the code that are it: none if it never applied."""
+    return [
+        (
+            custom,
+            [j for j, line in enumerate(program.code.lines) if line.instruction.meaning is custom.meaning],
+        )
+        for custom in program.machine.instructions
+    ]

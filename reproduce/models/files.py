@@ -13,6 +13,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from reproduce.compiler.instruction import Instruction
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.target import Target
@@ -35,8 +37,9 @@ _HEADER = "format", "family", "extends", "description"
 Described = tuple[type[Target], dict[str, Any], dict[str, str]]  # family, parameters, sources
 
 
-def _nearest(key: str, keys: Iterable[str]) -> str:
-    (close,) = difflib.get_close_matches(key, list(keys), 1, 0)
+def nearest(key: str, keys: Iterable[str]) -> str:
+    """The sentence for an unknown key."""
+    (close,) = difflib.get_close_matches(key[:100].lower(), list(keys), 1, 0)
     return f"unknown key {key!r}; the nearest valid one is {close!r}"
 
 
@@ -60,12 +63,13 @@ def _changed(
     family, parameters, sources = base[0], dict(base[1]), dict(base[2])
     for key, value in changes.items():
         if key not in family.schema:
-            raise ValueError(f"{where}: {_nearest(key, [*family.schema, *others])}")
+            raise ValueError(f"{where}: {nearest(key, [*family.schema, *others])}")
         sources[key] = source
         if isinstance(value, dict):
             if "value" not in value or set(value) - {"value", "source"}:
                 raise ValueError(f'{where}: {key} must be a plain value or {{ value = ..., source = "..." }}')
             value, sources[key] = value["value"], str(value.get("source", source))
+        value = value.item() if isinstance(value, np.generic) else value  # as from a DataFrame
         if wanted := _valid(value, family.schema[key]):
             raise ValueError(f"{where}: {key} must be {wanted}, not {value!r}")
         parameters[key] = value
@@ -94,7 +98,7 @@ def _read(path: Path, chain: tuple[Path, ...] = ()) -> Described:
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: not TOML in UTF-8: {error}") from None
     version, family, extends, _ = (table.pop(key, None) for key in _HEADER)
-    if version not in (None, FORMAT):
+    if version is not None and (type(version), version) != (int, FORMAT):
         raise ValueError(f"{path}: format {version!r} is not one that this version reads; it reads {FORMAT}")
     if isinstance(extends, str) and family is None:
         chain, parent = (*chain, path.resolve()), _path(extends, path.parent, f"{path}: extends an ")
@@ -105,6 +109,9 @@ def _read(path: Path, chain: tuple[Path, ...] = ()) -> Described:
         module, attribute = FAMILIES[family].split(":")
         base = getattr(import_module(f"{__package__}.{module}"), attribute), {}, {}
     else:
+        for key in table:
+            if difflib.get_close_matches(key[:100].lower(), ("extends", "family")):
+                raise ValueError(f"{path}: {nearest(key, _HEADER)}")
         raise ValueError(
             f'{path}: needs either extends = "a machine", or family = one of {", ".join(FAMILIES)}'
         )
@@ -117,16 +124,16 @@ def _built_in(name: str) -> Machine:
 
 
 def machine(
-    name: str | os.PathLike[str], /, *, instructions: Sequence[Instruction] = (), **changes: Any
+    name: str | os.PathLike[str] | Machine, /, *, instructions: Sequence[Instruction] = (), **changes: Any
 ) -> Machine:
-    """A built-in machine, or the one that a machine file describes, with any parameters changed.
+    """A built-in machine, a machine file's or a given one, with parameters changed and instructions added.
 
     Raises ValueError, naming the file and key, for what is unknown or out of range.
 
     >>> machine("c6201", load_latency=3).parameters["load_latency"]
     3
     """
-    if not isinstance(name, str | os.PathLike):
+    if not isinstance(name, str | os.PathLike | Machine):
         raise ValueError(
             f"a machine is a name or a file's path, not {name!r}; choose from {', '.join(MACHINES)}"
         )
@@ -134,15 +141,17 @@ def machine(
         isinstance(i, Instruction) for i in instructions
     ):
         raise ValueError("instructions must be a list of what reproduce.instruction() gives")
-    if len(instructions) > MAX_INSTRUCTIONS:
-        raise ValueError(f"a machine takes at most {MAX_INSTRUCTIONS} instructions of your own")
-    if name in MACHINES:
+    if isinstance(name, Machine):
+        base = name
+    elif name in MACHINES:
         base = _built_in(str(name))
     else:
         path = _path(os.fspath(name), Path(), "")
         base = Machine(path.stem, *_read(path))
     if not changes and not instructions:
         return base
+    if len(instructions := list(dict.fromkeys([*base.instructions, *instructions]))) > MAX_INSTRUCTIONS:
+        raise ValueError(f"a machine takes at most {MAX_INSTRUCTIONS} instructions of your own")
     described = base.family, dict(base.parameters), dict(base.sources)
     varied = Machine(
         base.name, *_changed(base.name, described, changes, "assumed", ["instructions"]), instructions
