@@ -116,7 +116,7 @@ class InOrderTiming:
     ) -> None:
         self.names = {name: number for number, name in enumerate(CAUSES)}
         numbers: dict[str, int] = {}
-        rows, reads, writes = [], list[int](), list[tuple[int, int]]()
+        rows, reads, writes = list[tuple[int, ...]](), list[int](), list[tuple[int, int]]()
         for line, opens in zip(code.lines, code.opens, strict=True):
             c, instruction = cost(line), line.instruction
             cause = self.names.setdefault(c.cause, len(self.names))

@@ -93,7 +93,7 @@ def with_pools(sections: list[Section]) -> list[Section]:
     for section in sections:
         made.append(replace(section, packets=[]))
         for (line,) in section.packets:
-            if waiting and at + 4 * len(waiting) + 4 - first > REACH:
+            if waiting and at - first > REACH:  # literals lie in order of use, so the first is farthest
                 after = Section(f"{section.label}_on{len(made)}", [], section.weight)
                 made[-1].packets.append([Line(B, {"target": after.label})])
                 at += 4

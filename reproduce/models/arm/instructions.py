@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from reproduce.compiler.expression import address, jump, lea, load, op, store
+from reproduce.compiler.expression import address, jump, lea, load, op, store, tree_of
 from reproduce.compiler.instruction import ANY, Instruction, Rule, Where
 from reproduce.compiler.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.terms import bits
@@ -148,6 +148,14 @@ def _rotation(f: Callable[[Word, Word], Word]) -> Rule:
     return Rule(lambda a, b, c: f(a, rotl(b, c)), lambda a, b, c: f(a, rotr(b, 32 - c)))
 
 
+def _by_register(word: str) -> Rule:
+    """A trace takes a shift's count modulo 32, and the machine modulo 256."""
+    shift = SHIFTS[word]
+    return Rule(
+        lambda a, b: shift(a, b), lambda a, b: None if type(tree_of(b)) is int else op(word, a, b & 31)
+    )
+
+
 def _look_up(width: int) -> Rule:
     """Mask an index where it stands and shift it in the address: the mask then needs no register."""
     scale = width // 16
@@ -169,8 +177,8 @@ RULES = [
     _look_up(8),
     Rule(lambda n: n, lambda n: op("mvn", ~n & MASK), "n"),
     Rule(lambda a, n: a & n, lambda a, n: op("bic", a, ~n & bits(a)), "n"),
-    Rule(lambda a, b: a << b, lambda a, b: op("lsl", a, b & 31)),
-    Rule(lambda a, b: a >> b, lambda a, b: op("lsr", a, b & 31)),
+    _by_register("lsl"),
+    _by_register("lsr"),
     Rule(lambda a: bswap(a), lambda a: rotr(a, 8) ^ ((a ^ rotr(a, 16)) & 0xFF00FFFF) >> 8),
     Rule(lambda a, b: less(a, b), lambda a, b: op("movlo", op("cmp", a, b), 1, 0)),
     Rule(lambda a, b: equal(a, b), lambda a, b: op("movne", op("cmp", a, b), 0, 1)),

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from reproduce.compiler.code import Code, Extent, Frame, Line, Section
 from reproduce.compiler.function import Block, Function, Node, Value, Variable
 from reproduce.compiler.instruction import Instruction
-from reproduce.compiler.target import Form, Options, Target, Timing, Unit, one_by_one
+from reproduce.compiler.target import Form, Margin, Options, Target, Timing, Unit, one_by_one
 from reproduce.tracing.operations import MASK
 
 from .. import cache
@@ -56,7 +56,9 @@ def _post_index(block: Block, variable: Variable) -> None:
 
 def _share_masks(function: Function) -> None:
     """AND with a literal is BIC with its complement: where both are wanted, one register serves."""
-    loads = [node for node in function.body.nodes() if node.instruction is CONSTANT]
+    entry = function.body.block(0).nodes
+    entry.sort(key=lambda node: node.instruction is not CONSTANT)  # before either mask's readers
+    loads = [node for node in entry if node.instruction is CONSTANT]
     holders = {int(node.operands["n"]): node.value("d") for node in loads}  # type: ignore[arg-type]
     instead = {
         value: holders[~n & MASK] for n, value in holders.items() if n >> 31 == 0 and ~n & MASK in holders
@@ -86,6 +88,7 @@ class Arm(Target):
     resources = {"issue": 1}  # noqa: RUF012
     arguments = "r0", "r1", "r2", "r3"
     stack_pointer, link_register = "sp", "lr"
+    margins = Margin(), Margin(passing=1)
     decrement, branch = SUBS, BNE
 
     def __init__(self, parameters: Mapping[str, Any], style: str) -> None:

@@ -30,9 +30,7 @@ from .runs import PAPER, Setting
 
 EXPERIMENTS = {
     "moving blocks a byte at a time": Setting(by_bytes=True),
-    "reserving two registers": Setting(registers=12),
-    "one round a trip": Setting(unroll=False),
-    "a load latency of 3": Setting(load_latency=3),
+    "an xtime that multiplies": Setting(xtime_multiplies=True),
 }
 
 

@@ -40,6 +40,19 @@ def mix_operations(version: str, direction: str = "enc") -> dict[str, int]:
     return {"xor": counts[False, "xor"], "rotate": rotates, "xtime": counts[True, "sub"]}
 
 
+def one_mix_column(version: str) -> list[Line]:
+    """The instructions that mix the first column to be mixed, picked out of the scheduled code."""
+    code = program(version, "enc").code
+    chosen, held = list[Line](), set[str]()  # the registers with a value that the chosen lines made
+    for line in code.lines[code.labels["blocks"] :]:
+        if mixes(line) and not line.instruction.loads and (not chosen or held.intersection(line.reads)):
+            chosen.append(line)
+            held.update(line.writes)
+        else:
+            held.difference_update(line.writes)
+    return chosen
+
+
 def mix_share(version: str, direction: str = "enc", setting: Setting = PAPER) -> float:
     """The percentage of a warm block's cycles that go to the instructions that mix."""
     code = program(version, direction, 128, setting)

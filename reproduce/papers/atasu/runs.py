@@ -1,6 +1,7 @@
 """The paper's programs, and their cycles from warm and from cold caches."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from statistics import fmean
@@ -26,6 +27,7 @@ class Setting:
 
     unroll: bool | int = 2
     by_bytes: bool = False
+    xtime_multiplies: bool = False
     seed: int = 0
     registers: int | None = None
     load_latency: int | None = None  # these two change the timing, and not the code
@@ -61,16 +63,30 @@ class _ByBytes(Copier):
         return word
 
 
-def _by_bytes(trace: Trace) -> Trace:
-    routine = trace.routines[trace.main]
-    changed = replace(routine, body=_ByBytes().copy(routine.body))
-    return replace(trace, routines={**trace.routines, trace.main: changed})
+class _XtimeMultiplies(Copier):
+    """`(high >> 7) * 0x1B` in place of `(high - (high >> 7)) & 0x1B1B1B1B`: one instruction more.
+
+    0x1B is 3 times 9, and each of those is one ADD with a shifted operand.
+    """
+
+    def operation(self, op: Op, out: Body) -> Operand:
+        if op.name != "and" or op.args[1] != 0x1B1B1B1B or not isinstance(op.args[0], Op):
+            return super().operation(op, out)
+        out.append(thrice := Op("mul", (self.get(op.args[0].args[1]), 3), op.source))
+        out.append(product := Op("mul", (thrice, 9), op.source))
+        return product
+
+
+def _rewritten(trace: Trace, copier: type[Copier]) -> Trace:
+    routines = {name: replace(r, body=copier().copy(r.body)) for name, r in trace.routines.items()}
+    return replace(trace, routines=routines)
 
 
 @cache
 def _compiled(version: str, direction: str, key_bits: int, setting: Setting) -> Program:
     trace = cipher("rijndael", version).trace(key_bits=key_bits, decrypt=direction == "dec", setup=True)
-    trace = _by_bytes(trace) if setting.by_bytes else trace
+    trace = _rewritten(trace, _ByBytes) if setting.by_bytes else trace
+    trace = _rewritten(trace, _XtimeMultiplies) if setting.xtime_multiplies else trace
     arm = _machine(registers=setting.registers)
     return arm.compile(trace, unroll=setting.unroll, per_call=True, seed=setting.seed)
 
@@ -80,12 +96,14 @@ def program(
 ) -> Program:
     """A version's key schedule (`setup`) and its function for one block (`blocks`)."""
     version = SAME_CODE.get((version, direction), version)
+    if (version, direction) == ("v2", "enc"):  # it has no xtime
+        setting = replace(setting, xtime_multiplies=False)
     compiled = _compiled(version, direction, key_bits, replace(setting, load_latency=None, miss_cycles=None))
     changes = {name: getattr(setting, name) for name in ("registers", "load_latency", "miss_cycles")}
     return compiled.timed_on(_machine(**changes, sboxes_in_minicache=minicache))
 
 
-def inputs(key_bits: int, blocks: int, sample: int = 0) -> dict[str, bytes]:
+def inputs(key_bits: int, blocks: int, sample: int = 0) -> dict[str, Any]:
     """A seeded key and message. A longer message starts with the shorter one."""
     generator = random.Random(sample)
     key = generator.randbytes(key_bits // 8)
@@ -130,13 +148,18 @@ def cold(
     return [sum(causes.values()) for causes in cold_causes(version, direction, setting, minicache, blocks)]
 
 
+def crossing(bc: Sequence[float], v2: Sequence[float]) -> float:
+    """From the cycles after 1, 2, ... blocks: the blocks, interpolated, from which V2 stays ahead."""
+    behind = [slow - quick for slow, quick in zip(v2, bc, strict=True)]
+    last = max((n for n, gap in enumerate(behind) if gap >= 0), default=None)
+    return 1 if last is None else 1 + last + behind[last] / (behind[last] - behind[last + 1])
+
+
 def break_even(direction: str, setting: Setting = PAPER) -> float:
-    """The blocks after which V2 has caught up with BC from a cold start, interpolated between whole ones."""
-    blocks = 4
+    """The blocks after which V2 has caught up with BC from a cold start; 1 if it never trails."""
+    blocks = 12
     while True:
         bc, v2 = (cold(version, direction, setting, True, blocks) for version in ("bc", "v2"))
-        behind = [slow - quick for slow, quick in zip(v2, bc, strict=True)]
-        if behind[-1] < 0:
-            last = max((n for n, gap in enumerate(behind) if gap >= 0), default=-1)
-            return last + behind[last] / (behind[last] - behind[last + 1]) if last >= 0 else 0
+        if v2[-1] < bc[-1]:
+            return crossing(bc[1:], v2[1:])
         blocks *= 4
