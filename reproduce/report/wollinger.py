@@ -1,5 +1,6 @@
 """Wollinger et al.: Figure 1, Tables 1 to 3, the critical paths, and pictures of why they come out so."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,14 +9,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import reproduce
-from reproduce.compiler.program import Program
+from reproduce.compiler.code import Line
 from reproduce.models.c6x.legality import mnemonic
 from reproduce.papers.wollinger.cells import BLOCKS, CIPHERS, MODES, Cell, cells, compiled, measure
-from reproduce.papers.wollinger.claims import NAMES
+from reproduce.papers.wollinger.claims import NAMES, claims
 from reproduce.papers.wollinger.experiments import SEEDS, sample, spread
-from reproduce.papers.wollinger.rows import PATHS
+from reproduce.papers.wollinger.rows import PATHS, size_id
 from reproduce.report import diagrams, style, tables
-from reproduce.report.comparison import Paper
+from reproduce.report.comparison import Paper, quoted
 from reproduce.report.diagrams import Box
 from reproduce.tracing.routine import Loop
 
@@ -35,10 +36,12 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "paths": _paths(paper),
         "cycles": _cycles(paper),
         "cycles.svg": _cycles_picture(paper),
+        "bytes": _bytes(paper),
         "rankings": _rankings(paper),
         "rankings.svg": _rankings_picture(paper),
         "bounds": _bounds(paper),
         "experiments": _experiments(paper),
+        "failed-claims": _failed_claims(paper),
         "tie-breaks": tie_breaks(paper, sample()),
         "errata": tables.errata(paper),
     }
@@ -108,13 +111,14 @@ def round_graph() -> "nx.DiGraph[Any]":
 def round_schedule(mode: str, blocks: int) -> tuple[int, list[diagrams.Slot]]:
     """RC6's loop on the C6201: the cycles of a trip, and what each unit does in them."""
     trace = reproduce.cipher("rc6").trace(mode=mode, interleave=blocks)
-    program: Program = reproduce.machine("c6201").compile(trace)
+    program = reproduce.machine("c6201").compile(trace)
     loop = max(program.routines[trace.main].scheduled, key=lambda section: section.weight)
     slots = []
     for cycle, packet in enumerate(loop.packets):
         for line in packet:
-            shared = not line.origin or line.origin.array is not None or mnemonic(line) in ("b", "mv")
-            group = "loop, keys and moves" if shared or not line.origin else f"block {line.origin.block + 1}"
+            group = "loop, keys and moves"
+            if line.origin and not line.origin.array and mnemonic(line) not in ("b", "mv"):
+                group = f"block {line.origin.block + 1}"
             slots.append((cycle, line.resources[0], mnemonic(line), group))
     return len(loop.packets), slots
 
@@ -200,6 +204,24 @@ def _cycles_picture(paper: Paper) -> Figure:
     return fig
 
 
+def _bytes(paper: Paper) -> pd.DataFrame:
+    """What each program of Table 2 is made of."""
+
+    def kind(line: Line) -> str:
+        if line.instruction.unit == "nop":
+            return "NOPs and padding"
+        return "stack" if "B15" in line.reads else "moves" if mnemonic(line) == "mv" else "the rest"
+
+    lines = []
+    for cell in (cell for cell in cells() if cell.machine == "c6201"):
+        words = Counter(map(kind, compiled(cell).program.code.lines))
+        lines.append(
+            {"program": _title(cell), "bytes": size_id(cell)}
+            | {name: 4 * words[name] for name in ("NOPs and padding", "stack", "moves", "the rest")}
+        )
+    return tables.grid(paper, lines)
+
+
 def _rankings(paper: Paper) -> pd.DataFrame:
     lines: list[dict[str, object]] = []
     for mode in MODES:
@@ -253,6 +275,20 @@ def _experiments(paper: Paper) -> pd.DataFrame:
             if paper[key].role == "predict" and after != paper[key].reproduced
         ],
         columns=["experiment", "id", "unit", "published", "before", "after"],
+    )
+
+
+def _failed_claims(paper: Paper) -> pd.DataFrame:
+    """For each claim that fails, the experiments whose rows, put in place of ours, make it hold."""
+    ours = quoted(paper.name) | paper.results.values
+    after = {name: claims(ours | rows) for name, rows in paper.results.experiments.items()}
+    return pd.DataFrame(
+        [
+            (key, claim.claim, "; ".join(name for name in after if after[name][key].holds) or "none")
+            for key, claim in paper.claims.items()
+            if not claim.holds
+        ],
+        columns=["id", "claim", "experiments after which it holds"],
     )
 
 

@@ -29,17 +29,18 @@ def _with_options(chosen: Iterable[Cell], **options: Any) -> Rows:
     return _rows(chosen, lambda cell: compiled(cell, **options))
 
 
-def _on_machine(chosen: Iterable[Cell], **changes: Any) -> Rows:
-    return _rows(
-        chosen, lambda cell: timed(machine(cell.machine, **changes).compile(cell.trace, per_call=True))
-    )
+def _cycles(chosen: Iterable[Cell], build: Callable[[Cell], Measurement]) -> Rows:
+    """For a change to the machine: the paper's code was for the real one, so no size is explained by it."""
+    return {key: value for key, value in _rows(chosen, build).items() if key.endswith(".cycles")}
 
 
-def _without_bank_conflicts(chosen: Iterable[Cell]) -> Rows:
-    """The code stays as it is, so only cycles count."""
-    machines = {name: machine(name, bank_conflicts=False) for name in ("c6201", "c64x")}
-    rows = _rows(chosen, lambda cell: timed(compiled(cell).program.timed_on(machines[cell.machine])))
-    return {key: value for key, value in rows.items() if key.endswith(".cycles")}
+def _on_c6201(chosen: Iterable[Cell], **changes: Any) -> Rows:
+    changed = machine("c6201", **changes)
+    return _cycles(chosen, lambda cell: timed(changed.compile(cell.trace, per_call=True)))
+
+
+def _without_bank_conflicts(cell: Cell) -> Measurement:
+    return timed(compiled(cell).program.timed_on(machine(cell.machine, bank_conflicts=False)))
 
 
 def _with_two_multiplies(cell: Cell) -> Measurement:
@@ -83,13 +84,13 @@ def experiments() -> dict[str, Rows]:
     rc6 = [cell for cell in every if cell.cipher == "rc6"]
     tabled = [cell for cell in small if cell.cipher != "rc6"]
     return {
-        "removing bank conflicts": _without_bank_conflicts(every),
+        "removing bank conflicts": _cycles(every, _without_bank_conflicts),
         "unrolling twice": _with_options((cell for cell in small if cell.blocks == 1), unroll=2),
         "regrouping": _with_options(sample(), regroup=True),
         "keeping the state in memory": _with_options(sample(), state_in_memory=True),
         "looping over the blocks": _with_options(sample(), per_call=False),
-        "a load latency of 4": _on_machine(sample(), load_latency=4),
-        "doubling the registers": _on_machine(tabled, registers=32),
+        "a load latency of 4": _on_c6201(sample(), load_latency=4),
+        "doubling the registers": _on_c6201(tabled, registers=32),
         "RC6 with two multiplies": _rows(rc6, _with_two_multiplies),
         "two blocks in place of three": _rows((cell for cell in rc6 if not cell.decrypt), _two_at_a_time),
         "not interleaving": {cell.id: compiled(cell.single).cycles for cell in every if cell.blocks > 1},

@@ -20,6 +20,11 @@ PATHS = {
 }
 
 
+def size_id(cell: Cell) -> str:
+    """The row of Table 2 for a cell of Table 1."""
+    return cell.id.replace(".t1.", ".t2.").replace(".cycles", ".program")
+
+
 def rate(cell: Cell, cycles: float) -> float:
     """Mbit/s at the machine's clock."""
     clock: int = machine(cell.machine).parameters["clock_mhz"]
@@ -43,7 +48,7 @@ def of_programs(measured: Mapping[Cell, Measurement]) -> Rows:
     for cell, own in measured.items():
         rows[cell.id] = min(own.cycles, measured[cell.single].cycles)
         if cell.machine == "c6201":
-            rows[cell.id.replace(".t1.", ".t2.").replace(".cycles", ".program")] = own.program.code_bytes
+            rows[size_id(cell)] = own.program.code_bytes
     for name, ours in CIPHERS.items():
         programs = {(cell.decrypt, own.program) for cell, own in measured.items() if cell.cipher == ours}
         if {decrypt for decrypt, _ in programs} == {False, True}:
