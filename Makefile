@@ -18,7 +18,7 @@ test: .venv/test.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 # Check exported programs with others' assemblers and emulators, building those that are missing.
 crosscheck: .venv/test.stamp

@@ -10,6 +10,7 @@ dependencies:
   - networkx=3.6.1
   - pandas=3.0.6
   - matplotlib-base=3.11.2
+  - cloudpickle=3.1.2
   - tqdm=4.70.1
   - jupyterlab=4.6.4
   - ipykernel=7.4.0

@@ -1,6 +1,7 @@
 """One block's selected instructions, unrolled, as a dataflow graph with the machine's resources."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import networkx as nx
 
@@ -24,6 +25,8 @@ def _classes(target: Target) -> dict[str, frozenset[str]]:
 def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
     """Nodes have `op` (the mnemonic), `unit`, `latency`, `uses`, and `origin`, the traced operation."""
     nodes = [node for node in nodes if target.counted(node)]
+    if target.reorders:
+        nodes = [replace(node, access=None) for node in nodes]
     graph, classes = dependences.graph(nodes, target), _classes(target)
     graph.graph["capacity"] = {
         name: sum(target.resources[r] for r in group) for name, group in classes.items()
@@ -38,7 +41,7 @@ def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
             op=instruction.name,
             unit=instruction.unit,
             latency=max(instruction.hold, target.latency(instruction) if node.results else 1),
-            uses=dict.fromkeys(needs[instruction.unit], instruction.hold),
+            uses=dict.fromkeys(needs[target.unit_in_graph(node)], instruction.hold),
             origin=node.origin,
         )
     return graph

@@ -11,7 +11,7 @@ Edge = tuple[int, int, int]  # earlier, later, latency
 
 
 def _memory_edges(nodes: Sequence[Node], target: Target) -> Iterator[Edge]:
-    """An access follows every earlier one to its region, unless both load or the addresses provably differ."""
+    """An access follows each earlier one to its region, unless both load or they provably differ."""
     stored = {node.access.region for node in nodes if node.access and node.instruction.stores}
     # Accesses with the same unknowns meet only within one aligned 8 bytes.
     seen: dict[object, dict[object, dict[int, list[tuple[int, Access]]]]] = {region: {} for region in stored}

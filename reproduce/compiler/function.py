@@ -144,7 +144,7 @@ class Function:
         for node in self.body.nodes():
             for name, operand in node.operands.items():
                 if operand in names:
-                    node.operands[name] = names[operand]  # type: ignore[index]
+                    node.operands[name] = names[operand]
         for _, loop, _ in self.body.loops():
             for v in loop.variables:
                 v.first, v.next = v.first and names.get(v.first, v.first), names.get(v.next, v.next)

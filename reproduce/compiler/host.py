@@ -108,7 +108,7 @@ class MachineHost:
         self.arguments += len(arguments)
 
     def causes(self) -> dict[str, int]:
-        """The cycles since the restart. A driver that branches on data is part of the algorithm, and is charged."""
+        """The cycles since the restart. A driver that branches on data is charged too."""
         causes = {cause: cycles - self.before.get(cause, 0) for cause, cycles in self.timing.causes().items()}
         if self.branches:
             taken, untaken = self.branches[True], self.branches[False]

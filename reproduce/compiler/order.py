@@ -55,9 +55,7 @@ class _Orderer:
             not _crowds(node, fetched, target) and self._wait(j, insides) for j, node in enumerate(self.nodes)
         ]
         self.lazy = [
-            waits
-            or bool(node.results)
-            and (self._sets_flags(node) or _fetches(node, steady))
+            waits or bool(node.results) and (self._sets_flags(node) or _fetches(node, steady))
             for waits, node in zip(self.waits, self.nodes, strict=True)
         ]
         self.done: dict[int, None] = {}
@@ -74,6 +72,9 @@ class _Orderer:
         readers = {i for v in self.nodes[j].results if v in insides for i in self.readers.get(insides[v], ())}
         if not readers:
             return False
+        # What sets the flags goes only together with what reads them.
+        flags = [v for i in readers - {j} for v in self.nodes[i].results if v.file in self.flags]
+        readers = readers.union(*(self.readers.get(value, ()) for value in flags))
         later, pending = set(), [j]
         while pending:
             fresh = set(self.after[pending.pop()]) - later
@@ -82,14 +83,18 @@ class _Orderer:
         if not readers.isdisjoint(later):
             return False
         for i in sorted(readers - {j}):
-            self._link(i, j)
+            if not self._sets_flags(self.nodes[i]):
+                self._link(i, j)
         return True
 
     def _frees(self, j: int) -> bool:
         """Whether the node can go now, and lowers the pressure."""
         node = self.nodes[j]
+        if self._sets_flags(node):  # it waits for its user, or another test could come between them
+            return False
         last = sum(self.readers[v] <= {j} and not v.invariant for v in set(node.sources))
-        return last > len(node.results) and not node.closes and all(i in self.done for i in self.before[j])
+        movable = not node.closes and not self._sets_flags(node)
+        return last > len(node.results) and movable and all(i in self.done for i in self.before[j])
 
     def _emit(self, root: int) -> None:
         stack = [root]

@@ -82,7 +82,9 @@ class _Allocation:
     @property
     def cost(self) -> float:
         """Cycles, with one for each register that must be saved."""
-        return sum(block.weight * length for block, length in self.timed.lengths.items()) + len(self.frame.saved)
+        return sum(block.weight * length for block, length in self.timed.lengths.items()) + len(
+            self.frame.saved
+        )
 
 
 def _allocate(function: Function, target: Target, margin: Margin, seed: int, steps: int) -> _Allocation:
@@ -113,12 +115,16 @@ def _sections(allocation: _Allocation, target: Target, looped: bool) -> list[Sec
     for block, length in timed.lengths.items():
         packets: list[Packet] = [[] for _ in range(length)]
         for node in block.nodes:
-            operands = {n: allocation.registers[v] if isinstance(v, Value) else v for n, v in node.operands.items()}
+            operands = {
+                n: allocation.registers[v] if isinstance(v, Value) else v for n, v in node.operands.items()
+            }
             if node.access and node.access.region == "incoming":
                 operands["n"] = node.access.offset + target.frame_bytes(allocation.frame)
             if timed.cycles[node] == len(packets):  # a hardware loop's end takes no cycle
                 packets.append([])
-            packets[timed.cycles[node]].append(Line(node.instruction, operands, node.origin, timed.resources[node]))
+            packets[timed.cycles[node]].append(
+                Line(node.instruction, operands, node.origin, timed.resources[node])
+            )
         sections.append(Section(block.label, packets, block.weight / (SESSION if looped else 1)))
     return sections
 
@@ -128,13 +134,20 @@ def compile_function(function: Function, target: Target, options: Options, loope
     target.passes(function, options)
     order(function, target)
     loops = [loop for _, loop, _ in function.body.loops()]
-    in_memory = [v for loop in loops for v in loop.variables if not target.optimise or (v.data and options.state_in_memory)]
+    in_memory = [
+        v
+        for loop in loops
+        for v in loop.variables
+        if not target.optimise or (v.data and options.state_in_memory)
+    ]
     demote(function, target, in_memory)
     margins = dict.fromkeys(m if loops else Margin(m.everywhere) for m in target.margins)
     tried = {margin: _allocate(function, target, margin, options.seed, 0) for margin in margins}
     margin, best = min(tried.items(), key=lambda entry: entry[1].cost)
     if options.steps:
-        best = min(best, _allocate(function, target, margin, options.seed, options.steps), key=lambda a: a.cost)
+        best = min(
+            best, _allocate(function, target, margin, options.seed, options.steps), key=lambda a: a.cost
+        )
     scheduled = _sections(best, target, looped)
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)

@@ -19,7 +19,7 @@ TRIES = np.array([(0, UNLIMITED), (0, 6), (8, UNLIMITED), (8, 4), (0, 2), (32, 8
 
 
 class Problem(NamedTuple):
-    """A block as arrays. Nodes are numbered in the order that fits the registers; lists are padded with -1."""
+    """A block as arrays. Nodes are in the order that fits the registers; lists are padded with -1."""
 
     edge_start: Any  # node -> its first incoming edge
     edge_from: Any

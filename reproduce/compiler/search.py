@@ -48,6 +48,12 @@ def best(start: Program) -> Program:
     factor = options.unroll or (True if operations <= MAX_UNROLLED else 2)
     # Idioms that tie in a loop can part once its trips overlap, so short blocks try the runner-up too.
     finalists = sorted(choices.values(), key=timed.__getitem__)[: 2 if operations <= SHORT else 1]
-    winner = fastest(rolled, *(p.with_options(replace(p.options, unroll=factor, steps=STEPS)) for p in finalists))
-    winner.rivals = [program for program in choices.values() if program.options.idiom != winner.options.idiom or program.options.regroup != winner.options.regroup]
+    winner = fastest(
+        rolled, *(p.with_options(replace(p.options, unroll=factor, steps=STEPS)) for p in finalists)
+    )
+    winner.rivals = [
+        program
+        for program in choices.values()
+        if program.options.idiom != winner.options.idiom or program.options.regroup != winner.options.regroup
+    ]
     return winner

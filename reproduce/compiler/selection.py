@@ -56,13 +56,28 @@ def _ways(target: Target, idiom: str, names: tuple[str, ...]) -> list[Way]:
 
 
 @cache
-def _conversion(target: Target, have: str, want: str) -> Instruction | None:
-    for way in target.instructions:
-        if isinstance(way.tree, str) and way.tree not in way.limits:
+def _conversions(target: Target, have: str, want: str) -> tuple[Instruction, ...] | None:
+    """The shortest way from one form to another."""
+    ways = [way for way in target.instructions if isinstance(way.tree, str) and way.tree not in way.limits]
+    paths: dict[str, tuple[Instruction, ...]] = {have: ()}
+    for form in (pending := [have]):
+        if target.serves(form, want):
+            return paths[form]
+        for way in ways:
             source, result = (way.forms.get(name, target.word) for name in (way.tree, "d"))
-            if target.serves(have, source) and target.serves(result, want):
-                return way
+            if target.serves(form, source) and result not in paths:
+                paths[result] = *paths[form], way
+                pending.append(result)
     return None
+
+
+def _shape(operand: Operand, depth: int) -> object:
+    """A term as far down as a pattern can see."""
+    if isinstance(operand, int):
+        return operand
+    if not depth or operand.access:
+        return operand.name, operand.uses, operand.bits
+    return operand.name, operand.uses, operand.bits, *[_shape(arg, depth - 1) for arg in operand.args]
 
 
 class Selector:
@@ -131,23 +146,24 @@ class Selector:
     def _needs(self, operand: Operand, form: str, depth: int) -> dict[Any, float]:
         """What it takes to have the operand in a register of this form."""
         cover, needs = self.cover(operand, form), {}
-        converted = not self.target.serves(cover.form, form)
-        if cover.cost >= NEVER / 2 or (converted and not _conversion(self.target, cover.form, form)):
+        conversions = _conversions(self.target, cover.form, form)
+        if conversions is None or cover.cost >= NEVER / 2:
             return {operand: NEVER}
         if isinstance(operand, int) or not operand.uses:
             needs = {operand: cover.own, **cover.needs}
-        if converted:
-            needs[operand, form] = 1
+        if conversions:
+            needs[operand, form] = len(conversions)
         if isinstance(operand, int) or operand.depth < depth:
             return {operand: HOISTED * sum(needs.values())}
         return needs
 
     def _situation(self, operand: Operand) -> object:
-        """What the operations from one line of source share, as far as it bears on their covers."""
-        if isinstance(operand, int) or not operand.origin:
+        """What bears on a term's cover, so that its like need not try every way again."""
+        if isinstance(operand, int):
             return None
-        args = (a if isinstance(a, int) else (outline(a), a.uses, a.bits, operand.depth - a.depth) for a in operand.args)
-        return operand.origin.source, operand.name, *args, *self.trying
+        origin = operand.origin if operand.access else None
+        args = [(_shape(a, 2), isinstance(a, Term) and a.depth < operand.depth) for a in operand.args]
+        return origin and (origin.original or origin), operand.name, *args, *self.trying
 
     def cover(self, operand: Operand, form: str = "") -> Cover:
         """The cheapest cover; ties go to the earlier instruction. A constant is made in the form wanted."""
@@ -178,7 +194,9 @@ class Selector:
             for binding, covered in matches(way.tree, operand, way.limits, ({}, ())):
                 if any(term.access for term in covered[1:]):  # an access keeps its place among the others
                     continue
-                credit = sum(min(self.covers[t].cost, 9) / t.uses for t in covered[1:] if t.uses and t.depth == depth)
+                credit = sum(
+                    min(self.covers[t].cost, 9) / t.uses for t in covered[1:] if t.uses and t.depth == depth
+                )
                 if isinstance(way, Instruction):
                     cover = Cover(self.target.cost(way) - credit, self._form(way, "d"), way, binding)
                     for name in way.sources:
@@ -201,7 +219,7 @@ class Selector:
     def _build(self, tree: Tree, root: Operand) -> Operand:
         tree = tree_of(tree) if isinstance(tree, Word) else tree
         if not isinstance(tree, tuple):
-            return tree & MASK if isinstance(tree, int) and tree < 0 else tree  # type: ignore[no-any-return]
+            return tree & MASK if isinstance(tree, int) and tree < 0 else tree
         name, args = tree[0], tuple(self._build(arg, root) for arg in tree[1:])
         if isinstance(root, Term) and root.access and name.startswith(("load", "store")):
             return Term(name, args, root.origin, root.depth, root.bits, root.access)
@@ -250,11 +268,11 @@ class Selector:
     def value(self, operand: Operand, form: str) -> Value:
         """The operand in a register of this form, computed here if it is not at hand."""
         value = self._compute(operand, form)
-        if self.target.serves(value.form, form):
-            return value
-        conversion = _conversion(self.target, value.form, form)
-        assert conversion, f"no way from {value.form} to {form}"
-        return self.place(conversion, {conversion.tree: value}, self.user)
+        conversions = _conversions(self.target, value.form, form)
+        assert conversions is not None, f"no way from {value.form} to {form}"
+        for conversion in conversions:
+            value = self.place(conversion, {conversion.tree: value}, self.user)
+        return value
 
     def initial(self, operand: Operand, form: str) -> Value:
         """A loop variable's first value. Making it anew is as quick as copying a hoisted one."""

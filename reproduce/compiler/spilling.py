@@ -141,7 +141,9 @@ class _Spiller:
         if (excess := len(present) + count - self.limits[file]) > 0:
             assert file not in self.target.flags, "two values need the flags at once"
             present = [value for value in present if value not in keep]
-            for value in sorted(present, key=lambda v: (now - self._next_use(v, now)) * (1 + self._has_home(v)))[:excess]:
+            for value in sorted(
+                present, key=lambda v: (now - self._next_use(v, now)) * (1 + self._has_home(v))
+            )[:excess]:
                 self._give_home(value)
                 del held[value]
 
@@ -189,8 +191,7 @@ class _Spiller:
         """What holds a register all through an inner loop: the needed, then the soonest wanted after it."""
         stay = self.kept[loop] + [value for value in held if value in pinned and value not in self.kept[loop]]
         room = {
-            file: self.limits[file] - peak - self.margin.passing
-            for file, peak in self.peak[loop].items()
+            file: self.limits[file] - peak - self.margin.passing for file, peak in self.peak[loop].items()
         }
         end = self.life.span[loop][1]
         for value in stay[len(self.kept[loop]) :]:

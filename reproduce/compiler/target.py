@@ -106,6 +106,7 @@ class Target(ABC):
     regroup = False  # whether to regroup chains without being asked
     parallel = False  # a packet's instructions read before any writes; else they run one after another
     exposed = False  # a result lands after its latency, and nothing waits for it
+    reorders = False  # it finds out as it runs which accesses collide, so a block's graph cannot know
     reads_per_register = 1 << 20  # in one cycle
     margins: Sequence[Margin] = (Margin(),)  # each is tried
 
@@ -191,6 +192,10 @@ class Target(ABC):
         """Whether a block's graph has the node. What a session does only once is left out."""
         state = node.access and node.access.kind == "state"
         return not state and not any(value.invariant for value in node.results)
+
+    def unit_in_graph(self, node: Node) -> str:
+        """The class that a bound assumes: the freest that `passes` could move the node to."""
+        return node.instruction.unit
 
     def reads_late(self, node: Node) -> bool:
         """Whether nothing else in its packet may overwrite the node's sources."""

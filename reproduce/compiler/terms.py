@@ -164,7 +164,7 @@ class Simplifier:
         if key not in scope.known or not self.target.optimise:
             scope.known[key] = term
             scope.items.append(term)
-        return scope.known[key]  # type: ignore[no-any-return]
+        return scope.known[key]
 
     def _canonical(self, name: str, a: Operand, b: Operand | None = None, *_: Operand) -> Operand | None:
         make = self.make
@@ -318,16 +318,16 @@ class Simplifier:
             anchor = offset if single else offset // self.target.reach * self.target.reach
             anchor = 0 if pointer is self.stack and not single else anchor
             pointer, offset = self._moved(pointer, anchor), offset - anchor
-        for scope, step in pieces:
-            if scope is None:
+        for loop, step in pieces:
+            if loop is None:
                 pointer = self.make("lea", pointer, step)
                 continue
             # A stepping pointer starts at the first constant asked of it; later ones are displacements.
             key = "pointer", pointer, step
-            if key not in scope.known:
-                scope.known[key] = self._carry(scope, "pointer", self._moved(pointer, offset)), offset
-                scope.known[key][0].next = step & MASK
-            stepping, start = scope.known[key]
+            if key not in loop.known:
+                loop.known[key] = self._carry(loop, "pointer", self._moved(pointer, offset)), offset
+                loop.known[key][0].next = step & MASK
+            stepping, start = loop.known[key]
             pointer, offset = stepping.inside, offset - start
         return self.make("lea", pointer, offset & MASK)
 

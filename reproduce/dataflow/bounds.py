@@ -27,11 +27,14 @@ class Bound(NamedTuple):
 
 
 @fast
-def _earliest(edge_start: Any, edge_from: Any, edge_latency: Any, uses: Any, capacity: Any) -> Any:
+def _earliest(
+    edge_start: Any, edge_from: Any, edge_latency: Any, uses: Any, holds: Any, capacity: Any
+) -> Any:
     """The earliest start of the last node, and the cycles that each class has added on the way."""
     n = len(edge_start) - 1
     start, blame = np.zeros(n, dtype=np.int64), np.zeros((n, len(capacity)), dtype=np.int64)
-    distance = np.empty(n, dtype=np.int64)
+    distance, size = np.empty(n, dtype=np.int64), holds.sum()
+    owner, offset, slack = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
     for node in range(n):
         for e in range(edge_start[node], edge_start[node + 1]):
             if start[edge_from[e]] + edge_latency[e] >= start[node]:
@@ -42,26 +45,26 @@ def _earliest(edge_start: Any, edge_from: Any, edge_latency: Any, uses: Any, cap
             for e in range(edge_start[later], edge_start[later + 1] if distance[later] >= 0 else 0):
                 if edge_from[e] >= low:
                     distance[edge_from[e]] = max(distance[edge_from[e]], distance[later] + edge_latency[e])
-        ancestors = low + np.flatnonzero(distance[low:node] >= 0)
-        if len(ancestors) < 2:
+        # A node that holds its unit is a piece of work for each cycle: (the node, which cycle).
+        count = 0
+        for u in range(low, node):
+            for k in range(holds[u] if distance[u] >= 0 else 0):
+                owner[count], offset[count], slack[count] = u, k, k - distance[u]
+                count += 1
+        if count < 2:
             continue
-        ancestors = ancestors[np.argsort(-distance[ancestors], kind="mergesort")]
-        first, by_path, binding = start[ancestors].min(), start[node], -1
+        urgent = np.argsort(slack[:count], kind="mergesort")
+        first, by_path, binding = start[low:node].min(), start[node], -1
         for kind in range(len(capacity)):
-            pieces = 0
-            for u in ancestors:
-                pieces += uses[u, kind]
-            taken = np.zeros(by_path - first + pieces + 1, dtype=np.int64)
-            for u in ancestors:
-                for _ in range(uses[u, kind]):
-                    cycle = start[u] - first
+            taken = np.zeros(start[low:node].max() - first + 2 * count + 1, dtype=np.int64)
+            for piece in urgent:
+                if offset[piece] < uses[owner[piece], kind]:
+                    cycle = start[owner[piece]] + offset[piece] - first
                     while taken[cycle] == capacity[kind]:
                         cycle += 1
                     taken[cycle] += 1
-                    # A node that holds its unit is relaxed to pieces that are all due when its last is.
-                    reached = first + cycle + distance[u] - (uses[u, kind] - 1)
-                    if reached > start[node]:
-                        start[node], binding = reached, kind
+                    if first + cycle - slack[piece] > start[node]:
+                        start[node], binding = first + cycle - slack[piece], kind
         if binding >= 0:
             blame[node, binding] += start[node] - by_path
     return start[n - 1], blame[n - 1]
@@ -71,13 +74,17 @@ def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
     """No schedule of these instructions on these resources is shorter."""
     capacity: dict[str, int] = graph.graph.get("capacity", {})
     incoming = [[(u, edge["latency"]) for u, edge in before.items()] for before in graph.pred.values()]
-    incoming.append(list(graph.nodes(data="latency", default=1)))  # a sink makes the last latency count
+    incoming.append(
+        [(u, node.get("latency", 1)) for u, node in graph.nodes.items()]
+    )  # a sink makes the last latency count
     edges = np.array([edge for before in incoming for edge in before], dtype=np.int64).reshape(-1, 2)
-    rows = [[uses.get(name, 0) for name in capacity] for _, uses in graph.nodes(data="uses", default={})]
+    rows = [[node.get("uses", {}).get(name, 0) for name in capacity] for node in graph.nodes.values()]
     uses = np.array(rows, dtype=np.int64).reshape(len(graph), len(capacity))
     counts = np.array(list(capacity.values()), dtype=np.int64)
     starts = np.cumsum([0, *map(len, incoming)])
-    cycles, blame = _earliest(starts, edges[:, 0].copy(), edges[:, 1].copy(), uses, counts)
+    cycles, blame = _earliest(
+        starts, edges[:, 0].copy(), edges[:, 1].copy(), uses, uses.max(1, initial=0), counts
+    )
     filled, names = -(-uses.sum(axis=0) // counts), list(capacity)
     cycles = max(cycles, filled.max(initial=0))
     if cycles == critical_path(graph):

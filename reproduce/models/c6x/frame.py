@@ -82,7 +82,9 @@ def _leave(section: Section, size: int, slots: dict[str, int], target: Target) -
     if size:
         end = max(end, _place(packets, _move_stack(size), last, target) + 1)
     delay = target.latency(RETURN)
-    end = _place(packets, Line(RETURN, resources=("S2", "issue")), max(end - delay, returnable), target) + delay
+    end = (
+        _place(packets, Line(RETURN, resources=("S2", "issue")), max(end - delay, returnable), target) + delay
+    )
     packets += [[] for _ in range(end - len(packets))]
 
 

@@ -1,0 +1,76 @@
+"""Native ciphers against PyCryptodome's portable C, and Numba's tracing against the Python twin's."""
+
+import random
+import time
+from collections.abc import Callable
+from statistics import geometric_mean
+
+from Crypto.Cipher import AES, ARC4, DES3, Blowfish
+from Crypto.Hash import SHA1
+
+import reproduce
+from benchmarks import Line
+from reproduce.ciphers.modes import Block
+from reproduce.tracing import Array, Memory, kernel, read
+
+DATA = random.Random(0).randbytes(4 << 20)
+KEY = random.Random(1).randbytes(24)
+
+
+def _times_faster(ours: Callable[[], object], theirs: Callable[[], object]) -> float:
+    """By the best of five runs each, taken in turn."""
+    best = [float("inf")] * 2
+    for _ in range(5):
+        for j, function in enumerate((ours, theirs)):
+            start = time.perf_counter()
+            function()
+            best[j] = min(best[j], time.perf_counter() - start)
+    return best[1] / best[0]
+
+
+def _pairs() -> dict[str, tuple[Callable[[], bytes], Callable[[], bytes]]]:
+    def cbc(name: str, key: bytes, module: object, **options: bool) -> tuple[Callable[[], bytes], ...]:
+        ours = reproduce.cipher(name)
+        iv = bytes(ours.block_bytes)
+        return (
+            lambda: ours.encrypt(key, DATA, mode="cbc", iv=iv),
+            lambda: module.new(key, module.MODE_CBC, iv, **options).encrypt(DATA),
+        )
+
+    return {
+        "AES": cbc("rijndael", KEY[:16], AES, use_aesni=False),
+        "3DES": cbc("3des", KEY, DES3),
+        "Blowfish": cbc("blowfish", KEY[:16], Blowfish),
+        "RC4": (lambda: reproduce.cipher("rc4").encrypt(KEY, DATA), lambda: ARC4.new(KEY).encrypt(DATA)),
+        "SHA-1": (lambda: reproduce.cipher("sha1").digest(DATA), lambda: SHA1.new(DATA).digest()),
+    }
+
+
+def _tracing(name: str, encrypt: Callable[[Memory, Block], Block], words: int) -> float:
+    def block(K: Memory, data: Memory) -> None:
+        data[0], data[1], data[2], data[3] = encrypt(K, read(data, 4))
+
+    arrays = [Array("K", words), Array("data", 4)]
+    record = kernel.tracer(block, arrays)
+    assert len(record()) == len(kernel.interpreted_tape(block, arrays)), name
+    return _times_faster(record, lambda: kernel.interpreted_tape(block, arrays))
+
+
+def measure() -> list[Line]:
+    """Block ciphers run in CBC mode, on 4 MB, key set-up included."""
+    from reproduce.ciphers import rc6, serpent
+    from reproduce.ciphers.rijndael import four_tables
+
+    ratios = {}
+    for name, (ours, theirs) in _pairs().items():
+        assert ours() == theirs(), name
+        ratios[name] = _times_faster(ours, theirs)
+    lines = [(f"{name}, times PyCryptodome's speed", ratio, "", True) for name, ratio in ratios.items()]
+    mean = geometric_mean(ratios.values())
+    lines.append(("their geometric mean", mean, "at least 1", mean >= 1))
+    for name, module, words in ("Rijndael", four_tables, 44), ("RC6", rc6, 44), ("Serpent", serpent, 132):
+        ratio = _tracing(name, module.encrypt, words)
+        lines.append(
+            (f"tracing a block of {name}, times the interpreted speed", ratio, "at least 100", ratio >= 100)
+        )
+    return lines

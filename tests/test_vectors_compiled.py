@@ -1,0 +1,44 @@
+"""Every cipher on every machine and in every style: the known answers, and long random messages."""
+
+from functools import partial
+
+import pytest
+import vectors
+
+import reproduce
+from reproduce.ciphers import CIPHERS
+from reproduce.models import MACHINES
+
+TARGETS = [(name, style) for name in MACHINES for style in reproduce.machine(name).styles]
+SYMMETRIC = [name for name in CIPHERS if name != "ecdsa-k163"]
+
+
+@pytest.mark.parametrize("machine, style", TARGETS)
+@pytest.mark.parametrize("name", SYMMETRIC)
+def test_known_answers(name, machine, style):
+    assert vectors.check(name, compile=partial(reproduce.machine(machine).compile, style=style))
+
+
+@pytest.mark.parametrize("machine, style", TARGETS)
+@pytest.mark.parametrize("name", SYMMETRIC)
+def test_long_message_with_compiled_set_up(name, machine, style):
+    cipher = reproduce.cipher(name)
+    options = {"setup": True} if cipher.key_bits else {}
+    if cipher.modes:  # the targets share the modes and directions out among them
+        turn = TARGETS.index((machine, style))
+        options |= {"mode": cipher.modes[turn % 3], "decrypt": turn % 2 == 1}
+    trace = cipher.trace(**options)
+    inputs = trace.sample(8192)
+    assert reproduce.machine(machine).compile(trace, style=style).run(**inputs).output == trace.native(
+        **inputs
+    )
+
+
+@pytest.mark.parametrize("machine", ["clapp", "c6201", "c64x", "sa1110", "4w-base", "4w"])
+def test_signature_of_rfc_6979(machine):
+    program = reproduce.machine(machine).compile(reproduce.cipher("ecdsa-k163").trace())
+    run = program.run(key=0x09A4D6792295A7F730FC3F2B49CBC0F62E862272F, data=b"sample", cold=True)
+    assert run.output == (
+        0x30C45B80BA0E1406C4EFBBB7000D6DE4FA465D505,
+        0x38D87DF89493522FC4CD7DE1553BD9DBBA2123011,
+    )
