@@ -3,7 +3,7 @@
 Conventions that the paper states:
 
 - The machine is `sa1110`. The state stays in registers.
-- The loop over rounds is unrolled once, which gives two rounds a trip.
+- The loop over rounds is unrolled "by one", which we read as two rounds a trip.
 - Tables 3 and 4 have warm caches and no key schedule.
 - Tables 6 to 8 start with empty instruction and data caches, and run one key schedule and then the
   blocks. S-boxes that are mapped to the mini-cache are already there.
