@@ -25,10 +25,16 @@ _TABLE = {
     "mars": {"standard": "mars:CIPHER"},
     "mars-original": {"standard": "mars:ORIGINAL"},
     "serpent": {"bitslice": "serpent:CIPHER"},
-    "des": {"sp-tables": "des:DES", "xbox": "des_xbox:DES", "textbook": "des_textbook:DES"},
+    "des": {
+        "sp-tables": "des:DES",
+        "xbox": "des_xbox:DES",
+        "sums": "des_sums:DES",
+        "textbook": "des_textbook:DES",
+    },
     "3des": {
         "sp-tables": "des:TRIPLE_DES",
         "xbox": "des_xbox:TRIPLE_DES",
+        "sums": "des_sums:TRIPLE_DES",
         "textbook": "des_textbook:TRIPLE_DES",
     },
     "blowfish": {"standard": "blowfish:CIPHER"},

@@ -113,7 +113,7 @@ class Blackfin(Target):
     preserved = frozenset({"R4", "R5", "R6", "R7", "P3", "P4", "P5"})
     indexed, parallel = False, True
     reach = 1 << 15
-    margins = Margin(), Margin(0, 1, 1), Margin(0, 2, 2)
+    margins = (Margin(invariants=1, passing=1),)
 
     def __init__(self, parameters: Mapping[str, Any], style: str) -> None:
         super().__init__(parameters, style)

@@ -49,8 +49,8 @@ def _pointer_latency() -> Claim:
     )
     return Claim(
         five_filled < four_filled and five >= four,
-        f"with the load, sequence 5 takes {five_filled} cycles against {four_filled} when the wait is filled and "
-        f"{five} against {four} when it is not, as sequence 4 waits too; "
+        f"with the load, sequence 5 takes {five_filled} cycles against {four_filled} if the wait is filled "
+        f"and {five} against {four} if not, as sequence 4 waits too; "
         f"without the load, {cycles(5, filled=True)} and {cycles(5)} against {cycles(4)}",
     )
 

@@ -9,49 +9,45 @@ from .runs import ALGORITHMS, CIPHERS, LEVELS, Job, cost
 
 SYMMETRIC = *CIPHERS, "sha1"
 READINGS = "no key set-up", "a 64-byte message", "both directions", "verifying", "a 256-bit AES key"
+_SHARE = "bassalee.ecdsa.multiply-share"
+_VERIFY = (("verify", True),)
 
 
 def _changed(algorithms: Iterable[str], levels: Iterable[str], **change: Any) -> dict[str, float]:
-    jobs = {
-        (algorithm, level): Job(algorithm, level, **change) for algorithm in algorithms for level in levels
-    }
+    jobs = {(a, level): Job(a, level, **change) for a in algorithms for level in levels}
     values = table_rows({cell: cost(job) for cell, job in jobs.items()})
-    if ("ecdsa", "optim") in jobs:
-        values["bassalee.ecdsa.multiply-share"] = multiply_share(jobs["ecdsa", "optim"])
-    return values
+    return values | ({_SHARE: multiply_share(jobs["ecdsa", "optim"])} if ("ecdsa", "optim") in jobs else {})
 
 
 def _both_directions() -> dict[str, float]:
     """Encrypting and decrypting, each with its key set-up; signing and verifying."""
-    back = {"aes": "decrypt", "3des": "decrypt", "ecdsa": "verify"}
-    jobs = [Job(algorithm, level) for algorithm in back for level in LEVELS]
-    return table_rows(
-        {
-            (job.algorithm, job.level): cost(job, replace(job, tracing=((back[job.algorithm], True),)))
-            for job in jobs
-        }
-    )
+    back = [Job(a, level, tracing=(("decrypt", True),)) for a in CIPHERS for level in LEVELS]
+    back += [Job("ecdsa", level, driving=_VERIFY) for level in LEVELS]
+    return table_rows({(job.algorithm, job.level): cost(Job(job.algorithm, job.level), job) for job in back})
 
 
-def _aes_gain(table_form: Job) -> dict[str, float]:
-    return {"bassalee.algorithm-level.aes": gain(replace(table_form, variant=TEXTBOOK["aes"]), table_form)[0]}
+def _gains(algorithms: Iterable[str], level: str, **change: Any) -> dict[str, float]:
+    """The algorithm-level rows."""
+    jobs = {a.removeprefix("3"): Job(a, level, **change) for a in algorithms}
+    return {
+        f"bassalee.algorithm-level.{name}": gain(replace(job, variant=TEXTBOOK[job.algorithm]), job)[0]
+        for name, job in jobs.items()
+    }
 
 
 def experiments() -> dict[str, dict[str, float]]:
     """The rows that each change reaches."""
-    bare = (("setup", False),)
+    bare, words = {"driving": (("setup", False),)}, {"variant": "one-table"}
+    in_memory = (("state_in_memory", True),)
     return {
-        "no key set-up": _changed(CIPHERS, LEVELS, tracing=bare)
-        | _aes_gain(Job("aes", "optim", tracing=bare)),
+        "no key set-up": _changed(CIPHERS, LEVELS, **bare) | _gains(CIPHERS, "optim", **bare),
         "a 64-byte message": _changed(SYMMETRIC, LEVELS, data_bytes=64),
         "both directions": _both_directions(),
-        "verifying": _changed(["ecdsa"], LEVELS, tracing=(("verify", True),)),
+        "verifying": _changed(["ecdsa"], LEVELS, driving=_VERIFY),
         "a 256-bit AES key": _changed(["aes"], LEVELS, tracing=(("key_bits", 256),)),
-        "Optim. AES on words": _changed(["aes"], ["optim"], variant="one-table")
-        | _aes_gain(Job("aes", "optim", "one-table")),
-        "Optim. with variables in memory": _changed(
-            ALGORITHMS, ["optim"], compiling=(("state_in_memory", True),)
-        ),
+        "measuring at Base": {_SHARE: multiply_share(Job("ecdsa", "base"))} | _gains(CIPHERS, "base"),
+        "Optim. AES on words": _changed(["aes"], ["optim"], **words) | _gains(["aes"], "optim", **words),
+        "Optim. with variables in memory": _changed(ALGORITHMS, ["optim"], compiling=in_memory),
         "Optim. without hardware loops": _changed(ALGORITHMS, ["optim"], machine=(("hardware_loops", 0),)),
         "Exten. with sequence 5": _changed(CIPHERS, ["exten"], coding=(("look_up", 5),)),
         "Exten. unrolled by 5": _changed(["sha1"], ["exten"], compiling=(("unroll", 5),)),

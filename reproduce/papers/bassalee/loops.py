@@ -1,8 +1,7 @@
 """The innermost loops of a job's main routine: their graphs, their schedules and their cycles."""
 
-from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 
@@ -50,12 +49,11 @@ def inner_loops(job: Job) -> list[InnerLoop]:
     return found
 
 
-def hottest(job: Job) -> InnerLoop:
-    """The loop that takes the most cycles; the first of equals."""
-    return max(inner_loops(job), key=lambda loop: loop.trips * loop.cycles)
+def longest(algorithm: str, **change: Any) -> InnerLoop:
+    """The inner loop with the longest trip at Exten.: the rounds, or SHA-1's steps 40 to 59."""
+    return max(inner_loops(Job(algorithm, "exten", **change)), key=lambda loop: loop.cycles)
 
 
 def round_cycles(algorithm: str, **coding: object) -> float:
-    """One round of a cipher at Exten., with its coding changed."""
-    job = replace(Job(algorithm, "exten"), coding=tuple(coding.items()))
-    return hottest(job).cycles / ROUNDS_A_TRIP[algorithm]
+    """One round of that loop, with the coding changed."""
+    return longest(algorithm, coding=tuple(coding.items())).cycles / ROUNDS_A_TRIP[algorithm]

@@ -49,9 +49,9 @@ def multiply_share(job: Job) -> float:
     return 100 * run(job).by_routine["multiply"] / run(job).cycles
 
 
-def rows(cells: Cells) -> dict[str, float]:
+def rows() -> dict[str, float]:
     """All the rows."""
-    return table_rows(cells) | {
+    return table_rows(baseline()) | {
         "bassalee.ecdsa.multiply-share": multiply_share(Job("ecdsa", "optim")),
         "bassalee.algorithm-level.aes": algorithm_gain("aes")[0],
         "bassalee.algorithm-level.des": algorithm_gain("3des")[0],

@@ -10,6 +10,7 @@ from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.models.blackfin.energy import energy
 from reproduce.models.blackfin.target import Blackfin
+from reproduce.tracing import Trace
 
 ALGORITHMS = {"aes": "AES", "3des": "3DES", "sha1": "SHA-1", "ecdsa": "ECDSA"}
 LEVELS = {"base": "Base", "optim": "Optim.", "exten": "Exten."}
@@ -25,6 +26,7 @@ class Job:
     level: str
     variant: str | None = None
     tracing: Changes = ()  # keywords of `trace`
+    driving: Changes = ()  # those that only change which routines are called
     compiling: Changes = ()  # keywords of `compile`
     coding: Changes = ()  # fields of the level's `Coding`
     machine: Changes = ()  # parameters that the compiler sees
@@ -50,19 +52,26 @@ def _machine(level: str, coding: Changes, changes: Changes) -> Machine:
     return Machine(built.name, family, built.parameters, built.sources)
 
 
+def _trace(job: Job) -> Trace:
+    name = {"aes": "rijndael", "ecdsa": "ecdsa-k163"}.get(job.algorithm, job.algorithm)
+    forms = {"aes": "one-table" if job.level == "exten" else "bytes", "3des": "sums"}
+    variant = job.variant or forms.get(job.algorithm)
+    return cipher(name, variant).trace(
+        **{"setup": job.algorithm in CIPHERS, **dict(job.tracing + job.driving)}
+    )
+
+
 @cache
 def program(job: Job) -> Program:
-    """The job's code."""
-    if job.timing or job.data_bytes:
-        plain = program(replace(job, timing=(), data_bytes=0))
-        return plain.timed_on(_machine(job.level, job.coding, job.machine + job.timing))
-    name = {"aes": "rijndael", "ecdsa": "ecdsa-k163"}.get(job.algorithm, job.algorithm)
-    variant = job.variant or {"aes": "one-table" if job.level == "exten" else "bytes"}.get(job.algorithm)
-    trace = cipher(name, variant).trace(**{"setup": job.algorithm in CIPHERS, **dict(job.tracing)})
-    options: dict[str, Any] = dict(job.compiling)
-    return _machine(job.level, job.coding, job.machine).compile(
-        trace, style=job.level, per_call=True, **options
-    )
+    """The job's code. Jobs that differ only in how it is called or timed share it."""
+    plain = replace(job, driving=(), timing=(), data_bytes=0)
+    processor = _machine(job.level, job.coding, job.machine + job.timing)
+    if job == plain:
+        options: dict[str, Any] = dict(job.compiling)
+        return processor.compile(_trace(job), style=job.level, per_call=True, **options)
+    shared = program(plain).timed_on(processor)
+    shared.trace = _trace(job)
+    return shared
 
 
 def inputs(job: Job) -> dict[str, Any]:
