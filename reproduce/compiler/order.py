@@ -75,7 +75,7 @@ class _Orderer:
         # What sets the flags goes only together with what reads them.
         flags = [v for i in readers - {j} for v in self.nodes[i].results if v.file in self.flags]
         readers = readers.union(*(self.readers.get(value, ()) for value in flags))
-        later, pending = set(), [j]
+        later, pending = set[int](), [j]
         while pending:
             fresh = set(self.after[pending.pop()]) - later
             later |= fresh

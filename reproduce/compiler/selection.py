@@ -308,13 +308,10 @@ class Selector:
         else:
             value = self._compute(cover.instead or 0, form or self.target.word)
         self.user = user
-        shared = isinstance(operand, Term) and (operand.uses or operand.access or self.target.optimise)
-        if (
-            shared
-            and not self._in_flags(value.form)
-            and (operand.uses or self.depths[value] <= operand.depth)
-        ):
-            self.values[operand, ""] = value
+        if isinstance(operand, Term) and not self._in_flags(value.form):
+            # A rule's term is shared only where it was made in sight of all that can use it.
+            if operand.uses or (self.target.optimise and self.depths[value] <= operand.depth):
+                self.values[operand, ""] = value
         return value
 
     def _in_flags(self, form: str) -> bool:
@@ -336,7 +333,7 @@ class Selector:
         result.invariant = not fixed and all(value.invariant for value in sources)
         made = {name: self.new_value(self._form(instruction, name)) for name in instruction.results}
         node = Node(
-            instruction, operands | made | ({"d": result} if made else {}), term and term.origin, access
+            instruction, operands | made | ({"d": result} if made else {}), term.origin if term else None, access
         )
         self.open[depth].block(-1).add(node)
         if not fixed:

@@ -105,7 +105,7 @@ def _picture(table: pd.DataFrame) -> Figure:
     names = [
         f"{row.machine} {row.variant if row.machine == 'sa1110' else row.cipher} {row.direction}"
         + (f", {row.key_bits}-bit key" if row.machine == "sa1110" else f", {row.interleave} at a time")
-        for row in table.itertuples()
+        for _, row in table.iterrows()
     ]
     left.set_yticks(places, names, fontsize=8)
     gap = median(table["best"] / bound - 1)

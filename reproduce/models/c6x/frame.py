@@ -53,7 +53,7 @@ def _enter(section: Section, size: int, slots: dict[str, int], target: Target) -
     times = _times(section.packets, target)
     due = {register: min(times.get(register, [1 << 30])) for register in (*slots, SP)}
     for added in count():
-        packets = [[] for _ in range(added)] + [list(packet) for packet in section.packets]
+        packets = [list(packet) for packet in [Packet()] * added + section.packets]
         opened = _place(packets, _move_stack(-size), 0, target)
         saves = [
             (r, _place(packets, _transfer(r, slots[r], True), opened + 1, target))

@@ -22,7 +22,7 @@ class C6xInstruction(Instruction):
 
 
 def _make(syntax: str, meaning: Callable[..., Any], unit: str, crosses: str = "", **more: Any) -> Instruction:
-    limits = {name: more.pop(name) for name in ("n", "m") if name in more}
+    limits: dict[str, Any] = {name: more.pop(name) for name in ("n", "m") if name in more}
     return C6xInstruction(syntax, meaning, unit, limits, crosses=crosses, **more)
 
 
