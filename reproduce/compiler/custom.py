@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_OPERATIONS = 64
 MAX_LATENCY = 100
+UNITS = "alu", "shift", "multiply", "rotate"  # the other classes access memory or branch
 
 
 def _function(tree: Tree, names: str) -> Callable[..., Word]:
@@ -36,8 +37,8 @@ def instruction(
 ) -> Instruction:
     """An instruction to add to a machine: `machine("4w", instructions=[xor3])`.
 
-    `meaning` is a word function of one to three words. `unit` is a class of the machine's units; every
-    machine has `alu`, `shift` and `multiply`. Raises ValueError if the meaning is no such function.
+    `meaning` is a word function of one to three words. `unit` is `alu`, `shift`, `multiply` or, where
+    the machine has one, `rotate`. Raises ValueError if the meaning is no such function.
 
     >>> instruction(lambda a, b, c: a ^ b ^ c, name="xor3")
     <Instruction xor3 {d}, {a}, {b}, {c}>
@@ -72,9 +73,7 @@ def instruction(
 
 def selectable(custom: Instruction, target: Target) -> Instruction:
     """The instruction with its pattern simplified the way that ciphers are, so that the two can meet."""
-    if custom.unit not in (
-        units := [name for name, unit in target.units.items() if name != "nop" and all(unit.choices)]
-    ):
+    if custom.unit not in (units := [name for name in UNITS if name in target.units]):
         raise ValueError(
             f"{custom.name}: this machine has no unit {custom.unit!r}; choose from {', '.join(units)}"
         )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 __all__ = ["PAPERS", "STUDIES", "exhibits", "paper", "study"]
 
 PAPERS = ("wollinger", "burke", "atasu", "bassalee")
-STUDIES = ("dataflow",)
+STUDIES = ("best", "dataflow", "later")
 
 
 def paper(name: str) -> Paper:

@@ -6,48 +6,23 @@ import linecache
 from collections import Counter
 from collections.abc import Mapping
 from copy import deepcopy
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from reproduce import dataflow, models
-from reproduce.ciphers import Hash, checks
+from reproduce.ciphers import Hash
 from reproduce.compiler.custom import applications
 from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler.program import Program
 from reproduce.report import display, loading
 from reproduce.report.display import Share, Table
 from reproduce.report.explain_changes import SHOWN, most_helpful, resource_use
-from reproduce.tracing import Trace
+from reproduce.report.explain_session import SESSION_BYTES, Session, session_bytes
 from reproduce.tracing.tape import Source
 
 FORMAT = 1
-SESSION_BYTES = 1024
-MAX_SESSION_BYTES = 1 << 22
 PATH_LINES = 8
-
-
-class Session:
-    """Seeded inputs for a trace, and the output that the native cipher gives for them."""
-
-    def __init__(self, trace: Trace, size: int, cold: bool) -> None:
-        self.trace, self.cold = trace, checks.choice("cold", cold, (False, True))
-        self.inputs = trace.sample(size)
-        self.expected, self.bytes = trace.native(**self.inputs), len(self.inputs["data"])
-
-    def run(self, program: Program) -> Run:
-        """The program's run, unless its output is wrong."""
-        run = program.run(cold=self.cold, **self.inputs)
-        if run.output != self.expected:
-            raise RuntimeError(f"{program!r} gave a wrong output; this is a fault of reproduce itself")
-        return run
-
-
-def session_bytes(size: Any) -> int:
-    """The length of a session, if it is a valid one."""
-    size = size.item() if hasattr(size, "item") else size
-    if type(size) is not int or not 1 <= size <= MAX_SESSION_BYTES:
-        raise ValueError(f"session must be 1 to {MAX_SESSION_BYTES} bytes, not {size!r}")
-    return size
 
 
 def _path(program: Program) -> list[dict[str, Any]]:
@@ -81,11 +56,8 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
         blocks = -(-padded // (trace.block_bytes * trace.interleave)) * trace.interleave
     else:
         blocks = run.calls[trace.main]
-
-    def measure(other: Machine) -> Run:
-        return session.run(loading.compiled(trace, other, options))
-
-    changes = most_helpful(run, session.bytes, blocks, session.cold, measure, options["thorough"])
+    recompile = partial(loading.compiled, trace, options=options)
+    changes = most_helpful(run, session, blocks, recompile, options["thorough"])
     keyed, has_modes = bool(algorithm.key_bits), bool(algorithm.modes)
     used = resource_use(run)
     return {
@@ -184,7 +156,7 @@ class Explanation:
             )
             for c in facts["changes"]
         ]
-        title = f"Most helpful single changes, of {facts['changes_measured']} compiled and run"
+        title = f"Most helpful single changes, of {facts['changes_measured']} measured"
         none = "No single change to the machine that was tried helps."
         return [*parts, Table(title, ("change", unit, "speed-up"), rows) if rows else none]
 
@@ -250,7 +222,7 @@ def explain(
     `compile` and `run`. `thorough` measures every single change to the machine, and not only the
     promising ones. Raises ValueError for bad input.
 
-    >>> explain("speck", "clapp").as_dict()["block"]["critical_path"]  # 27 rounds of rotate, add, XOR
+    >>> explain("speck", "clapp").as_dict()["block"]["critical_path"]  # 3 a round, and a last XOR
     82
     """
     options = dict(locals())

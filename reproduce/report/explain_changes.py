@@ -1,8 +1,8 @@
 """The single changes to a machine that would help a program most.
 
 A change doubles one resource, halves one delay, or sets one switch. Compiling for every change would
-take seconds, so they are first put in order cheaply. Each figure that is reported is a real run of a
-program compiled for the changed machine.
+take seconds, so they are first put in order cheaply. Each figure that is reported is a real run of the
+program that the compiler makes for the changed machine.
 """
 
 import re
@@ -15,11 +15,16 @@ from reproduce import dataflow, models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program, Run
 from reproduce.compiler.target import Target
+from reproduce.report.explain_session import Session
 
 SHOWN = 3
 PROBE_BYTES = 128
-LINES_TO_COMPILE = 800  # a short program can afford more trials than SHOWN
+LINES_TO_COMPILE = 500  # a short program can afford trials that promise little
 _COSTS = re.compile("latency|cycles|penalty|stall|conflicts|split")  # less of these is better
+# What the compiler never looks at: caches, banks, prediction and the out-of-order core's queues.
+TIMING_ONLY = re.compile(
+    "_bytes|_ways|bank|minicache|miss|l2_|tlb|memory|bus|fetch|predict|perfect|window|queue|split"
+)
 _NOT_CYCLES = re.compile("clock|energy")
 _OTHER_CODE = "extensions", "multi_issue", "hardware_loops"  # useless to a program compiled without
 
@@ -32,7 +37,7 @@ class Change(NamedTuple):
     cycles: int
 
 
-def candidates(machine: Machine) -> Iterator[tuple[str, Any, Machine]]:
+def candidates(machine: Machine) -> Iterator[tuple[str, Machine]]:
     """Each parameter moved by a factor of two, or as far as the family allows, in the helpful direction."""
     for key, valid in machine.family.schema.items():
         old = machine.parameters[key]
@@ -45,7 +50,7 @@ def candidates(machine: Machine) -> Iterator[tuple[str, Any, Machine]]:
             new = type(old)(min(max(valid[0], valid[-1]), 2 * old or 1))
         if new != old:
             try:
-                yield key, new, models.machine(machine, **{key: new})
+                yield key, models.machine(machine, **{key: new})
             except ValueError:  # it does not go with the other parameters
                 continue
 
@@ -100,22 +105,26 @@ class _Screen:
 
 
 def most_helpful(
-    run: Run, size: int, blocks: int, cold: bool, measure: Callable[[Machine], Run], thorough: bool
+    run: Run, session: Session, blocks: int, compiled: Callable[[Machine], Program], thorough: bool
 ) -> list[Change]:
     """Every change that was measured, the most helpful first. Ties keep the order of trial."""
-    program = run.program
-    options = list(candidates(program.machine))
+    program, changes = run.program, list[Change]()
+    machines = dict(candidates(program.machine))
+    promise = dict.fromkeys(machines, 1.0)
     if not thorough:
         # A set-up or a cold start would weigh too much in a short probe.
-        most = 32 * PROBE_BYTES if cold or len(run.by_routine) > 1 else PROBE_BYTES
-        inputs = program.trace.sample(min(most, size))
-        screen = _Screen(run, blocks, partial(Program.run, cold=cold, **inputs))
-        promise = {key: screen.promise(key, machine) for key, _, machine in options}
-        options = sorted((o for o in options if promise[o[0]] > 0), key=lambda o: -promise[o[0]])
-    changes: list[Change] = []
-    for key, value, machine in options:
-        enough = sum(change.cycles < run.cycles for change in changes) >= SHOWN
-        if not thorough and enough and (len(changes) + 1) * len(program.code.lines) > LINES_TO_COMPILE:
-            break
-        changes.append(Change(key, value, measure(machine).cycles))
+        most = 32 * PROBE_BYTES if session.cold or len(run.by_routine) > 1 else PROBE_BYTES
+        inputs = program.trace.sample(min(most, session.bytes))
+        screen = _Screen(run, blocks, partial(Program.run, cold=session.cold, **inputs))
+        promise = {key: screen.promise(key, machine) for key, machine in machines.items()}
+    lines = 0
+    for key in sorted((key for key in machines if promise[key] > 0), key=lambda key: -promise[key]):
+        same_code = TIMING_ONLY.search(key)
+        lines += 0 if same_code else len(program.code.lines)
+        gains = sorted(1 - change.cycles / run.cycles for change in changes)
+        to_beat = gains[-SHOWN] if len(gains) >= SHOWN else 0
+        if promise[key] > to_beat or (promise[key] > to_beat / 2 if same_code else lines <= LINES_TO_COMPILE):
+            machine = machines[key]
+            cycles = session.run(program.timed_on(machine) if same_code else compiled(machine)).cycles
+            changes.append(Change(key, machine.parameters[key], cycles))
     return sorted(changes, key=lambda change: change.cycles)

@@ -87,7 +87,7 @@ def cipher(given: Any) -> Any:
 
 def instructions(files: Iterable[str]) -> list[Instruction]:
     """Every instruction that these Python files assign to a variable."""
-    found = []
+    found: list[Instruction] = []
     for file in files:
         if not (own := [value for value in _defined_in(file).values() if isinstance(value, Instruction)]):
             raise ValueError(f"{file} must assign an instruction() to a variable")

@@ -20,7 +20,7 @@ from reproduce.compiler.instruction import Instruction
 from reproduce.compiler.machine import Machine
 from reproduce.models.files import nearest
 from reproduce.report import loading
-from reproduce.report.explain import SESSION_BYTES, Session, session_bytes
+from reproduce.report.explain_session import SESSION_BYTES, Session, session_bytes
 from reproduce.tracing.jit import fingerprint
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _unpacked(parcel: bytes) -> Any:
     return cloudpickle.loads(parcel)
 
 
-def _measure(cipher: bytes, machine: bytes, instructions: bytes, settings: Mapping[str, Any]) -> Result:
+def _measure(settings: Mapping[str, Any], cipher: bytes, machine: bytes, instructions: bytes) -> Result:
     """One point. Its parts come pickled by value, so that any executor can carry what a notebook defines."""
     try:
         changes = {key: value for key, value in settings.items() if key not in OPTIONS and value is not None}
@@ -147,12 +147,12 @@ def _points(
         ],
     )
     named = ("cipher", "machine", "instructions")[: 2 + ("instructions" in parameters)]
-    rows, jobs = [], {}
+    rows, jobs = [], dict[str, Job]()
     for chosen, values in product(product(*parts), product(*axes.values())):
         (labels, facts, parcels), settings = zip(*chosen), dict(zip(axes, values))
         key = _digest(_package(), facts, sorted(settings.items()))
         rows.append((key, dict(zip(named, labels)) | settings))
-        jobs[key] = partial(_measure, *parcels, settings)
+        jobs[key] = partial(_measure, settings, *parcels)
     return rows, jobs
 
 

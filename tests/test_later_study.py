@@ -1,0 +1,34 @@
+"""The five later algorithms on every machine, and the study of Burke's instructions on them."""
+
+import pandas as pd
+import pytest
+import vectors
+
+import reproduce
+from reproduce.models import MACHINES
+from reproduce.report import later, style
+
+
+@pytest.mark.parametrize("machine", MACHINES)
+@pytest.mark.parametrize("name", later.CIPHERS)
+def test_vectors(name, machine):
+    assert vectors.check(name, compile=reproduce.machine(machine).compile)
+
+
+def test_speck_gains_from_rotates_and_its_speed_ups_are_ratios_of_runs():
+    speck = reproduce.cipher("speck")
+    (line,) = later.measure(speck).to_dict("records")
+    trace = speck.trace(mode="cbc")
+    plain, optimised = (
+        reproduce.machine("4w").compile(trace, style=name).run(**trace.sample(4096)).cycles
+        for name in ("original", "optimised")
+    )
+    assert line["optimised on 4w"] == optimised / 4096
+    assert line["speed-up over original"] == plain / optimised > 1
+    assert "ro" in line["extensions used"] and "sbox" not in line["extensions used"]
+
+
+def test_overview_shows_every_cell():
+    cells = [("b", "df", 1234), ("b", "4w-base", 77), ("a", "df", 88), ("a", "4w-base", 99)]
+    picture = style.svg(later.overview(pd.DataFrame(cells, columns=["cipher", "machine", "cycles"])))
+    assert all(f">{cycles:,}<" in picture for _, _, cycles in cells)
