@@ -11,7 +11,7 @@ import numpy as np
 from reproduce.tracing.jit import fast_with
 
 from . import cache
-from .cache import SHIFT, hits
+from .cache import SET_MASK, SHIFT, TAGS, WAYS, hits
 
 RECENT = 4096  # how many fills and turns on the bus are remembered
 LINE, ARRIVES, UNUSED = range(3)  # of a fill; a prefetched line is unused until an access asks for it
@@ -31,18 +31,26 @@ class Side(NamedTuple):
 def sides(p: Mapping[str, Any]) -> tuple[Side, Side]:
     """The instruction side and the data side, cold."""
     l2, bus = cache.empty(p["l2_bytes"], p["l2_ways"], p["line_bytes"]), np.full(TURNS + RECENT, -1)
-    bus[:TURNS] = [p[name] for name in ("l2_latency", "memory_latency", "bus_cycles", "tlb_latency", "prefetch")]
+    bus[:TURNS] = [
+        p[name] for name in ("l2_latency", "memory_latency", "bus_cycles", "tlb_latency", "prefetch")
+    ]
 
     def side() -> Side:
         tlb = cache.empty(p["tlb_entries"] * p["page_bytes"], p["tlb_ways"], p["page_bytes"])
-        return Side(tlb, cache.empty(p["l1_bytes"], p["l1_ways"], p["line_bytes"]), np.full((RECENT, 3), -1), l2, bus)
+        return Side(
+            tlb, cache.empty(p["l1_bytes"], p["l1_ways"], p["line_bytes"]), np.full((RECENT, 3), -1), l2, bus
+        )
 
     return side(), side()
 
 
 def fault(p: Mapping[str, Any]) -> str:
     """What is wrong with the geometry, if anything."""
-    for size, ways, line in ("l1_bytes", "l1_ways", p["line_bytes"]), ("l2_bytes", "l2_ways", p["line_bytes"]), ("tlb_entries", "tlb_ways", 1):
+    for size, ways, line in (
+        ("l1_bytes", "l1_ways", p["line_bytes"]),
+        ("l2_bytes", "l2_ways", p["line_bytes"]),
+        ("tlb_entries", "tlb_ways", 1),
+    ):
         if not cache.fits(p[size], p[ways], line):
             return f"{size} and {ways} must give a number of sets that is a power of two"
     return ""
@@ -58,8 +66,25 @@ def _fill(fills: Any, l2: Any, bus: Any, line: int, now: int, prefetched: bool) 
             turn += 1
         bus[TURNS + turn % RECENT] = turn
         arrives = max(now, turn * bus[BUS_CYCLES]) + bus[MEMORY_LATENCY]
-    fills[line % RECENT, LINE], fills[line % RECENT, ARRIVES], fills[line % RECENT, UNUSED] = line, arrives, prefetched
+    fills[line % RECENT, LINE], fills[line % RECENT, ARRIVES], fills[line % RECENT, UNUSED] = (
+        line,
+        arrives,
+        prefetched,
+    )
     return int(arrives)
+
+
+@fast_with(cache)
+def at_hand(tlb: Any, l1: Any, fills: Any, address: int, now: int) -> bool:
+    """Whether `arrival` would give `now` and change nothing, because page and line are their sets' newest.
+
+    Most accesses are such. This has no branch, so it is inlined without Numba's reference counting.
+    """
+    U, page, line = np.uint64, address >> tlb[SHIFT], address >> l1[SHIFT]
+    mapped = tlb[U(TAGS + (page & tlb[SET_MASK]) * tlb[WAYS])] == page
+    held = l1[U(TAGS + (line & l1[SET_MASK]) * l1[WAYS])] == line
+    row = U(line & (RECENT - 1))
+    return bool(mapped & held & (fills[row, ARRIVES] <= now) & (fills[row, UNUSED] <= 0))
 
 
 @fast_with(cache)

@@ -16,10 +16,12 @@ from reproduce.compiler.code import Code, Line
 from reproduce.tracing.jit import fast_with
 
 from . import cache, hierarchy
-from .hierarchy import arrival
+from .hierarchy import arrival, at_hand
 
 UNLIMITED = 1 << 16  # no window is larger, so no more instructions than this ever compete
-PLAIN, BRANCH, RETURN, SYNC, SBOX, ALIASED, LOAD, STORE = range(8)  # the last three enter the load/store queue
+PLAIN, BRANCH, RETURN, SYNC, SBOX, ALIASED, LOAD, STORE = range(
+    8
+)  # the last three enter the load/store queue
 SLOT, NO_UNIT, ALU, MULTIPLIER, ROTATOR, PORT, SBOX_CACHES = range(7)  # what is booked in each cycle
 CAUSES = "dependence", "fetch", "branch", "window", "alias", "issue", "units", "memory"
 DEPENDENCE, FETCH, MISPREDICTION, WINDOW, ALIAS, ISSUE, UNITS, MEMORY = range(len(CAUSES))
@@ -29,7 +31,15 @@ BUCKETS = 1 << 14  # lists of the queued stores, by address
 SBOX_BYTES, SECTOR_BYTES = 1024, 32
 
 PARAMETERS = (
-    *("issue_width", "fetch_blocks", "window", "load_store_queue", "load_latency", "sbox_latency", "line_bytes"),
+    *(
+        "issue_width",
+        "fetch_blocks",
+        "window",
+        "load_store_queue",
+        "load_latency",
+        "sbox_latency",
+        "line_bytes",
+    ),
     *("split_accesses", "perfect_disambiguation", "perfect_memory", "perfect_prediction"),
     *("predictor_history", "misprediction_penalty"),
 )
@@ -83,6 +93,11 @@ def _advance(  # noqa: C901 (the stages share their state in registers, which is
         used[U(t & cycles), PORT] += 1
         return t
 
+    def data_arrival(address: int, t: int) -> int:
+        if not real_memory or at_hand(dtlb, dl1, dfills, address, t):
+            return t
+        return arrival(dtlb, dl1, dfills, l2, bus, address, t, True)
+
     done = 0
     while done < len(lines) and commit - dispatch + 8 < cycles:
         line, address = code[U(lines[done])], addresses[done]
@@ -95,16 +110,20 @@ def _advance(  # noqa: C901 (the stages share their state in registers, which is
         start = max(fetch + (fetched == width), window[peer, DISPATCHED])
         if real_memory and line.address & -core.line_bytes != core.fetch_line:
             core.fetch_line = line.address & -core.line_bytes
-            arrives = arrival(itlb, il1, ifills, l2, bus, np.int64(line.address), start, False)
-            if arrives > start:
-                start, cause = arrives, MEMORY
+            if not at_hand(itlb, il1, ifills, core.fetch_line, start):
+                arrives = arrival(itlb, il1, ifills, l2, bus, core.fetch_line, start, False)
+                if arrives > start:
+                    start, cause = arrives, MEMORY
         if start > fetch:
             fetch, fetched, core.blocks = start, 0, 0
         fetched += 1
 
         # Dispatch. A full load/store queue stops every kind of instruction.
         t = max(fetch + 1, dispatch, window[peer, DISPATCHED] + 1)
-        room = max(window[U(n - core.window & rows), COMMITTED], queue[U(m - core.load_store_queue & entries), RETIRED])
+        room = max(
+            window[U(n - core.window & rows), COMMITTED],
+            queue[U(m - core.load_store_queue & entries), RETIRED],
+        )
         if room > t:
             t, cause = room, WINDOW
         for past in range(dispatch, min(t, dispatch + cycles + 1)):
@@ -124,8 +143,8 @@ def _advance(  # noqa: C901 (the stages share their state in registers, which is
         elif kind == SBOX:
             t, cause = book(max(t, core.synced), unit, cause)
             result = t + (max(hit, 1) if unit == PORT else core.sbox_latency)
-            if real_memory and unit == PORT:
-                arrives = arrival(dtlb, dl1, dfills, l2, bus, address, t, True)
+            if unit == PORT:
+                arrives = data_arrival(address, t)
                 if arrives > t:
                     result, cause = result + arrives - t, MEMORY
             elif real_memory:
@@ -133,7 +152,7 @@ def _advance(  # noqa: C901 (the stages share their state in registers, which is
                 if own[-1] != address // SBOX_BYTES:
                     own[:], own[-1] = -1, address // SBOX_BYTES
                 if own[sector] < 0:
-                    own[sector] = arrival(dtlb, dl1, dfills, l2, bus, address, take_port(t), True) + hit
+                    own[sector] = data_arrival(address, take_port(t)) + hit
                 if own[sector] > t:
                     result, cause = own[sector] + core.sbox_latency, MEMORY
         else:
@@ -164,8 +183,8 @@ def _advance(  # noqa: C901 (the stages share their state in registers, which is
                 result = t + max(hit, kind == ALIASED)
                 if t < retired:  # forwarded from the queue
                     result = min(result, t + 1)
-                elif real_memory:
-                    arrives = arrival(dtlb, dl1, dfills, l2, bus, address, t, True)
+                else:
+                    arrives = data_arrival(address, t)
                     if arrives > t:
                         result, cause = result + arrives - t, MEMORY
         ready[line.d] = result
@@ -178,10 +197,13 @@ def _advance(  # noqa: C901 (the stages share their state in registers, which is
             granted = take_port(retire)
             if granted > retire:
                 retire, cause = granted, UNITS
-            if real_memory:
-                arrival(dtlb, dl1, dfills, l2, bus, address, retire, True)
+            data_arrival(address, retire)
             entry = U(m & entries)
-            queue[entry, ADDRESS], queue[entry, DATA_READY], queue[entry, OLDER] = address, stored, newest[bucket]
+            queue[entry, ADDRESS], queue[entry, DATA_READY], queue[entry, OLDER] = (
+                address,
+                stored,
+                newest[bucket],
+            )
             newest[bucket] = m
         if kind >= ALIASED:
             queue[U(m & entries), RETIRED] = retire
@@ -230,7 +252,9 @@ class OutOfOrderTiming:
         p, numbers = parameters, dict[str, int]()  # register 0 is never written, and 1 never read
 
         def row(line: Line) -> tuple[int, ...]:
-            reads, writes = ([numbers.setdefault(r, len(numbers) + 2) for r in rs] for rs in (line.reads, line.writes))
+            reads, writes = (
+                [numbers.setdefault(r, len(numbers) + 2) for r in rs] for rs in (line.reads, line.writes)
+            )
             return (*work(line), *[*reads, 0, 0, 0][:3], [*writes, 1][0], line.address)
 
         self.code = np.array([row(line) for line in code.lines], dtype=LINE)
@@ -243,12 +267,17 @@ class OutOfOrderTiming:
         self.core["accesses"] = UNLIMITED  # so that store 0, which ends every list, has left the queue
         self.core["commit"], self.core["fetch_line"], self.core["fetch_cause"] = -1, -1, FETCH
         self.ready = np.zeros(len(numbers) + 2, dtype=np.int64)
-        self.window, self.queue = _ring(max(p["window"], p["issue_width"]), 4), _ring(p["load_store_queue"], 4)
+        self.window, self.queue = (
+            _ring(max(p["window"], p["issue_width"]), 4),
+            _ring(p["load_store_queue"], 4),
+        )
         self.newest = np.zeros(BUCKETS, dtype=np.int64)
         self.used = np.zeros((256, len(self.capacity)), dtype=np.int32)  # from the last dispatch on
         self.floor = np.zeros(len(self.capacity), dtype=np.int64)
         self.counters = np.full(p["predictor_counters"], 2, dtype=np.int64)
-        self.sectors = np.full((caches, SBOX_BYTES // SECTOR_BYTES + 1), -1)  # when each arrives; then the tag
+        self.sectors = np.full(
+            (caches, SBOX_BYTES // SECTOR_BYTES + 1), -1
+        )  # when each arrives; then the tag
         self.booked = np.zeros(len(CAUSES), dtype=np.int64)
         instruction_side, data_side = hierarchy.sides(p)
         self.memory = (*instruction_side[:3], *data_side)

@@ -77,7 +77,9 @@ def _xboxes() -> Iterator[Instruction]:
         "sll {a}, 32, {d}", lambda a: op("shl64", a, 32), "shift", {}, {"d": "quad"}, lambda a: op("upper", a)
     )
     forms = {"a": "clean", "b": "quad", "d": "quad"}
-    yield Instruction("bis {a}, {b}, {d}", lambda a, b: op("or64", a, b), "alu", {}, forms, lambda a, b: op("pair", a, b))
+    yield Instruction(
+        "bis {a}, {b}, {d}", lambda a, b: op("or64", a, b), "alu", {}, forms, lambda a, b: op("pair", a, b)
+    )
 
 
 def _pair(low: Word | int, high: Word | int) -> Word:
@@ -101,4 +103,12 @@ OPTIMISED = [
     *SBOXES,
     *_xboxes(),
 ]
-OPTIMISED_RULES = [Rule(lambda a, b, n: op("permute", a, b, n), _permute, "n")]
+OPTIMISED_RULES = [
+    Rule(lambda a, b, n: op("permute", a, b, n), _permute, "n"),
+    # Eight bits from anywhere are a byte of the rotated word, and one rotation serves several look-ups.
+    Rule(
+        lambda p, a, n: load(lea(p, (a >> n & 255) << 2)),
+        lambda p, a, n: load(lea(p, (rotl(a, 32 - n % 8) >> n - n % 8 & 255) << 2)) if n % 8 else None,
+        "n",
+    ),
+]

@@ -47,8 +47,12 @@ def _operate(
     """An operate instruction with a literal, and with a register. `cleans` names its clean operands."""
     forms = clean(cleans)
     literal, registers = f"{name} {{a}}, {{n}}, {{d}}", f"{name} {{a}}, {{b}}, {{d}}"
-    yield Instruction(literal, lambda a, n: meaning(a, n), unit, LITERAL, forms, lambda a, n: pattern(a, n), **more)
-    yield Instruction(registers, lambda a, b: meaning(a, b), unit, {}, forms, lambda a, b: pattern(a, b), **more)
+    yield Instruction(
+        literal, lambda a, n: meaning(a, n), unit, LITERAL, forms, lambda a, n: pattern(a, n), **more
+    )
+    yield Instruction(
+        registers, lambda a, b: meaning(a, b), unit, {}, forms, lambda a, b: pattern(a, b), **more
+    )
 
 
 def _longword(name: str, result: Binary, unit: str = "alu") -> Iterator[Instruction]:
@@ -64,7 +68,9 @@ def _arithmetic() -> Iterator[Instruction]:
     yield from _longword("s8addl", lambda a, b: (a << 3) + b)
     yield from _longword("mull", lambda a, b: a * b, "multiply")
     yield Instruction("subl $31, {a}, {d}", lambda a: _extended(0 - a), pattern=lambda a: 0 - a)
-    yield Instruction("lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, pattern=lambda a, n: a + n)
+    yield Instruction(
+        "lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, pattern=lambda a, n: a + n
+    )
     yield from _operate("cmpult", _named("less64"), less, "abd")
     yield from _operate("cmpeq", _named("equal64"), equal, "abd")
     for cleans in "abcd", "a":
@@ -84,7 +90,9 @@ def _logic() -> Iterator[Instruction]:
     for kept in range(15, 0, -1):
         mask = sum(255 << 8 * k for k in range(4) if kept >> k & 1)
         pattern = (lambda a: a) if mask == MASK else lambda a, m=mask: a & m
-        yield Instruction(f"zapnot {{a}}, {kept}, {{d}}", lambda a, m=mask: a & m, "alu", {}, clean("d"), pattern)
+        yield Instruction(
+            f"zapnot {{a}}, {kept}, {{d}}", lambda a, m=mask: a & m, "alu", {}, clean("d"), pattern
+        )
     for name, meaning, does, combinations in (
         ("and", _named("and64"), lambda a, b: a & b, ("bd", "")),
         ("bis", _named("or64"), lambda a, b: a | b, ("abd", "")),
@@ -99,7 +107,9 @@ def _logic() -> Iterator[Instruction]:
     yield Instruction("ornot $31, {a}, {d}", lambda a: op("xor64", a, ONES), pattern=lambda a: ~a)
 
 
-def _field(name: str, k: int, pattern: Callable[..., Word], meaning: Callable[..., Word] | None = None) -> Instruction:
+def _field(
+    name: str, k: int, pattern: Callable[..., Word], meaning: Callable[..., Word] | None = None
+) -> Instruction:
     return Instruction(f"{name} {{a}}, {k}, {{d}}", meaning or pattern, "shift", {}, clean("d"), pattern)
 
 
@@ -112,7 +122,13 @@ def _shifts() -> Iterator[Instruction]:
     def by_constant(name: str, meaning: str, pattern: str, cleans: str, **more: Any) -> Instruction:
         syntax = f"{name} {{a}}, {{n}}, {{d}}"
         return Instruction(
-            syntax, lambda a, n: op(meaning, a, n), "shift", COUNT, clean(cleans), lambda a, n: op(pattern, a, n), **more
+            syntax,
+            lambda a, n: op(meaning, a, n),
+            "shift",
+            COUNT,
+            clean(cleans),
+            lambda a, n: op(pattern, a, n),
+            **more,
         )
 
     for k in 1, 2:
@@ -129,15 +145,24 @@ def _shifts() -> Iterator[Instruction]:
     yield by_constant("srl", "shr64", "srl_unclean", "")
     for name, meaning, cleans in ("sll", "shl64", ""), ("srl", "shr64", "ad"):
         syntax, forms = f"{name} {{a}}, {{b}}, {{d}}", clean(cleans)
-        yield Instruction(syntax, lambda a, b, o=meaning: op(o, a, b), "shift", {}, forms, lambda a, b, o=name: op(o, a, b))
+        yield Instruction(
+            syntax, lambda a, b, o=meaning: op(o, a, b), "shift", {}, forms, lambda a, b, o=name: op(o, a, b)
+        )
 
 
 def _constants() -> Iterator[Instruction]:
     for limits, forms in (POSITIVE, clean("d")), (DISPLACEMENT, {}):
         yield Instruction("lda {d}, {n}($31)", lambda n: n, "alu", limits, forms)
-        yield Instruction("ldah {d}, {n}($31)", lambda n: op("shl64", n, 16), "alu", limits, forms, lambda n: op("ldah", n))
+        yield Instruction(
+            "ldah {d}, {n}($31)", lambda n: op("shl64", n, 16), "alu", limits, forms, lambda n: op("ldah", n)
+        )
     yield Instruction(
-        "lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, clean("ad"), lambda a, n: op("lda", a, n)
+        "lda {d}, {n}({a})",
+        lambda a, n: lea(a, n),
+        "alu",
+        DISPLACEMENT,
+        clean("ad"),
+        lambda a, n: op("lda", a, n),
     )
 
 
@@ -207,7 +232,9 @@ def _load(name: str, width: int, form: str, when: Callable[[Term], bool] | None 
 
 def _store(name: str, width: int) -> Instruction:
     syntax = f"{name} {{a}}, {{n}}({{p}})"
-    return Instruction(syntax, lambda p, n, a: store(lea(p, n), a, width), "store", DISPLACEMENT, {"p": "pointer"})
+    return Instruction(
+        syntax, lambda p, n, a: store(lea(p, n), a, width), "store", DISPLACEMENT, {"p": "pointer"}
+    )
 
 
 INSTRUCTIONS = [

@@ -23,7 +23,14 @@ ARGUMENTS = range(16, 22)
 MAX_FRAME = (1 << 15) - 16
 
 _COUNTS = "issue_width", "fetch_blocks", "window", "load_store_queue", "alu_units", "multiply_units"
-_SWITCHES = "extensions", "split_accesses", "prefetch", "perfect_disambiguation", "perfect_prediction", "perfect_memory"
+_SWITCHES = (
+    "extensions",
+    "split_accesses",
+    "prefetch",
+    "perfect_disambiguation",
+    "perfect_prediction",
+    "perfect_memory",
+)
 _LATENCIES = "alu", "shift", "multiply", "rotate", "load", "sbox"
 
 
@@ -140,15 +147,21 @@ class Alpha(Target):
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
         size, sp = self.frame_bytes(frame), self.stack_pointer
         if size > MAX_FRAME:
-            raise ValueError(f"this code needs {size:,} bytes of stack; an Alpha frame has at most {MAX_FRAME:,}")
+            raise ValueError(
+                f"this code needs {size:,} bytes of stack; an Alpha frame has at most {MAX_FRAME:,}"
+            )
         slots = [(name, size - 8 * (j + 1)) for j, name in enumerate(frame.saved)]
         entry = [Line(SPILL, {"a": name, "p": sp, "n": at}) for name, at in slots]
         leave = [Line(RELOAD, {"d": name, "p": sp, "n": at}) for name, at in slots]
         if size:
             entry.insert(0, Line(DISPLACE, {"d": sp, "p": sp, "n": -size}))
             leave.append(Line(DISPLACE, {"d": sp, "p": sp, "n": size}))
-        stores = (line for s in sections for packet in s.packets for line in packet if line.instruction.stores)
-        if self.style == "optimised" and any(s.origin and extensions.can_be_sbox(s.origin.array) for s in stores):
+        stores = (
+            line for s in sections for packet in s.packets for line in packet if line.instruction.stores
+        )
+        if self.style == "optimised" and any(
+            s.origin and extensions.can_be_sbox(s.origin.array) for s in stores
+        ):
             leave.insert(0, Line(extensions.SBOXSYNC))
         sections[0].packets.insert(0, entry)
         sections[-1].packets.append([*leave, Line(RETURN)])
@@ -159,14 +172,28 @@ class Alpha(Target):
         match instruction.unit:
             case "sbox" if instruction.loads:  # tables beyond the caches stay with the data cache's ports
                 table = int(line.operands["table"])
-                return Work(core.SBOX, core.SBOX_CACHES + table if table < self.parameters["sbox_caches"] else core.PORT)
+                return Work(
+                    core.SBOX,
+                    core.SBOX_CACHES + table if table < self.parameters["sbox_caches"] else core.PORT,
+                )
             case "aliased sbox" if instruction.loads:
                 return Work(core.ALIASED)
         if instruction.loads or instruction.stores:
             return Work(core.LOAD if instruction.loads else core.STORE)
-        kind = {self.branch: core.BRANCH, RETURN: core.RETURN, extensions.SBOXSYNC: core.SYNC}.get(instruction, core.PLAIN)
-        units = {"ALUs": core.ALU, "multipliers": core.MULTIPLIER, "rotators": core.ROTATOR, "cache ports": core.PORT}
-        return Work(kind, units.get(self.units[instruction.unit].choices[0][0], core.SBOX_CACHES), self.latency(instruction))
+        kind = {self.branch: core.BRANCH, RETURN: core.RETURN, extensions.SBOXSYNC: core.SYNC}.get(
+            instruction, core.PLAIN
+        )
+        units = {
+            "ALUs": core.ALU,
+            "multipliers": core.MULTIPLIER,
+            "rotators": core.ROTATOR,
+            "cache ports": core.PORT,
+        }
+        return Work(
+            kind,
+            units.get(self.units[instruction.unit].choices[0][0], core.SBOX_CACHES),
+            self.latency(instruction),
+        )
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
         return OutOfOrderTiming(code, self.parameters, self._work)
@@ -179,4 +206,6 @@ class Alpha(Target):
         p = self.parameters
         missed = 0 if p["perfect_prediction"] else min(taken, untaken)
         fetching = -(-(calls + arguments + 2 * (taken + untaken)) // p["issue_width"])
-        return int(max(fetching, -(-(calls + taken) // p["fetch_blocks"])) + missed * p["misprediction_penalty"])
+        return int(
+            max(fetching, -(-(calls + taken) // p["fetch_blocks"])) + missed * p["misprediction_penalty"]
+        )

@@ -1,0 +1,52 @@
+"""Burke, McDonald and Austin, "Architectural Support for Fast Symmetric-Key Cryptography" (2000).
+
+Conventions, the same for every cipher:
+
+- A session encrypts 4 KB of seeded random data in CBC mode (RC4 has no mode), in one call, with warm
+  caches and predictor and without key set-up. Keys have 128 bits, and 168 for 3DES. RC6 has 18 rounds.
+  Every output is checked against the native cipher.
+- Programs are compiled with no option: the marked loops stay, the state is in registers, and nothing is
+  regrouped. There is one binary for each style, and every machine times that binary. Optimised 3DES is
+  the variant `xbox`; all other programs come from their cipher's one source.
+- Where the paper is silent about a machine, it is the stock sim-outorder.
+- Figures 4 to 7 run the original code on `4w-base`. Their dataflow machine is `df` with the latencies of
+  `4w-base`. In Figure 5, Issue limits fetch, dispatch and commit too, and Window includes the load/store
+  queue, so the six bottlenecks together are exactly `4w-base`.
+- Figure 10's baseline is the code with rotates on Table 2's `4w`. A mean is the arithmetic mean of the
+  eight speed-ups, and a slow-down is the growth in cycles.
+- In Figure 7 an instruction counts under the operation that it serves. A look-up includes the making
+  of its index and address, and a load or store includes its byte swap. Moves count as arithmetic.
+- The last-value predictor has an entry for each instruction of the original code and sees whole
+  registers. The published rate is compared with the best data value: counters, addresses and constants
+  (the same in every session) and key material (the same in every block) are reported apart.
+- An idiom is measured on operands that are ready for it: a zero-extended word, and a count below 32.
+  The permutation is DES's P for XBOX, and its initial permutation for plain code.
+"""
+
+from collections.abc import Mapping
+
+from ..results import Results
+from . import figures, idioms, mix, prediction
+from .claims import claims
+from .experiments import experiments, ladder, seeds
+from .figures import graphs
+from .sessions import CIPHERS, Setting, program, session
+
+__all__ = ["CIPHERS", "Setting", "graphs", "program", "results", "seeds", "session"]
+
+
+def results(quoted: Mapping[str, float]) -> Results:
+    """Every row and claim. No quoted number enters any of them."""
+    tables = {
+        "figure4": figures.throughputs(),
+        "directions": figures.directions(),
+        "figure5": figures.bottlenecks(),
+        "figure6": figures.setup_shares(),
+        "figure7": mix.table(),
+        "figure10": figures.speedups(),
+        "prediction": prediction.table(),
+        "idioms": idioms.table(),
+        "ladder": ladder(),
+    }
+    values = figures.rows(Setting()) | idioms.rows() | prediction.row()
+    return Results(values, claims(tables), experiments(), tables=tables)

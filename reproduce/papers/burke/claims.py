@@ -1,0 +1,147 @@
+"""The findings that the paper states in words, judged on the regenerated figures."""
+
+from collections.abc import Iterable, Mapping
+
+from ..results import Claim
+from .figures import FIGURE_5
+from .mix import CATEGORIES
+from .sessions import CIPHERS, Table
+
+Numbers = dict[str, float]  # by cipher
+
+T3_MBIT, MEGAHERTZ = 44.736, 600
+AES_CANDIDATES = "MARS", "RC6", "Rijndael", "Twofish"
+OUTLIERS = {"RC4", "Rijndael"}
+
+
+def _column(table: Table, heading: str, over: str = "") -> Numbers:
+    return {line["cipher"]: line[heading] / (line[over] if over else 1) for line in table}
+
+
+def _percent(ratios: Numbers, sign: int = 1) -> Numbers:
+    return {name: sign * 100 * (ratio - 1) for name, ratio in ratios.items()}
+
+
+def _ranked(numbers: Numbers) -> list[str]:
+    """Largest first."""
+    return sorted(numbers, key=lambda name: -numbers[name])
+
+
+def _listed(numbers: Numbers, names: Iterable[str] = (), unit: str = "%") -> str:
+    return ", ".join(f"{name} {numbers[name]:z.1f}{unit}" for name in names or _ranked(numbers))
+
+
+def _throughput(figure: Table, directions: Table) -> dict[str, Claim]:
+    rates, headroom = _column(figure, "4W"), _percent(_column(figure, "DF", "4W"))
+    order, spread = _ranked(rates), rates["RC4"] / rates["3DES"]
+    leader = next(name for name in order if name in AES_CANDIDATES)
+    mbit = rates["3DES"] * 8 * MEGAHERTZ / 1000
+    ecb, cbc = (
+        _percent(_column(directions, f"{mode} decrypt", f"{mode} encrypt")) for mode in ("ECB", "CBC")
+    )
+    return {
+        "rank": Claim(
+            (order[0], leader, order[-1]) == ("RC4", "Rijndael", "3DES") and spread > 10,
+            f"bytes per 1000 cycles: {_listed(rates, unit='')}; RC4 is {spread:.1f} times as fast as 3DES",
+        ),
+        "t3-line": Claim(mbit < T3_MBIT, f"{mbit:.1f} Mbit/s at {MEGAHERTZ} MHz"),
+        "decrypt-alike": Claim(
+            all(abs(gain) <= 15 for gain in ecb.values()),
+            f"decryption's gain in ECB mode: {_listed(ecb)}; in CBC mode: {_listed(cbc)}",
+        ),
+        "df-outliers": Claim(set(_ranked(headroom)[:2]) == OUTLIERS, f"headroom: {_listed(headroom)}"),
+    }
+
+
+def _bottlenecks(figure: Table) -> dict[str, Claim]:
+    five = [line for line in figure if line["cipher"] in map(CIPHERS.get, FIGURE_5)]
+    cost = {bar: _percent(_column(five, bar), -1) for bar in five[0] if bar != "cipher"}
+
+    def evidence(*bars: str) -> str:
+        return "; ".join(f"{bar} costs {_listed(cost[bar])}" for bar in bars)
+
+    return {
+        "branch-mem-harmless": Claim(
+            max(*cost["Branch"].values(), *cost["Mem"].values()) < 5, evidence("Branch", "Mem")
+        ),
+        "window-alias-rc4": Claim(
+            all(
+                lost > 10 if name == "RC4" else lost < 10
+                for bar in ("Window", "Alias")
+                for name, lost in cost[bar].items()
+            ),
+            evidence("Window", "Alias"),
+        ),
+        "issue-res-common": Claim(
+            all(set(_ranked(cost[bar])[:2]) == OUTLIERS for bar in ("Issue", "Res")), evidence("Issue", "Res")
+        ),
+    }
+
+
+def _setup(figure: Table) -> dict[str, Claim]:
+    def at(size: int) -> Numbers:
+        return _column([line for line in figure if line["bytes"] == size], "percent")
+
+    moderate = "MARS", "RC4", "RC6", "Rijndael", "Twofish"
+    early, late = at(1 << 14)["Blowfish"], at(1 << 16)["Blowfish"]
+    return {
+        "setup.small": Claim(
+            set(_ranked(at(16))[-2:]) == {"3DES", "IDEA"}, f"at 16 bytes: {_listed(at(16))}"
+        ),
+        "setup.moderate": Claim(
+            all(
+                line["percent"] < 10
+                for line in figure
+                if line["cipher"] in moderate and line["bytes"] >= 4096
+            ),
+            f"at 4 KB: {_listed(at(4096), moderate)}",
+        ),
+        "setup.blowfish": Claim(early > 10 > late, f"{early:.1f}% at 16 KB and {late:.1f}% at 64 KB"),
+    }
+
+
+def _character(mix: Table, prediction: Table) -> dict[str, Claim]:
+    multiplies, substitutions = _column(mix, "Multiplies"), _column(mix, "Substitutions")
+    largest = {line["cipher"]: max(CATEGORIES, key=line.__getitem__) for line in mix}
+    computing, looking_up = ("IDEA", "RC6"), ("Blowfish", "3DES", "Rijndael", "Twofish")
+    best, wider = _column(prediction, "data"), _column(prediction, "data wider than a bit")
+    return {
+        "mix": Claim(
+            all(multiplies[name] > 5 for name in computing)
+            and all(largest[name] == "Substitutions" for name in looking_up),
+            f"multiplies: {_listed(multiplies, computing)}; substitutions: {_listed(substitutions, looking_up)}",
+        ),
+        "no-value-speculation": Claim(
+            max(best.values()) < 10,
+            f"best hit rates: {_listed(best)}; without one-bit values at most {max(wider.values()):.1f}%",
+        ),
+    }
+
+
+def _extensions(figure: Table) -> dict[str, Claim]:
+    gain, ipc = _percent(_column(figure, "Opt/4W")), _column(figure, "IPC of Opt/4W")
+    slowdown = _percent({name: 1 / speed for name, speed in _column(figure, "Orig/4W").items()})
+    more, short = (
+        _percent(_column(figure, "Opt/4W+", "Opt/4W")),
+        _percent(_column(figure, "Opt/8W+", "Opt/DF"), -1),
+    )
+    order, saturated = _ranked(gain), ("Rijndael", "Twofish")
+    return {
+        "idea-best-rc6-least": Claim((order[0], order[-1]) == ("IDEA", "RC6"), f"speed-ups: {_listed(gain)}"),
+        "rotates": Claim(set(_ranked(slowdown)[:2]) == {"MARS", "RC6"}, f"slow-downs: {_listed(slowdown)}"),
+        "4wplus-saturated": Claim(
+            all(ipc[name] > 3.4 and more[name] < 5 for name in saturated),
+            "; ".join(f"{name}: IPC {ipc[name]:.2f}, gains {more[name]:z.1f}%" for name in saturated),
+        ),
+        "8wplus-dataflow": Claim(
+            all((lost > 10) == (name == "RC4") for name, lost in short.items()),
+            f"below DF's speed by: {_listed(short)}",
+        ),
+    }
+
+
+def claims(tables: Mapping[str, Table]) -> dict[str, Claim]:
+    """Every claim, from the tables behind the figures."""
+    judged = _throughput(tables["figure4"], tables["directions"]) | _bottlenecks(tables["figure5"])
+    judged |= _setup(tables["figure6"]) | _character(tables["figure7"], tables["prediction"])
+    return {f"burke.{key}": claim for key, claim in (judged | _extensions(tables["figure10"])).items()}

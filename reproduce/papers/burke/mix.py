@@ -1,0 +1,87 @@
+"""Figure 7: the executed instructions, by the kind of operation that they serve."""
+
+from collections import Counter
+
+from reproduce.compiler.code import Line
+from reproduce.compiler.program import Run
+from reproduce.tracing.routine import Body, Loop, Op, operations
+
+from .sessions import CIPHERS, Table, session
+
+CATEGORIES = (
+    "Arithmetic",
+    "Logic",
+    "Rotates",
+    "Multiplies",
+    "Substitutions",
+    "Permutes",
+    "Loads/Stores",
+    "Control",
+)
+_PERMUTATIONS = "initial_permutation", "final_permutation", "_swap"  # DES's functions
+_BY_NAME = {
+    **dict.fromkeys(("and", "or", "xor", "not", "shl", "shr", "byte"), "Logic"),
+    **dict.fromkeys(("rotl", "rotr"), "Rotates"),
+    **{"mulmod": "Multiplies", "permute": "Permutes", "bswap": "Loads/Stores"},
+}
+
+
+def _from_data(operand: Op | int) -> bool:
+    """Whether anything but constants and loop counters goes into it."""
+    return isinstance(operand, Op) and (
+        operand.name in ("load", "carried", "result") or any(map(_from_data, operand.args))
+    )
+
+
+def _carried(body: Body) -> set[Op | int]:
+    loops = [item for item in body if isinstance(item, Loop)]
+    return {end for loop in loops for c in loop.carried for end in (c.first, c.next)}.union(
+        *(_carried(loop.body) for loop in loops)
+    )
+
+
+def _substitutions(body: Body) -> set[Op]:
+    """The look-ups by data, and the shifts and masks that only make their indices."""
+    found, other_uses = set(), _carried(body)
+    for op in reversed(list(operations(body))):
+        indexes = op.name in ("byte", "and", "shr") and op not in other_uses
+        if indexes or (op.name == "load" and _from_data(op.args[0])):
+            found.add(op)
+        else:
+            other_uses.update(op.args)
+    return found
+
+
+def _category(line: Line, substitutions: set[Op]) -> str:
+    instruction, op = line.instruction, line.origin and (line.origin.original or line.origin)
+    if instruction.jumps:
+        return "Control"
+    if op in substitutions:
+        return "Substitutions"
+    if instruction.width:
+        return "Loads/Stores"
+    if not op or not op.source:
+        return "Arithmetic"
+    if op.source.function in _PERMUTATIONS:
+        return "Permutes"
+    if op.name == "mul" and all(isinstance(arg, Op) for arg in op.args):
+        return "Multiplies"
+    return _BY_NAME.get(op.name, "Arithmetic")
+
+
+def counts(run: Run) -> Counter[str]:
+    """How many instructions of each category ran."""
+    trace, found = run.program.trace, Counter[str]()
+    substitutions = _substitutions(trace.routines[trace.main].body)
+    for line, count in zip(run.program.code.lines, run.counts.tolist(), strict=True):
+        found[_category(line, substitutions)] += count
+    return found
+
+
+def table() -> Table:
+    """Percentages of the original code."""
+    mixes = {title: counts(session(name)) for name, title in CIPHERS.items()}
+    return [
+        {"cipher": title} | {c: 100 * mix[c] / mix.total() for c in CATEGORIES}
+        for title, mix in mixes.items()
+    ]
