@@ -95,7 +95,7 @@ def round_graph() -> "nx.DiGraph[Any]":
     program = compiled(next(cell for cell in sample() if cell.cipher == "rc6")).program
     rounds = next(item for item in program.trace.routines[program.trace.main].body if isinstance(item, Loop))
     whole = program.graph()
-    origins = {node: origin for node, origin in whole.nodes(data="origin") if origin}
+    origins = {node: data["origin"] for node, data in whole.nodes.items() if data["origin"]}
     first = {
         origin.original: origin for origin in reversed(origins.values()) if origin.original in rounds.body
     }
@@ -280,8 +280,14 @@ def _experiments(paper: Paper) -> pd.DataFrame:
 
 def _failed_claims(paper: Paper) -> pd.DataFrame:
     """For each claim that fails, the experiments whose rows, put in place of ours, make it hold."""
+
+    def comparable(rows: dict[str, float]) -> dict[str, float]:
+        """Claims compare the two modes, so an experiment on one alone lends only its critical paths."""
+        both = all(any(f".{mode}." in key for key in rows) for mode in MODES)
+        return {key: value for key, value in rows.items() if both or key in PATHS}
+
     ours = quoted(paper.name) | paper.results.values
-    after = {name: claims(ours | rows) for name, rows in paper.results.experiments.items()}
+    after = {name: claims(ours | comparable(rows)) for name, rows in paper.results.experiments.items()}
     return pd.DataFrame(
         [
             (key, claim.claim, "; ".join(name for name in after if after[name][key].holds) or "none")

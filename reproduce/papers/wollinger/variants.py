@@ -86,9 +86,8 @@ a~a e^b e&d g|f h|c i|d j^b k^g d|b m&c e&c o^d p^k n^h r^l i&l h^p u^t rqsv
 
 AND, OR, XOR, NOT = range(4)
 _LINES = [line.split() for line in DEEP_CIRCUITS]
-_GATES = np.array(
-    [(ord(a) - ord("a"), "&|^~".index(op), ord(b) - ord("a")) for line in _LINES for a, op, b in line[:-1]]
-)
+_TEXTS = [gate for line in _LINES for gate in line[:-1]]
+_GATES = np.array([(ord(g[0]) - ord("a"), "&|^~".index(g[1]), ord(g[2]) - ord("a")) for g in _TEXTS])
 _STARTS = np.cumsum([0, *(len(line) - 1 for line in _LINES)])
 _OUTPUTS = np.array([[ord(wire) - ord("a") for wire in line[-1]] for line in _LINES])
 
