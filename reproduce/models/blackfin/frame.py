@@ -74,7 +74,7 @@ def _close(sections: list[Section], end: Line) -> None:
     """Complete the loop that `end` closes, at the end of the last section."""
     label, last = str(end.operands["target"]), sections[-1]
     first = next(j for j, section in enumerate(sections) if section.label == label)
-    bottom, after, size = f"{label}_last", f"{label}_after", _bytes(sections[first:])
+    after, size = f"{label}_after", _bytes(sections[first:])
     if end.instruction is isa.BRANCH:
         if size <= BRANCH_REACH:
             last.packets.append([end])
@@ -83,7 +83,7 @@ def _close(sections: list[Section], end: Line) -> None:
             sections.append(Section(after, [], sections[first - 1].weight))
         return
     setup = sections[first - 1].packets[-1][0]
-    setup.operands |= {"first": label, "last": bottom}
+    bottom = str(setup.operands["last"])
     final = last.packets.pop() if last.packets else [Line(isa.NOP)]
     if size + setup.instruction.size <= LOOP_REACH:
         sections.append(Section(bottom, [final, [end]], last.weight))

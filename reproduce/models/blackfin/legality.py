@@ -52,7 +52,7 @@ def fault(bundle: str, own: Collection[str] = ()) -> str:
         written = re.findall(rf"({_R}) =", head)
     else:
         return f"{head} cannot head a bundle"
-    stored = []
+    stored: list[str] = []
     for number, slot in enumerate(slots, 1):
         if slot == "NOP":
             continue

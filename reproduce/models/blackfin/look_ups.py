@@ -24,7 +24,7 @@ class LookUp(NamedTuple):
 
     node: Node
     base: Value
-    index: Value
+    subscript: Value
     scale: int
 
 
@@ -56,9 +56,9 @@ def _invariant() -> Value:
     return Value("word", "D", invariant=True)
 
 
-def _made(nodes: list[Node], instruction: Instruction, like: Node | None = None, **operands: Any) -> Value:
+def _made(nodes: list[Node], instruction: Instruction, like: Node, **operands: Any) -> Value:
     """Append an instruction that makes a new word."""
-    nodes.append(Node(instruction, {**operands, "d": Value("word", "D")}, like and like.origin))
+    nodes.append(Node(instruction, {**operands, "d": Value("word", "D")}, like.origin))
     return nodes[-1].value("d")
 
 
@@ -127,17 +127,17 @@ class _Pairer:
         Two bytes that lie half a word apart are unpacked together; any other indices are packed.
         """
         first = ready.pop(0)
-        if byte := _byte(first.index, self.makers):
+        if byte := _byte(first.subscript, self.makers):
             word, place = byte
             for twin in ready:
-                if _byte(twin.index, self.makers) == (word, place ^ 2):
+                if _byte(twin.subscript, self.makers) == (word, place ^ 2):
                     ready.remove(twin)
                     self._compute(word)
                     word = word if place & 1 else _made(self.nodes, isa.RAISE_BYTES, first.node, a=word)
                     halves = _made(self.nodes, isa.ODD_BYTES, first.node, a=word)
                     return (first, twin, halves) if place < 2 else (twin, first, halves)
         second = ready.pop(0)
-        low, high = self._compute(first.index), self._compute(second.index)
+        low, high = self._compute(first.subscript), self._compute(second.subscript)
         return first, second, _made(self.nodes, isa.PACK, first.node, a=high, b=low)
 
     def _transfer(self, storing: bool, slot: int, value: Value, like: Node) -> Node:
@@ -162,7 +162,7 @@ class _Pairer:
         for node in block.nodes:
             if later and node is later[0].node:
                 window = later[: BUFFER - len(self.slots)]
-                ready = [look_up for look_up in window if self._needs(look_up.index) is not None]
+                ready = [look_up for look_up in window if self._needs(look_up.subscript) is not None]
                 while len(ready) > 1:
                     self._form_addresses(*self._pair(ready))
                 later = [look_up for look_up in later[1:] if look_up.node not in self.slots]

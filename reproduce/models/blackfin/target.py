@@ -149,6 +149,12 @@ class Blackfin(Target):
         pointers move on and so need shorter offsets than its unrolled copies."""
         return _ALONE if node.instruction.width and node.instruction.size == 4 else super().issues(node)
 
+    def unit_in_graph(self, node: Node) -> str:
+        """In a loop, any access to an array's words may get an index register."""
+        unit, access = node.instruction.unit, node.access
+        streams = access and access.region != "frame" and access.width == 4
+        return f"index {unit}" if streams and unit in ("load", "store") else unit
+
     def cost(self, instruction: Instruction) -> float:
         """Where there are bundles, what can join one is a little cheaper."""
         return super().cost(instruction) - 0.2 * (self.coding.bundles and instruction.unit in _IN_BUNDLES)
@@ -207,7 +213,10 @@ class Blackfin(Target):
         label, end = loop.block(0).label, loop.block(-1).nodes
         if self.optimise and (height := _height(loop)) < self.parameters["hardware_loops"]:
             setup, repeat = isa.HARDWARE_LOOPS[height]
-            before.nodes.append(Node(setup, {"p": selector.value(trips, "pointer")}, closes=True))
+            count = selector.value(trips, "pointer")
+            before.nodes.append(
+                Node(setup, {"p": count, "first": label, "last": f"{label}_last"}, closes=True)
+            )
             end.append(Node(repeat, {"target": label}, closes=True))
             return
         inside, left, result, flag = map(selector.new_value, ("word", "word", "word", "flag"))

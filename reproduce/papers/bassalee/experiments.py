@@ -52,5 +52,6 @@ def experiments() -> dict[str, dict[str, float]]:
         "Exten. with sequence 5": _changed(CIPHERS, ["exten"], coding=(("look_up", 5),)),
         "Exten. unrolled by 5": _changed(["sha1"], ["exten"], compiling=(("unroll", 5),)),
         "no bank conflicts": _changed(ALGORITHMS, ["exten"], timing=(("bank_conflicts", False),)),
+        "2-cycle loads": _changed(ALGORITHMS, LEVELS, timing=(("load_latency", 2),)),
         "GCC's pointer latency": _changed(SYMMETRIC, LEVELS, timing=(("pointer_latency", 5),)),
     }
