@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reproduce import cipher, machine
-from reproduce.ciphers import CIPHERS
 from reproduce.compiler.code import Code, Extent, Line, Section
 from reproduce.compiler.custom import instruction
 from reproduce.models.arm import frame
@@ -35,7 +34,7 @@ def computing(listing):
     return [s for s in listing if not s.startswith(("ldr ", "str ", "stm", "ldm", "mov pc", ".word"))]
 
 
-# Results
+# Results. The other ciphers are in test_vectors_compiled.py, and the GNU tools in test_export.py.
 
 
 @pytest.mark.parametrize("variant", ["v1", "v1t", "proposed", "bc", "v2"])
@@ -46,21 +45,6 @@ def test_the_papers_rijndaels_give_every_vector(variant):
 @pytest.mark.parametrize("variant", ["textbook", "bytes"])
 def test_the_other_rijndaels_give_every_vector(variant):
     vectors.check("rijndael", variant, ARM.compile)
-
-
-@pytest.mark.parametrize("name", [name for name in CIPHERS if name != "ecdsa-k163"])
-def test_every_cipher_gives_its_vectors(name):
-    vectors.check(name, compile=ARM.compile)
-
-
-def test_a_signature_made_on_the_machine_is_that_of_rfc_6979():
-    run = ARM.compile(cipher("ecdsa-k163").trace()).run(
-        key=0x09A4D6792295A7F730FC3F2B49CBC0F62E862272F, data=b"sample"
-    )
-    assert run.output == (
-        0x30C45B80BA0E1406C4EFBBB7000D6DE4FA465D505,
-        0x38D87DF89493522FC4CD7DE1553BD9DBBA2123011,
-    )
 
 
 @pytest.mark.parametrize("registers", [6, 9, 32])
