@@ -90,8 +90,6 @@ class _Orderer:
     def _frees(self, j: int) -> bool:
         """Whether the node can go now, and lowers the pressure."""
         node = self.nodes[j]
-        if self._sets_flags(node):  # it waits for its user, or another test could come between them
-            return False
         last = sum(self.readers[v] <= {j} and not v.invariant for v in set(node.sources))
         movable = not node.closes and not self._sets_flags(node)
         return last > len(node.results) and movable and all(i in self.done for i in self.before[j])
