@@ -103,6 +103,10 @@ def _weighted(body: Body, trips: int = 1) -> list[tuple[int, list[Op]]]:
     return found
 
 
+def _first(count: int, most: int) -> str:
+    return f"The {count}" if count <= most else f"The first {most} of the {count}"
+
+
 def _trace(trace: Trace) -> str:
     import networkx as nx
 
@@ -123,7 +127,7 @@ def _trace(trace: Trace) -> str:
     return html(
         f"Trace of {trace.name}: {counts.total():,} operations a block",
         Table("Operations", ("operation", "count", "share"), rows),
-        diagrams.dag(graph, f"{len(number)} of the {len(ops)} operations of {where}"),
+        diagrams.dag(graph, f"{_first(len(ops), MOST_NODES)} operations of {where}"),
     )
 
 
@@ -140,8 +144,7 @@ def _schedule(program: Program) -> Any:
             name = line.instruction.name if line.instruction.name[0].isalpha() else str(line)
             column = f"{unit} {taken[unit]}" if program.target.resources[unit] > 1 else unit
             slots.append((cycle, column, name[:24], line.instruction.unit))
-    shown = min(MOST_CYCLES, len(section.packets))
-    title = f"{shown} of the {len(section.packets)} cycles of the busiest stretch, as scheduled"
+    title = f"{_first(len(section.packets), MOST_CYCLES)} cycles of the busiest stretch, as scheduled"
     order = list(program.target.resources)
     columns = sorted({slot[1] for slot in slots}, key=lambda c: (c not in order or order.index(c), len(c), c))
     return diagrams.schedule({title: slots}, columns)
@@ -157,7 +160,7 @@ def _program(program: Program) -> str:
     ]
     own = [
         f"Your instruction {instruction.name} "
-        + (f"stands in {len(lines):,} place(s)." if lines else "never applied.")
+        + (f"makes {len(lines):,} of the code's lines." if lines else "never applied.")
         for instruction, lines in applications(program)
     ]
     return html(

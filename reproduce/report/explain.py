@@ -22,7 +22,7 @@ from reproduce.report.explain_session import SESSION_BYTES, Session, session_byt
 from reproduce.tracing.tape import Source
 
 FORMAT = 1
-PATH_LINES = 8
+PATH_LINES, SOURCE_WIDTH = 8, 72
 
 
 def _path(program: Program) -> list[dict[str, Any]]:
@@ -112,6 +112,10 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
     }
 
 
+def _short(text: str) -> str:
+    return text if len(text) <= SOURCE_WIDTH else text[: SOURCE_WIDTH - 3] + "..."
+
+
 class Explanation:
     """Prints as text, and shows as tables in Jupyter. `as_dict()` has every figure."""
 
@@ -141,7 +145,7 @@ class Explanation:
             self._bound(one),
         ]
         for own in facts["own_instructions"]:
-            applied = f"ran {own['executed']:,} times, from {own['places']:,} place(s) in the code"
+            applied = f"ran {own['executed']:,} times, from {own['places']:,} of the code's lines"
             parts.append(f"Your instruction {own['name']} {applied if own['places'] else 'never applied'}.")
         for title, cycles in ("routine", facts["routines"]), ("cause", facts["causes"]):
             if title == "cause" or len(cycles) > 1:
@@ -192,7 +196,11 @@ class Explanation:
     def _path(self, one: str) -> Table:
         path, total = self._facts["path"], self._facts["block"]["critical_path"]
         rows = [
-            (p["cycles"], f"{p['function']}:{p['line']}" if p["line"] else "", p["text"] or "(no source)")
+            (
+                p["cycles"],
+                f"{p['function']}:{p['line']}" if p["line"] else "",
+                _short(p["text"]) or "(no source)",
+            )
             for p in path[:PATH_LINES]
         ]
         if rest := path[PATH_LINES:]:

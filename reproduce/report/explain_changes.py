@@ -67,30 +67,39 @@ def resource_use(run: Run) -> Counter[str]:
 
 
 class _Screen:
-    """Guesses the share of a run's cycles that a change would save."""
+    """Guesses the share of a run's cycles that a change would save, erring on the hopeful side."""
 
     def __init__(self, run: Run, blocks: int, probe: Callable[[Program], Run]) -> None:
-        self.program, self.blocks, self.probe = run.program, blocks / run.program.trace.interleave, probe
-        self.graph, self.used = run.program.graph(), resource_use(run)
+        self.run, self.program, self.probe = run, run.program, probe
+        self.groups, self.probed = blocks / run.program.trace.interleave, probe(run.program).cycles
         self.executed = list(zip(run.program.code.lines, run.counts.tolist(), strict=True))
-        self.cycles = probe(run.program).cycles
-        spills = (n for line, n in self.executed if line.instruction.width and not line.origin and n > 1)
-        self.spilled = sum(spills) / run.instructions
 
-    def _pressure(self, target: Target) -> float:
-        """A soft maximum of what limits a static schedule: its path, its branches and each resource."""
-        old, graph = self.program.target.units, self.graph
-        limits = [n / target.resources[resource] for resource, n in self.used.items()]
-        limits += [sum(n * target.latency(x.instruction) for x, n in self.executed if x.instruction.jumps)]
-        path = self.program.critical_path
-        if saved := {
-            name: old[name].latency - new.latency for name, new in target.units.items() if new != old[name]
-        }:
-            graph = graph.copy()
-            for before, _, edge in graph.edges(data=True):
-                edge["latency"] -= min(edge["latency"], saved.get(graph.nodes[before]["unit"], 0))
-            path = dataflow.critical_path(graph) if saved else path
-        return float(sum(limit**3 for limit in (*limits, path * self.blocks)) ** (1 / 3))
+    def _registers(self) -> float:
+        """The spills, and for a static schedule that has no register left, half of its way to the bound."""
+        program, target = self.program, self.program.target
+        spills = sum(n for line, n in self.executed if line.instruction.width and not line.origin and n > 1)
+        written = {register for line in program.code.lines for register in line.writes}
+        cramped = target.exposed and any(written.issuperset(file) for file in target.files.values())
+        return spills / self.run.instructions + cramped * (1 - program.lower_bound / program.list_cycles) / 2
+
+    def _units(self, new: Target) -> float:
+        """An added unit helps where the old ones are busy, and more so the busier they are."""
+        old = self.program.target.resources
+        added = (
+            n / old[name] for name, n in resource_use(self.run).items() if new.resources[name] > old[name]
+        )
+        return (max(added, default=0) / self.run.cycles) ** 3 / 2
+
+    def _latencies(self, new: Target) -> float:
+        """The cycles that branches save, and twice the path's, as a loop's trips cannot overlap."""
+        old, graph = self.program.target, self.program.graph()
+        for before, _, edge in graph.edges(data=True):
+            unit = graph.nodes[before]["unit"]
+            edge["latency"] -= min(edge["latency"], old.units[unit].latency - new.units[unit].latency)
+        path = self.program.critical_path - dataflow.critical_path(graph)
+        jumps = ((line.instruction, n) for line, n in self.executed if line.instruction.jumps)
+        branches = sum(n * (old.latency(jump) - new.latency(jump)) for jump, n in jumps)
+        return (2 * path * self.groups + branches) / self.run.cycles
 
     def promise(self, key: str, machine: Machine) -> float:
         if key in _OTHER_CODE:
@@ -98,10 +107,12 @@ class _Screen:
         old = self.program.target
         new = machine.target(old.style)
         if new.files != old.files:
-            return self.spilled
-        if old.exposed and (new.units, new.resources) != (old.units, old.resources):
-            return 1 - self._pressure(new) / self._pressure(old)  # the old schedule would gain nothing
-        return 1 - self.probe(self.program.timed_on(machine)).cycles / self.cycles
+            return self._registers()
+        if old.exposed and new.resources != old.resources:  # here the old schedule would gain nothing
+            return self._units(new)
+        if old.exposed and new.units != old.units:
+            return self._latencies(new)
+        return 1 - self.probe(self.program.timed_on(machine)).cycles / self.probed
 
 
 def most_helpful(
