@@ -91,7 +91,7 @@ def test_a_wrong_ciphertext_is_never_timed():
     ("name", "size"), [("rc6", 0), ("twofish", 0), ("mars", 512 * 4), ("rijndael", 8 * 1024 + 256)]
 )
 def test_rom_counts_each_constant_table_once(name, size):
-    assert rom(compiled(CELLS[f"t1.{name}.{way}.single"]).program for way in ("enc", "dec")) == size
+    assert rom(CELLS[f"t1.{name}.{way}.single"].trace for way in ("enc", "dec")) == size
 
 
 def test_rc6s_critical_path_is_as_worked_out():

@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from reproduce.ciphers import BlockCipher, cipher
-from reproduce.compiler.pipeline import lay_out_tables
 from reproduce.compiler.program import Program
 from reproduce.compiler.target import Options
 from reproduce.models import machine
 
 from .cells import CIPHERS, Cell, Measurement, cells, compiled, measure, timed
-from .rows import PATHS, Rows, critical_path, of_programs
+from .rows import PATHS, Rows, critical_path, of_programs, rom
 from .variants import DEEP_SERPENT, EIGHT_TABLE_RIJNDAEL
 
 SEEDS = 1, 2, 3
@@ -58,11 +57,9 @@ def _coded_as(variant: BlockCipher) -> Rows:
 
 
 def _rom_with_key_setup() -> Rows:
-    rows: Rows = {}
-    for name in "twofish", "mars":  # RC6 and Serpent have no tables, and Rijndael's set-up adds few
-        routines = cipher(CIPHERS[name]).trace(setup=True).routines.values()
-        rows[f"wollinger.t2.{name}.rom"] = sum(table.size for table in lay_out_tables(routines))
-    return rows
+    """RC6 and Serpent have no tables, and Rijndael's set-up adds few."""
+    names = "twofish", "mars"
+    return {f"wollinger.t2.{name}.rom": rom([cipher(CIPHERS[name]).trace(setup=True)]) for name in names}
 
 
 def _two_at_a_time(cell: Cell) -> Measurement:

@@ -7,6 +7,7 @@ from reproduce.compiler.program import Program
 from reproduce.compiler.target import Options
 from reproduce.models import machine
 from reproduce.tracing import Trace
+from reproduce.tracing.routine import operations
 
 from .cells import CIPHERS, DIRECTIONS, MODES, Cell, Measurement, cells
 
@@ -37,9 +38,11 @@ def critical_path(trace: Trace) -> int:
     return Program(trace, clapp, clapp.target(), Options()).critical_path
 
 
-def rom(programs: Iterable[Program]) -> int:
-    """The bytes of the constant tables that any of the programs reads."""
-    return sum(table.size for table in {table for program in programs for table in program.tables})
+def rom(traces: Iterable[Trace]) -> int:
+    """The bytes of the constant tables that any of the traces reads."""
+    routines = [routine for trace in traces for routine in trace.routines.values()]
+    arrays = {op.array for routine in routines for op in operations(routine.body)}
+    return sum(array.size for array in arrays if array and array.kind == "table")
 
 
 def of_programs(measured: Mapping[Cell, Measurement]) -> Rows:
@@ -50,9 +53,9 @@ def of_programs(measured: Mapping[Cell, Measurement]) -> Rows:
         if cell.machine == "c6201":
             rows[size_id(cell)] = own.program.code_bytes
     for name, ours in CIPHERS.items():
-        programs = {(cell.decrypt, own.program) for cell, own in measured.items() if cell.cipher == ours}
-        if {decrypt for decrypt, _ in programs} == {False, True}:
-            rows[f"wollinger.t2.{name}.rom"] = rom(program for _, program in programs)
+        traces = {cell.decrypt: own.program.trace for cell, own in measured.items() if cell.cipher == ours}
+        if len(traces) == len(DIRECTIONS):
+            rows[f"wollinger.t2.{name}.rom"] = rom(traces.values())
     return rows
 
 
