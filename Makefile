@@ -31,8 +31,9 @@ bench: .venv/test.stamp
 notebooks: .venv/run.stamp
 	$(BIN)/python -m reproduce notebooks
 
-# The same, and store the outputs in the notebooks.
-refresh: .venv/run.stamp
+# Bring all that is committed up to date: results, the README's scorecard, the notebooks' outputs.
+refresh: reproduce
+	$(BIN)/python -m reproduce.report.readme
 	$(BIN)/python -m reproduce notebooks --refresh
 
 lab: .venv/run.stamp

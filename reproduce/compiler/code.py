@@ -56,7 +56,7 @@ class Frame:
 
 @dataclass(frozen=True)
 class Extent:
-    """A piece of data memory. Its kind is `table`, `stack` or `array`."""
+    """A piece of data memory. Its kind is `table`, `stack`, or `boundary`: where a second memory starts."""
 
     kind: str
     address: int

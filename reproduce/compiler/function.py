@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from reproduce.tracing import Array
 from reproduce.tracing.routine import Op
 
 from .instruction import Instruction
@@ -21,6 +22,11 @@ class Access(NamedTuple):
     def kind(self) -> str:
         """The kind of the array; arrays that share a region are arguments."""
         return getattr(self.region, "kind", "argument")
+
+    @property
+    def looks_up(self) -> bool:
+        """Whether the address depends on data."""
+        return any(term.name != "counter" for term, _ in self.unknowns)
 
     def may_overlap(self, other: "Access") -> bool:
         """Within one region: true unless the addresses provably differ."""
@@ -54,6 +60,7 @@ class Node:
     origin: Op | None = None  # the traced operation that it serves
     access: Access | None = None
     closes: bool = False  # it must be the last of its block
+    memory: str = ""  # a further resource that it takes
     hint: int = 0  # the cycle at which an earlier pass could issue it
 
     def value(self, name: str) -> Value:
@@ -138,6 +145,7 @@ class Function:
     arguments: dict[Value, str]
     stack: Value
     frame: int = 0
+    boundary: tuple[Array, int] | None = None  # see `layout.straddle`
 
     def rename(self, names: dict[Value, Value]) -> None:
         """Replace values throughout."""

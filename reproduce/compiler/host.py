@@ -35,6 +35,12 @@ class MachineHost:
         self.stack = bottom + frame + -frame % 32
         self.heap = self.free = self.stack + CALLER_BYTES
         extents.append(Extent("stack", bottom, self.heap - bottom))
+        if boundary := program.routines[program.trace.main].boundary:
+            array, offset = boundary  # an argument that is looked up in is the key schedule, the first array
+            start = (
+                TABLES_AT + program.tables[array] if array.contents else self._aligned(self.heap, array.size)
+            )
+            extents.append(Extent("boundary", start + offset, 0))
         size = self.heap + SPARE + 2 * data_bytes + sum(a.size for r in routines for a in r.arguments)
         self.memory = np.zeros(size + -size % 8, dtype=np.uint8)
         self.memory[TABLES_AT : TABLES_AT + len(program.table_image)] = np.frombuffer(
@@ -58,8 +64,12 @@ class MachineHost:
         self.arguments = 0
         self.branches = Counter[bool]()
 
+    @staticmethod
+    def _aligned(address: int, size: int) -> int:
+        return address + -address % (1024 if size >= 1024 else 32)
+
     def array(self, contents: NDArray[Any]) -> NDArray[Any]:
-        start = self.free + -self.free % (1024 if contents.nbytes >= 1024 else 32)
+        start = self._aligned(self.free, contents.nbytes)
         self.free = start + contents.nbytes
         view = self.memory[start : self.free].view(contents.dtype).reshape(contents.shape)
         view[...] = contents

@@ -1,6 +1,6 @@
 """The compiler's passes, in order, for one routine."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from reproduce.tracing import Array
@@ -8,6 +8,7 @@ from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
 
 from .code import Frame, Line, Packet, Section
 from .function import Function, Value
+from .layout import straddle
 from .order import order
 from .regroup import regroup
 from .schedule import Schedule, schedule
@@ -18,16 +19,6 @@ from .terms import Simplifier, count_uses
 from .webs import coalesce, colour
 
 MAX_OPERATIONS = 50_000  # in a routine's code, after unrolling
-
-
-def lay_out_tables(routines: Iterable[Routine]) -> dict[Array, int]:
-    """Each table's offset: large ones first, each aligned to its size or to 1 KB."""
-    used = (op.array for routine in routines for op in operations(routine.body) if op.name == "load")
-    offsets, end = {}, 0
-    for table in sorted(dict.fromkeys(a for a in used if a and a.kind == "table"), key=lambda a: -a.size):
-        offsets[table] = end = end + -end % min(1024, max(4, 1 << table.size.bit_length() - 1))
-        end += table.size
-    return offsets
 
 
 def unroll(routine: Routine, factor: bool | int) -> Routine:
@@ -59,6 +50,8 @@ def select(
         regroup(terms.top, target, target.extra, options.regroup or target.regroup)
     function = Selector(terms, name, options.idiom).function
     target.combine(function)
+    if options.straddle:
+        straddle(function, tables, routine.arguments)
     return function
 
 
@@ -70,6 +63,7 @@ class Compiled:
     finished: list[Section]
     frame: Frame
     cycles: float  # of the schedule, for one trip of the loop over blocks if there is one
+    boundary: tuple[Array, int] | None  # the byte that should be the first of the upper memory
 
 
 @dataclass(frozen=True)
@@ -151,4 +145,10 @@ def compile_function(function: Function, target: Target, options: Options, loope
     scheduled = _sections(best, target, looped)
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
-    return Compiled(scheduled, target.finish(_sections(best, target, looped), best.frame), best.frame, cycles)
+    return Compiled(
+        scheduled,
+        target.finish(_sections(best, target, looped), best.frame),
+        best.frame,
+        cycles,
+        function.boundary,
+    )

@@ -19,7 +19,8 @@ from .code import Code
 from .executor import Executable
 from .function import Function
 from .host import MachineHost, Observer
-from .pipeline import Compiled, compile_function, lay_out_tables, select, unroll
+from .layout import lay_out_tables
+from .pipeline import Compiled, compile_function, select, unroll
 from .target import Options, Target
 
 if TYPE_CHECKING:

@@ -100,7 +100,13 @@ def schedule(
             _ints(i for before in incoming for i, _ in before),
             _ints(latency for before in incoming for _, latency in before),
             np.cumsum([0, *map(len, ways)], dtype=np.int32),
-            padded([[resource[name] for name in way] for choices in ways for way in choices]),
+            padded(
+                [
+                    [resource[r] for r in (*way, node.memory) if r]
+                    for node, own in zip(nodes, ways)
+                    for way in own
+                ]
+            ),
             _ints(target.resources.values()),
             _ints(node.instruction.hold for node in nodes),
             _ints(node.hint for node in nodes),

@@ -29,31 +29,20 @@ def best(start: Program) -> Program:
     options, target, trace = start.options, start.target, start.trace
     if not target.optimise:
         return start
-    timed: dict[Program, float] = {}
-
-    def fastest(*programs: Program) -> Program:
-        """Ties go to the earlier, which is the smaller or the plainer."""
-        for program in programs:
-            if program not in timed:
-                timed[program] = _cycles(program)
-        return min(programs, key=timed.__getitem__)
-
     # Choices that select the same instructions are one choice.
-    choices: dict[object, Program] = {}
+    choices = {start.selection: start}
     for idiom, regroup in product(("", *target.idioms), dict.fromkeys((options.regroup, True))):
         program = start.with_options(replace(options, idiom=idiom, regroup=regroup))
         choices.setdefault(program.selection, program)
-    rolled = fastest(*choices.values())
+    timed = {program: _cycles(program) for program in choices.values()}
     operations = size(trace.routines[trace.main].body) * trace.interleave
     factor = options.unroll or (True if operations <= MAX_UNROLLED else 2)
-    # Idioms that tie in a loop can part once its trips overlap, so short blocks try the runner-up too.
-    finalists = sorted(choices.values(), key=timed.__getitem__)[: 2 if operations <= SHORT else 1]
-    winner = fastest(
-        rolled, *(p.with_options(replace(p.options, unroll=factor, steps=STEPS)) for p in finalists)
-    )
-    winner.rivals = [
-        program
-        for program in choices.values()
-        if program.options.idiom != winner.options.idiom or program.options.regroup != winner.options.regroup
-    ]
+    # Choices that tie in a loop can part once its trips overlap, so a short block tries the runner-up too.
+    for rolled in sorted(timed, key=timed.__getitem__)[: 2 if operations <= SHORT else 1]:
+        further = replace(rolled.options, unroll=factor, straddle=target.two_memories, steps=STEPS)
+        program = start.with_options(further)
+        timed[program] = _cycles(program)
+    winner = min(timed, key=timed.__getitem__)  # ties go to the earlier, which is the smaller
+    own = winner.options.idiom, winner.options.regroup
+    winner.rivals = [p for p in choices.values() if (p.options.idiom, p.options.regroup) != own]
     return winner

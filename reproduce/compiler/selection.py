@@ -333,7 +333,10 @@ class Selector:
         result.invariant = not fixed and all(value.invariant for value in sources)
         made = {name: self.new_value(self._form(instruction, name)) for name in instruction.results}
         node = Node(
-            instruction, operands | made | ({"d": result} if made else {}), term.origin if term else None, access
+            instruction,
+            operands | made | ({"d": result} if made else {}),
+            term.origin if term else None,
+            access,
         )
         self.open[depth].block(-1).add(node)
         if not fixed:

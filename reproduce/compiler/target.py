@@ -55,6 +55,7 @@ class Options:
     state_in_memory: bool = False
     seed: int = 0
     idiom: str = ""
+    straddle: bool = False  # see `layout.straddle`
     steps: int = 0  # how many instructions the search for a better schedule may place
 
 
@@ -106,6 +107,7 @@ class Target(ABC):
     regroup = False  # whether to regroup chains without being asked
     parallel = False  # a packet's instructions read before any writes; else they run one after another
     exposed = False  # a result lands after its latency, and nothing waits for it
+    two_memories = False  # then `resources` has `lower memory` and `upper memory`
     reorders = False  # it finds out as it runs which accesses collide, so a block's graph cannot know
     reads_per_register = 1 << 20  # in one cycle
     margins: Sequence[Margin] = (Margin(),)  # each is tried

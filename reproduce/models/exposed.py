@@ -16,14 +16,14 @@ CYCLES, IDLE, WIDTH, CROSSED, WRITTEN, LATENCY = range(6)
 
 @fast
 def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addresses: Any) -> None:
-    count, bank_bytes, block_bytes = banks
+    count, bank_bytes, block_bytes, boundary = banks
     start = 0
     while start < len(lines):
         end, now = start + 1, booked[ISSUE] + booked[DELAY]  # stalls freeze the pipeline, and do not count
         while end < len(lines) and not table[lines[end], CYCLES]:
             end += 1
         booked[DELAY if table[lines[start], IDLE] else ISSUE] += table[lines[start], CYCLES]
-        fresh, busy, block = False, 0, -1
+        fresh, busy, block = False, 0, 0
         for k in range(start, end):
             crossed, width = table[lines[k], CROSSED], table[lines[k], WIDTH]
             fresh |= crossed > 0 and usable[crossed] == now
@@ -31,8 +31,8 @@ def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addre
                 touched = (1 << (width + bank_bytes - 1) // bank_bytes) - 1 << addresses[
                     k
                 ] // bank_bytes % count
-                booked[BANK] += block == addresses[k] // block_bytes and busy & touched != 0
-                busy, block = touched, addresses[k] // block_bytes
+                booked[BANK] += block == (addresses[k] - boundary) // block_bytes and busy & touched != 0
+                busy, block = touched, (addresses[k] - boundary) // block_bytes
         booked[CROSS] += fresh
         for k in range(start, end):
             usable[table[lines[k], WRITTEN]] = now + table[lines[k], LATENCY]
@@ -41,6 +41,7 @@ def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addre
 
 class ExposedTiming:
     """`banks` is (how many, bytes of each, bytes of a block), with 0 banks for no conflicts.
+    A block starts at the address `boundary`.
 
     `crossed` gives the register that a line reads over a cross path, where that stalls the machine
     for a cycle if the register has only just been written by anything but a load.
@@ -54,6 +55,7 @@ class ExposedTiming:
         latency: Callable[[Line], int],
         banks: tuple[int, int, int] = (0, 1, 1),
         crossed: Callable[[Line], str] = lambda _: "",
+        boundary: int = 0,
     ) -> None:
         numbers, rows = {"": 0}, []
         for line in code.lines:
@@ -64,7 +66,7 @@ class ExposedTiming:
         for start, packet in zip(np.flatnonzero(code.opens), code.packets(), strict=True):
             self.table[start, CYCLES] = max(line.instruction.hold for line in packet)
             self.table[start, IDLE] = all(line.instruction.unit == "nop" for line in packet)
-        self.banks, self.booked = banks, np.zeros(len(CAUSES), dtype=np.int64)
+        self.banks, self.booked = (*banks, boundary), np.zeros(len(CAUSES), dtype=np.int64)
         self.usable = np.full(len(numbers), -1, dtype=np.int64)
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:

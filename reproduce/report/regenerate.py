@@ -32,7 +32,8 @@ def _render(exhibits: Mapping[str, Any], prefix: str = "") -> Contents:
     return contents
 
 
-def _paper(name: str) -> tuple[Paper, Contents]:
+def paper_with_files(name: str) -> tuple[Paper, Contents]:
+    """A paper, and its exhibits as the files that they are written to."""
     paper = report.paper(name)
     contents = _render(report.exhibits(paper), f"{name}-")
     return replace(paper, results=replace(paper.results, tables={})), contents
@@ -59,7 +60,7 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
         parts = {name: module.jobs() for name, module in studies.items() if hasattr(module, "jobs")}
         whole = [name for name in studies if name not in parts]
     # The long jobs go first, and the short ones fill the cores at the end.
-    jobs: dict[str, Callable[[], Any]] = {name: partial(_paper, name) for name in names}
+    jobs: dict[str, Callable[[], Any]] = {name: partial(paper_with_files, name) for name in names}
     jobs |= {name: partial(_study, name) for name in whole}
     jobs |= {f"{name} {i + 1}": job for name, own in parts.items() for i, job in enumerate(own)}
     done = parallel(jobs)

@@ -24,7 +24,7 @@ N = {"n": ANY}
 
 def _known_address(term: Term) -> bool:
     """Whether an access could have been made at leisure: its address does not depend on data."""
-    return term.access is not None and all(t.name == "counter" for t, _ in term.access.unknowns)
+    return term.access is not None and not term.access.looks_up
 
 
 def _operations() -> list[Instruction]:

@@ -26,6 +26,7 @@ class Problem(NamedTuple):
     edge_latency: Any
     edge_operand: Any  # which source the edge brings, if crossing it costs a cycle more
     latency: Any
+    memory: Any  # node -> a further resource, or -1
     early: Any  # node -> whether it loads a key or the like, for a reader in its block
     operands: Any  # node -> values; -1 for none, -2 - k for invariant k
     way_start: Any  # node -> its first and past its last way
@@ -66,7 +67,7 @@ def _judge(p: Problem, wish: Any, side: Any, chosen: Any, start: Any, used: Any)
         p.life_start,
         p.lives,
     )
-    n, total = len(latency), 0
+    memory, n, total = p.memory, len(latency), 0
     wanted = np.full((p.invariants + 1, 2), -1, dtype=np.int32)
     for k in range(len(variables)):
         side[variables[k, 0]] = side[variables[k, 1]] = wish[n + k]
@@ -97,12 +98,15 @@ def _judge(p: Problem, wish: Any, side: Any, chosen: Any, start: Any, used: Any)
                     used[at, a] >= capacity[a]
                     or used[at, b] >= capacity[b]
                     or (c >= 0 and used[at, c] >= capacity[c])
+                    or (memory[j] >= 0 and used[at, memory[j]] > 0)
                 ):
                     at += 1
                 score += 8 * at + 2 * (way_crossed[way] > 0) + ((2 * load_a > j - first) != own)
                 if score < best:
                     best, chosen[j], start[j] = score, way, at
             way = chosen[j]
+            if memory[j] >= 0:
+                used[start[j], memory[j]] = 1
             for k in range(3):
                 if way_resources[way, k] >= 0:
                     used[start[j], way_resources[way, k]] += 1

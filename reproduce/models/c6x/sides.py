@@ -114,6 +114,7 @@ class _Chooser:
             edge_latency=edges[:, 1].copy(),
             edge_operand=edges[:, 2].copy(),
             latency=_ints(latencies),
+            memory=_ints([resource.get(node.memory, -1) for node in nodes]),
             early=_ints(self.early),
             operands=_ints([self._operands(node) for node in nodes], 4),
             way_start=_ints([self.spans[node.instruction] for node in nodes], 2),

@@ -61,7 +61,8 @@ class C6x(Target):
         counts = {letter: parameters[f"{letter.lower()}_units"] for letter in "LSMD"}
         counts |= {"X": parameters["cross_paths"], "T": parameters["d_units"]}
         self.resources = {f"{name}{side}": n for name, n in counts.items() for side in (1, 2)}
-        self.resources["issue"] = parameters["issue_width"]
+        self.resources |= {"issue": parameters["issue_width"], "lower memory": 1, "upper memory": 1}
+        self.two_memories = parameters["bank_conflicts"] and not self.c64x
         self.units = {
             unit: Unit(
                 parameters.get(f"{unit}_latency", 1),
@@ -128,8 +129,9 @@ class C6x(Target):
                 str(line.operands[name]) for name in legality.crossed(line) if p["cross_path_stall"]
             )
 
+        boundary = next((extent.address for extent in memory if extent.kind == "boundary"), 0)
         banks = p["banks"] * p["bank_conflicts"], p["bank_bytes"], p["block_bytes"]
-        return ExposedTiming(code, self._latency, banks, crossed)
+        return ExposedTiming(code, self._latency, banks, crossed, boundary)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
         """Arguments are set in a call's delay slots; a test takes a cycle before its branch."""

@@ -1,0 +1,19 @@
+"""Put the stored results' scorecard into the README: `python -m reproduce.report.readme`, in a checkout."""
+
+import re
+from pathlib import Path
+
+from reproduce.report import comparison, files, scorecard
+
+
+def with_scorecard(text: str, data: Path) -> str:
+    """The text with the scorecard of the results in `data` between its two marks."""
+    rows = comparison.merged_rows({}, files.read_csv(data / "comparison.csv", comparison.COMPARISON))
+    claims = comparison.merged_claims({}, files.read_csv(data / "claims.csv", comparison.CLAIMS))
+    table = scorecard.markdown(rows, claims)
+    return re.sub(r"(?s)(?<=<!-- scorecard -->\n).*(?=<!-- end -->)", lambda _: table, text)
+
+
+if __name__ == "__main__":
+    readme = Path("README.md")
+    files.write({readme: with_scorecard(readme.read_text(encoding="utf-8"), Path("data"))})
