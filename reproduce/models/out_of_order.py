@@ -52,7 +52,7 @@ LINE = np.dtype([(name, np.uint32) for name in ("kind", "unit", "latency", "a", 
 
 
 class Work(NamedTuple):
-    """What a line asks of the core. An access's first source is its base register, and a store's second its data."""
+    """What a line asks of the core. An access's first source is its base, and a store's second its data."""
 
     kind: int = PLAIN
     unit: int = ALU  # for an SBOX, PORT or SBOX_CACHES plus the number of its cache

@@ -197,8 +197,8 @@ def _bars(ax: Axes, frame: pd.DataFrame, columns: Sequence[str]) -> dict[tuple[s
 
 def _session_axis(ax: Axes) -> None:
     ax.set_xscale("log", base=2)
-    ax.set_xticks(SESSIONS, [f"{n >> 10} KB" if n >> 10 else f"{n} B" for n in SESSIONS])
-    ax.set(xlabel="session length", ylim=(0, 100))
+    ax.set_xticks(SESSIONS, [f"{n >> 10}K" if n >> 10 else str(n) for n in SESSIONS])
+    ax.set(xlabel="bytes in the session", ylim=(0, 100))
     ax.grid(axis="y")
 
 
@@ -223,7 +223,7 @@ def _figure2(paper: Paper, sessions: pd.DataFrame) -> Figure:
         ylabel="percent of a server's time",
         title="Figure 2. The symmetric cipher's share: our cycles, anchored to the quoted point",
     )
-    ax.legend()
+    ax.legend(frameon=True)
     return fig  # type: ignore[no-any-return]
 
 
@@ -239,7 +239,7 @@ def _figure4(paper: Paper, rates: pd.DataFrame) -> Figure:
         title="Figure 4. Encryption speed of the original code",
     )
     ax.yaxis.set_major_formatter("{x:g}")
-    ax.legend(ncols=4, loc="upper left")
+    ax.legend(ncols=2, loc="upper left", frameon=True)
     headroom = pd.DataFrame({"headroom": 100 * (rates["DF"] / rates["4W"] - 1)})
     places = _bars(below, headroom, ["headroom"])
     for name, title in CIPHERS.items():
@@ -248,7 +248,7 @@ def _figure4(paper: Paper, rates: pd.DataFrame) -> Figure:
         if (value := headroom["headroom"][title]) > 50:
             below.text(places[title, "headroom"], 45, f"{value:.0f} ↑", ha="center", color="white")
     below.set(ylim=(0, 50), ylabel="percent", title="How much faster DF is than 4W")
-    below.legend(loc="upper left")
+    below.legend(loc="upper left", frameon=True)
     return fig  # type: ignore[no-any-return]
 
 

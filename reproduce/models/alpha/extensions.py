@@ -94,9 +94,25 @@ def _permute(a: Word, b: Word, n: int) -> Word:
     return any_of(op(name, source, _pair(m & MASK, m >> 32), k) for k, m in enumerate(maps))
 
 
+def _frees_its_operand(term: Term) -> bool:
+    """Whether nothing else needs the word that ROLX overwrites. Copying it would cost what ROLX saves."""
+    return any(
+        isinstance(turned, Term) and turned.name == "rotl" and isinstance(other, Term) and other.uses <= 1
+        for turned, other in (term.args, term.args[::-1])
+    )
+
+
 OPTIMISED = [
     *(
-        Instruction(syntax, lambda a, n, b: rotl(a, n) ^ b, "rotate", limits, clean("d"), tied={"d": "b"})
+        Instruction(
+            syntax,
+            lambda a, n, b: rotl(a, n) ^ b,
+            "rotate",
+            limits,
+            clean("d"),
+            when=_frees_its_operand,
+            tied={"d": "b"},
+        )
         for syntax, limits in (("rolx {a}, {n}, {d}", LEFT), ("rorx {a}, 32-{n}, {d}", RIGHT))
     ),
     Instruction("mulmod {a}, {b}, {d}", lambda a, b: mulmod(a, b), "multiply", {}, clean("d")),

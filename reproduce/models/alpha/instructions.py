@@ -63,7 +63,7 @@ def _longword(name: str, result: Binary, unit: str = "alu") -> Iterator[Instruct
 
 def _arithmetic() -> Iterator[Instruction]:
     yield from _longword("addl", lambda a, b: a + b)
-    yield from _longword("subl", lambda a, b: a - b)
+    yield from _operate("subl", lambda a, b: _extended(a - b), lambda a, b: a - b, "")
     yield from _longword("s4addl", lambda a, b: (a << 2) + b)
     yield from _longword("s8addl", lambda a, b: (a << 3) + b)
     yield from _longword("mull", lambda a, b: a * b, "multiply")

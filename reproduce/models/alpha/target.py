@@ -70,6 +70,7 @@ class Alpha(Target):
     stack_pointer, link_register = "$30", "$26"
     preserved = frozenset(f"${n}" for n in PRESERVED)
     reach = 1 << 15
+    reorders = True
     decrement, branch = instructions.DECREMENT, instructions.BRANCH
 
     def __init__(self, parameters: Mapping[str, Any], style: str) -> None:

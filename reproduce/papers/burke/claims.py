@@ -109,11 +109,12 @@ def _character(mix: Table, prediction: Table) -> dict[str, Claim]:
         "mix": Claim(
             all(multiplies[name] > 5 for name in computing)
             and all(largest[name] == "Substitutions" for name in looking_up),
-            f"multiplies: {_listed(multiplies, computing)}; substitutions: {_listed(substitutions, looking_up)}",
+            f"multiplies: {_listed(multiplies, computing)}; "
+            f"substitutions: {_listed(substitutions, looking_up)}",
         ),
         "no-value-speculation": Claim(
             max(best.values()) < 10,
-            f"best hit rates: {_listed(best)}; without one-bit values at most {max(wider.values()):.1f}%",
+            f"best: {_listed(best)}; without one-bit values at most {max(wider.values()):.1f}%",
         ),
     }
 

@@ -46,7 +46,7 @@ def permutation(x: Word) -> Word:
 def _one_of_each(K: Memory, block: Block) -> Block:
     a, b, c, d = block
     left, right = initial_permutation(K[0], K[1])
-    rotated = constant_rotate(a & 0x7FFFFFFF) + variable_rotate(b & 0x7FFFFFFF, K[2] & 31)
+    rotated = constant_rotate(a & 0xFF00FFFF) + variable_rotate(b & 0xFF00FFFF, K[2] & 31)
     return (
         rotated,
         any_constant_rotate(c) + any_variable_rotate(d, K[3]),

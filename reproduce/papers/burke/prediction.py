@@ -35,7 +35,7 @@ def _results(compiled: Program, inputs: dict[str, Any]) -> list[NDArray[np.uint6
 
 @cache
 def edges(compiled: Program) -> list[Edge]:
-    """Every instruction that gives a result in each block. A second session, on other inputs, tells the kinds."""
+    """Every instruction that gives a result in each block. A session on other inputs tells the kinds."""
     inputs, generator = compiled.trace.sample(SESSION_BYTES), random.Random(1)
     others = {name: generator.randbytes(len(value)) for name, value in inputs.items()}
     blocks, found = SESSION_BYTES // compiled.trace.block_bytes, []
