@@ -47,7 +47,7 @@ def experiments() -> dict[str, dict[str, float]]:
         "a 256-bit AES key": _changed(["aes"], LEVELS, tracing=(("key_bits", 256),)),
         "measuring at Base": {_SHARE: multiply_share(Job("ecdsa", "base"))} | _gains(CIPHERS, "base"),
         "Optim. AES on words": _changed(["aes"], ["optim"], **words) | _gains(["aes"], "optim", **words),
-        "Optim. with variables in memory": _changed(ALGORITHMS, ["optim"], compiling=in_memory),
+        "Optim. with variables in memory": _changed(SYMMETRIC, ["optim"], compiling=in_memory),
         "Optim. without hardware loops": _changed(ALGORITHMS, ["optim"], machine=(("hardware_loops", 0),)),
         "Exten. with sequence 5": _changed(CIPHERS, ["exten"], coding=(("look_up", 5),)),
         "Exten. unrolled by 5": _changed(["sha1"], ["exten"], compiling=(("unroll", 5),)),

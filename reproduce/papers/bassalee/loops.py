@@ -1,17 +1,21 @@
 """The innermost loops of a job's main routine: their graphs, their schedules and their cycles."""
 
+from copy import copy
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
 import networkx as nx
 
+from reproduce.ciphers.ecdsa_k163.driver import Driver
 from reproduce.compiler.block_graph import block_graph
 from reproduce.compiler.code import Packet
 from reproduce.compiler.pipeline import select
 from reproduce.models.in_order import profile
+from reproduce.tracing import Host
 from reproduce.tracing.session import session
 
-from .runs import Job, inputs, program, run
+from .runs import Job, inputs, program
 
 ROUNDS_A_TRIP = {"aes": 1, "3des": 2, "sha1": 1}
 
@@ -22,25 +26,33 @@ class InnerLoop(NamedTuple):
     source: str
     graph: "nx.DiGraph[int]"
     schedule: list[Packet]  # one for each cycle
-    trips: int  # in the whole run
+    trips: int  # in one call
     cycles: float  # as measured
+
+
+def _one_product(host: Host) -> None:
+    """A signature's products all run the same instructions."""
+    driver = Driver(host)
+    driver.multiply(driver.number(), *driver.g)
 
 
 @cache
 def inner_loops(job: Job) -> list[InnerLoop]:
     """In the order of the source. For a level with hardware loops."""
-    compiled = program(job)
+    compiled, given = copy(program(job)), inputs(job)
+    if job.algorithm == "ecdsa":
+        compiled.trace, given = replace(compiled.trace, driver=_one_product), {}
     name, code, target = compiled.trace.main, compiled.code, compiled.target
     function = select(name, session(compiled.trace.routines[name]), target, compiled.tables, compiled.options)
     target.passes(function, compiled.options)
     schedules = {section.label: section.packets for section in compiled.routines[name].scheduled}
-    spent, found = profile(compiled, **inputs(job)), []
+    spent, counts, found = profile(compiled, **given), compiled.run(**given).counts, []
     for _, loop, _ in function.body.loops():
         if len(loop.parts) == 1:
             block = loop.block(0)
             first = code.labels[block.label]
             end = next(j for j in range(first, len(code.lines)) if code.lines[j].instruction.jumps)
-            trips, nodes = int(run(job).counts[first]), block.nodes[:-1]
+            trips, nodes = int(counts[first]), block.nodes[:-1]
             source = next(node.origin.source for node in nodes[::-1] if node.origin and node.origin.source)
             graph, cycles = block_graph(nodes, target), int(spent[first:end].sum()) / trips
             found.append(

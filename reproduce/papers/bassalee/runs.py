@@ -92,6 +92,11 @@ def run(job: Job) -> Run:
     return result
 
 
+@cache
+def _energy(job: Job) -> float:
+    return energy(run(job))
+
+
 def cost(*jobs: Job) -> Cost:
     """Of the jobs together."""
-    return Cost(sum(run(job).cycles for job in jobs), sum(energy(run(job)) for job in jobs))
+    return Cost(sum(run(job).cycles for job in jobs), sum(map(_energy, jobs)))
