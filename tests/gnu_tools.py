@@ -40,7 +40,7 @@ def tool(name):
 def execute(name, *arguments, **options):
     """What a tool prints. It must succeed without a warning."""
     done = subprocess.run([tool(name), *map(str, arguments)], capture_output=True, timeout=300, **options)
-    assert (done.returncode, done.stderr[:2000].decode()) == (0, ""), name
+    assert not done.returncode and not done.stderr, f"{name}: {done.stderr[:2000].decode()}"
     return done.stdout
 
 

@@ -185,7 +185,7 @@ def test_a_lesser_machine_is_exported(machine, changes, tmp_path):
 
 
 def test_users_text_stays_text(command, tmp_path):
-    cipher, machine = tmp_path / 'a*\n.error "x"\n.py'.replace("\n", " "), tmp_path / 'b\n.error "x"\n*.toml'
+    cipher, machine = tmp_path / 'a* .error "x".py', tmp_path / 'b\n.error "x"\n*.toml'
     cipher.write_text(TOY, encoding="utf-8")
     machine.write_text('extends = "sa1110"')
     status, out, err = command(cipher, machine)

@@ -228,7 +228,8 @@ def _origin(line: Line) -> str:
 
 
 def _function(program: Program, routine: str, label: str, remark: str) -> Iterator[str]:
-    yield from ("", "\t.balign 32", f"\t.global {label}", f"\t.hidden {label}")
+    # Unless it is told to pad with zeros, the C6x's assembler puts NOPs inside the function before.
+    yield from ("", "\t.balign 32, 0", f"\t.global {label}", f"\t.hidden {label}")
     yield from (f"\t.type {label}, STT_FUNC", f"{label}:")
     for section in program.code.routines[routine]:
         yield f"{section.label}:"
