@@ -1,6 +1,7 @@
 """Random programs on every machine, and the contract of `compile` and `run`."""
 
 import random
+from dataclasses import replace
 
 import programs
 import pytest
@@ -123,3 +124,15 @@ def test_bad_options_name_the_choices(options, words):
 def test_a_cipher_is_not_a_trace():
     with pytest.raises(ValueError, match=r"cipher\.trace\(\)"):
         reproduce.machine("c6201").compile(reproduce.cipher("rc6"))
+
+
+@pytest.mark.parametrize("name", ["rijndael", "twofish"])  # constant tables, and tables in the key schedule
+def test_look_ups_in_different_ram_blocks_do_not_conflict(name):
+    trace = reproduce.cipher(name).trace()
+    plain = reproduce.machine("c6201").compile(trace)
+    split = plain.with_options(replace(plain.options, straddle=True))
+    assert split.routines["blocks"].boundary[1] in (0, 2048)  # the third of four 1 KB tables
+    inputs = trace.sample(64 * trace.block_bytes)
+    stalls = [program.run(**inputs).causes.get("bank conflict", 0) for program in (plain, split)]
+    assert stalls[1] < stalls[0] / 4
+    assert split.run(**inputs).output == trace.native(**inputs)

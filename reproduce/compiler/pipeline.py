@@ -81,14 +81,14 @@ class _Allocation:
         )
 
 
-def _allocate(function: Function, target: Target, margin: Margin, seed: int, steps: int) -> _Allocation:
+def _allocate(function: Function, target: Target, margin: Margin, options: Options) -> _Allocation:
     """Spill, schedule and colour. If colouring fails, plan for a register less, or for shorter webs."""
     limits = {file: len(registers) for file, registers in target.files.items()}
     cautious = False
     while True:
         fitted = spill(function, target, limits, margin)
         webs = coalesce(fitted, target, cautious)
-        timed = schedule(fitted, target, webs, limits, seed, steps)
+        timed = schedule(fitted, target, webs, limits, options)
         registers = colour(fitted, target, webs, timed.cycles)
         if not isinstance(registers, str):
             break
@@ -136,12 +136,10 @@ def compile_function(function: Function, target: Target, options: Options, loope
     ]
     demote(function, target, in_memory)
     margins = dict.fromkeys(m if loops else Margin(m.everywhere) for m in target.margins)
-    tried = {margin: _allocate(function, target, margin, options.seed, 0) for margin in margins}
+    tried = {margin: _allocate(function, target, margin, replace(options, steps=0)) for margin in margins}
     margin, best = min(tried.items(), key=lambda entry: entry[1].cost)
     if options.steps:
-        best = min(
-            best, _allocate(function, target, margin, options.seed, options.steps), key=lambda a: a.cost
-        )
+        best = min(best, _allocate(function, target, margin, options), key=lambda a: a.cost)
     scheduled = _sections(best, target, looped)
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)

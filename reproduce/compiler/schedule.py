@@ -10,7 +10,7 @@ import numpy as np
 from . import dependences
 from .function import Block, Function, Lifetimes, Node, Value
 from .scheduler import Problem, solve
-from .target import Resources, Target
+from .target import Options, Resources, Target
 from .webs import Web
 
 
@@ -56,16 +56,11 @@ def _pressure(life: Lifetimes, files: Sequence[str]) -> Any:
 
 
 def schedule(
-    function: Function,
-    target: Target,
-    webs: Mapping[Value, Web],
-    limits: Mapping[str, int],
-    seed: int,
-    effort: int,
+    function: Function, target: Target, webs: Mapping[Value, Web], limits: Mapping[str, int], options: Options
 ) -> Schedule:
     """Schedule every block, and leave its nodes in the order of issue.
 
-    `effort` is how many nodes the search may place in all; the blocks that run most get most.
+    Of the search's steps, the blocks that run most get most.
     """
     life, files, result = Lifetimes(function), list(limits), Schedule()
     pressure, resource = _pressure(life, files), {name: j for j, name in enumerate(target.resources)}
@@ -76,7 +71,7 @@ def schedule(
         if not nodes:
             continue
         graph = dependences.graph(nodes, target, webs)
-        if not target.optimise:
+        if options.in_order or not target.optimise:
             graph.add_edges_from(
                 [(j, j + 1) for j in range(len(nodes) - 1) if not graph.has_edge(j, j + 1)], latency=0
             )
@@ -123,8 +118,8 @@ def schedule(
         )
         kinds: dict[object, int] = {}
         genes = _ints(kinds.setdefault(node.gene, len(kinds)) for node in nodes)
-        steps = int(effort * block.weight / work)
-        length, (before_end, way, sequence) = solve(problem, genes, seed, steps, least)
+        steps = int(options.steps * block.weight / work)
+        length, (before_end, way, sequence) = solve(problem, genes, options.seed, steps, least)
         result.lengths[block] = length
         for node, choices, distance, choice in zip(
             nodes, ways, before_end.tolist(), way.tolist(), strict=True

@@ -55,6 +55,7 @@ class Options:
     state_in_memory: bool = False
     seed: int = 0
     idiom: str = ""
+    in_order: bool = False  # pack instructions into cycles without reordering them
     straddle: bool = False  # see `layout.straddle`
     steps: int = 0  # how many instructions the search for a better schedule may place
 

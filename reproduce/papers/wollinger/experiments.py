@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from reproduce.ciphers import BlockCipher, cipher
-from reproduce.compiler.program import Program
 from reproduce.compiler.target import Options
 from reproduce.models import machine
 
@@ -42,9 +41,10 @@ def _without_bank_conflicts(cell: Cell) -> Measurement:
     return timed(compiled(cell).program.timed_on(machine(cell.machine, bank_conflicts=False)))
 
 
-def _with_two_multiplies(cell: Cell) -> Measurement:
-    processor, options = machine(cell.machine), Options(per_call=True, idiom="two multiplies")
-    return timed(Program(cell.trace, processor, processor.target(), options))
+def _otherwise(chosen: Iterable[Cell], **options: Any) -> Rows:
+    """With options of the compiler that `Machine.compile` does not offer."""
+    changed = Options(per_call=True, **options)
+    return _rows(chosen, lambda cell: timed(compiled(cell).program.with_options(changed)))
 
 
 def _coded_as(variant: BlockCipher) -> Rows:
@@ -88,7 +88,11 @@ def experiments() -> dict[str, Rows]:
         "looping over the blocks": _with_options(sample(), per_call=False),
         "a load latency of 4": _on_c6201(sample(), load_latency=4),
         "doubling the registers": _on_c6201(tabled, registers=32),
-        "RC6 with two multiplies": _rows(rc6, _with_two_multiplies),
+        "RC6 with two multiplies": _otherwise(rc6, idiom="two multiplies"),
+        # Section 4.1 says that Serpent's loop was too long for the optimiser.
+        "scheduling Serpent in source order": _otherwise(
+            (c for c in every if c.cipher == "serpent"), in_order=True
+        ),
         "two blocks in place of three": _rows((cell for cell in rc6 if not cell.decrypt), _two_at_a_time),
         "not interleaving": {cell.id: compiled(cell.single).cycles for cell in every if cell.blocks > 1},
         "deeper Serpent logic": _coded_as(DEEP_SERPENT),
