@@ -1,6 +1,7 @@
 """Exported assembly: its text, its refusals, and ARM and Alpha programs under others' tools."""
 
 import re
+from dataclasses import replace
 
 import gnu_tools
 import pytest
@@ -143,6 +144,14 @@ def test_header_gives_the_models_cycles():
     assert f"{cycles} cycles a call, which is {cycles / 64:.1f} for 16 bytes" in export.assembly(program)
 
 
+def test_header_says_where_the_cycles_assume_the_data():
+    program = compiled("twofish", "c6201")
+    assert "second block" not in export.assembly(program)
+    K = program.trace.routines["blocks"].arguments[0]
+    program.routines["blocks"] = replace(program.routines["blocks"], boundary=(K, 2048))
+    assert "byte 2048 of `K` starts the second block of RAM" in export.assembly(program)
+
+
 def test_code_for_one_block_takes_no_count():
     program = reproduce.machine("c6201").compile(reproduce.cipher("rc6").trace(), per_call=True)
     assert "void *dst);" in (text := export.assembly(program))
@@ -172,7 +181,7 @@ def test_refusals(command, words, way_out):
 
 
 def test_own_instructions_are_refused():
-    xor3 = reproduce.instruction("xor3", lambda a, b, c: a ^ b ^ c)
+    xor3 = reproduce.instruction(lambda a, b, c: a ^ b ^ c, name="xor3")
     with pytest.raises(ValueError, match="leave out --instructions"):
         export.processor(reproduce.machine("sa1110", instructions=[xor3]))
 
