@@ -204,7 +204,8 @@ def _header(program: Program, name: str, real: Processor) -> Iterator[str]:
     if boundary := program.routines[trace.main].boundary:
         array, offset = boundary
         holder, start = ("tables", program.tables[array]) if array.kind == "table" else (array.name, 0)
-        yield f"They assume that byte {start + offset} of `{holder}` starts the second block of RAM."
+        yield f"They assume that byte {start + offset} of `{holder}` starts the second block of RAM,"
+        yield "and that memory holds any tables, then the stack, then the arguments in order."
     for routine in trace.routines:
         yield ""
         yield from _declaration(program, name, routine, contents)
