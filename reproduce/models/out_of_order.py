@@ -73,7 +73,7 @@ def _advance(  # noqa: C901 (the stages share their state in registers, which is
         core.instructions, core.accesses, core.fetch, core.fetched, core.dispatch, core.commit
     )  # fmt: skip
 
-    def book(earliest: int, unit: int, cause: int) -> tuple[int, int]:
+    def book(earliest: int, unit: Any, cause: int) -> tuple[int, int]:
         """Take the first cycle with an issue slot and the unit. All before the unit's floor are full."""
         t = max(earliest, floor[unit])
         lowest = t <= max(floor[unit], dispatch + 1)

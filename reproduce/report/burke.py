@@ -185,7 +185,7 @@ def _figure9() -> Figure:
 
 def _bars(ax: Axes, frame: pd.DataFrame, columns: Sequence[str]) -> dict[tuple[str, str], float]:
     """A group of bars for each line. Gives the place of each (line, column)."""
-    width, places = 0.84 / len(columns), {}
+    width, places = 0.84 / len(columns), dict[tuple[str, str], float]()
     for j, column in enumerate(columns):
         at = [group + (j - (len(columns) - 1) / 2) * width for group in range(len(frame))]
         ax.bar(at, frame[column], width, label=column if len(columns) > 1 else None)
@@ -224,7 +224,7 @@ def _figure2(paper: Paper, sessions: pd.DataFrame) -> Figure:
         title="Figure 2. The symmetric cipher's share: our cycles, anchored to the quoted point",
     )
     ax.legend(frameon=True)
-    return fig  # type: ignore[no-any-return]
+    return fig
 
 
 def _figure4(paper: Paper, rates: pd.DataFrame) -> Figure:
@@ -249,7 +249,7 @@ def _figure4(paper: Paper, rates: pd.DataFrame) -> Figure:
             below.text(places[title, "headroom"], 45, f"{value:.0f} ↑", ha="center", color="white")
     below.set(ylim=(0, 50), ylabel="percent", title="How much faster DF is than 4W")
     below.legend(loc="upper left", frameon=True)
-    return fig  # type: ignore[no-any-return]
+    return fig
 
 
 def _figure5(speeds: pd.DataFrame) -> Figure:
@@ -257,7 +257,7 @@ def _figure5(speeds: pd.DataFrame) -> Figure:
     _bars(ax, speeds.loc[[CIPHERS[name] for name in FIGURE_5]], (*BOTTLENECKS, "All"))
     ax.set(ylabel="speed relative to DF", title="Figure 5. The dataflow machine with one bottleneck put back")
     fig.legend(ncols=7, loc="outside lower center")
-    return fig  # type: ignore[no-any-return]
+    return fig
 
 
 def _figure6(sessions: pd.DataFrame) -> Figure:
@@ -268,7 +268,7 @@ def _figure6(sessions: pd.DataFrame) -> Figure:
     _session_axis(ax)
     ax.set(ylabel="percent of the session's cycles", title="Figure 6. Key set-up on 4W")
     fig.legend(loc="outside right center")
-    return fig  # type: ignore[no-any-return]
+    return fig
 
 
 def _figure7(mix: pd.DataFrame) -> Figure:
@@ -281,7 +281,7 @@ def _figure7(mix: pd.DataFrame) -> Figure:
         title="Figure 7. What the original code's instructions serve",
     )
     fig.legend(loc="outside right center", reverse=True)
-    return fig  # type: ignore[no-any-return]
+    return fig
 
 
 def _figure10(paper: Paper, speeds: pd.DataFrame) -> Figure:
@@ -298,4 +298,4 @@ def _figure10(paper: Paper, speeds: pd.DataFrame) -> Figure:
         ylabel="speed relative to the code with rotates on 4W", title="Figure 10. What the extensions give"
     )
     fig.legend(ncols=7, loc="outside lower center")
-    return fig  # type: ignore[no-any-return]
+    return fig

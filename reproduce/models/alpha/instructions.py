@@ -89,7 +89,7 @@ def _logic() -> Iterator[Instruction]:
 
     for kept in range(15, 0, -1):
         mask = sum(255 << 8 * k for k in range(4) if kept >> k & 1)
-        pattern = (lambda a: a) if mask == MASK else lambda a, m=mask: a & m
+        pattern: Any = (lambda a: a) if mask == MASK else lambda a, m=mask: a & m
         yield Instruction(
             f"zapnot {{a}}, {kept}, {{d}}", lambda a, m=mask: a & m, "alu", {}, clean("d"), pattern
         )

@@ -62,7 +62,8 @@ def _bottlenecks(figure: Table) -> dict[str, Claim]:
 
     return {
         "branch-mem-harmless": Claim(
-            max(*cost["Branch"].values(), *cost["Mem"].values()) < 5, evidence("Branch", "Mem")
+            max(*cost["Branch"].values(), *cost["Mem"].values()) < 5,
+            evidence("Branch", "Mem", "Mem from cold"),
         ),
         "window-alias-rc4": Claim(
             all(

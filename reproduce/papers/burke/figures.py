@@ -86,16 +86,23 @@ def directions() -> Table:
 
 
 def bottlenecks() -> Table:
-    """Figure 5: speed relative to the dataflow machine's, for all eight ciphers."""
-    bars = {bar: dataflow(bar) for bar in BOTTLENECKS} | {"All": dataflow(*BOTTLENECKS)}
-    return [
-        {"cipher": title}
-        | {
-            bar: session(name, changes=dataflow()).cycles / session(name, changes=kept).cycles
-            for bar, kept in bars.items()
+    """Figure 5: speed relative to the dataflow machine's, for all eight ciphers.
+
+    Warm caches hold a whole session, so Mem is also given from cold.
+    """
+    bars = {bar: (dataflow(bar), Setting()) for bar in BOTTLENECKS}
+    bars |= {
+        "All": (dataflow(*BOTTLENECKS), Setting()),
+        "Mem from cold": (dataflow("Mem"), Setting(cold=True)),
+    }
+    table = []
+    for name, title in CIPHERS.items():
+        free = session(name, changes=dataflow()).cycles
+        speeds = {
+            bar: free / session(name, changes=kept, setting=how).cycles for bar, (kept, how) in bars.items()
         }
-        for name, title in CIPHERS.items()
-    ]
+        table.append({"cipher": title} | speeds)
+    return table
 
 
 def setup_shares() -> Table:

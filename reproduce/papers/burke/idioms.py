@@ -83,9 +83,8 @@ def _graph(style: str) -> "nx.DiGraph[int]":
 def _measure(idiom: str) -> dict[str, Any]:
     functions, style = IDIOMS[idiom]
     whole = _graph(style)
-    nodes = [
-        n for n, op in whole.nodes(data="origin") if op and op.source and op.source.function in functions
-    ]
+    origins = nx.get_node_attributes(whole, "origin")
+    nodes = [n for n, op in origins.items() if op and op.source and op.source.function in functions]
     graph: nx.DiGraph[int] = nx.DiGraph(**whole.graph)
     graph.add_nodes_from((j, whole.nodes[n]) for j, n in enumerate(nodes))
     graph.add_edges_from(
