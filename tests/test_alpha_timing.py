@@ -211,7 +211,7 @@ def test_misses_overlap_as_far_as_the_bus_allows():
 
 
 def cycle_by_cycle(steps, p):
-    """Commit cycles from a model that steps a clock through the stages, with perfect memory and prediction."""
+    """Commit cycles from a model that steps a clock, with perfect memory and prediction."""
     n, kinds = len(steps), [line.instruction.name for line, _ in steps]
     makers, latest = [], {}
     for j, (line, _) in enumerate(steps):
