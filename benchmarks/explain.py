@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 import reproduce
 from reproduce.ciphers import sm4
 
-FAMILIES = "c6201", "sa1110", "blackfin", "4w"
+# Rijndael on each family, and the slowest pair of a cipher and a family.
+PAIRS = *(("rijndael", name) for name in ("c6201", "sa1110", "blackfin", "4w")), ("sha256", "c6201")
 Figure = tuple[str, float, str, bool]
 
 
@@ -36,11 +37,11 @@ def _in_process(cipher: str, machine: str) -> float:
 def answers() -> list[Figure]:
     """Warm figures are the better of two, as the first fills Numba's cache."""
     figures = []
-    for name in FAMILIES:
-        process = min(_as_process("rijndael", name) for _ in range(2))
-        notebook = min(_in_process("rijndael", name) for _ in range(2))
-        figures += [_under(f"Rijndael on {name} as a process", process, 3)]
-        figures += [_under(f"Rijndael on {name} in a notebook", notebook, 1)]
+    for cipher, name in PAIRS:
+        process = min(_as_process(cipher, name) for _ in range(2))
+        notebook = min(_in_process(cipher, name) for _ in range(2))
+        figures += [_under(f"{cipher} on {name} as a process", process, 3)]
+        figures += [_under(f"{cipher} on {name} in a notebook", notebook, 1)]
     with TemporaryDirectory() as folder:  # Numba's cache has nothing for a file in a new place
         (new := Path(folder, "new.py")).write_bytes(Path(sm4.__file__).read_bytes())
         return [

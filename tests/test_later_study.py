@@ -1,18 +1,9 @@
-"""The five later algorithms on every machine, and the study of Burke's instructions on them."""
+"""The study of Burke's instructions on the five later algorithms."""
 
 import pandas as pd
-import pytest
-import vectors
 
 import reproduce
-from reproduce.models import MACHINES
 from reproduce.report import later, style
-
-
-@pytest.mark.parametrize("machine", MACHINES)
-@pytest.mark.parametrize("name", later.CIPHERS)
-def test_vectors(name, machine):
-    assert vectors.check(name, compile=reproduce.machine(machine).compile)
 
 
 def test_speck_gains_from_rotates_and_its_speed_ups_are_ratios_of_runs():

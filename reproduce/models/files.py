@@ -99,7 +99,9 @@ def _read(path: Path, chain: tuple[Path, ...] = ()) -> Described:
         raise ValueError(f"{path}: not TOML in UTF-8: {error}") from None
     version, family, extends, _ = (table.pop(key, None) for key in _HEADER)
     if version is not None and (type(version), version) != (int, FORMAT):
-        raise ValueError(f"{path}: format {version!r} is not one that this version reads; it reads {FORMAT}")
+        raise ValueError(
+            f"{path}: this release reads format = {FORMAT}, a number, and not format {version!r}"
+        )
     if isinstance(extends, str) and family is None:
         chain, parent = (*chain, path.resolve()), _path(extends, path.parent, f"{path}: extends an ")
         if parent.resolve() in chain or len(chain) > 32:

@@ -141,7 +141,7 @@ def _schedule(program: Program) -> Any:
         taken = Counter[str]()
         for line in (line for line in packet if line.resources and line.instruction.size):
             taken[unit := line.resources[0]] += 1
-            name = line.instruction.name if line.instruction.name[0].isalpha() else str(line)
+            name = str(line).split()[0] if line.instruction.name[0].isalpha() else str(line)
             column = f"{unit} {taken[unit]}" if program.target.resources[unit] > 1 else unit
             slots.append((cycle, column, name[:24], line.instruction.unit))
     title = f"{_first(len(section.packets), MOST_CYCLES)} cycles of the busiest stretch, as scheduled"

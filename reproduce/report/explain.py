@@ -137,10 +137,10 @@ class Explanation:
     def _parts(self) -> list[str | Table]:
         facts, block = self._facts, self._facts["block"]
         by_bytes = block["routine"] == "blocks"
-        unit, scale = ("cycles per byte", facts["bytes"]) if by_bytes else ("cycles", 1)
+        unit, key = ("cycles per byte", "cycles_per_byte") if by_bytes else ("cycles", "cycles")
         one = "block" if by_bytes else f"call of {block['routine']}"
         parts: list[str | Table] = [
-            f"{facts['cipher']} on {facts['machine']}: {self.cycles / scale:,.{2 * by_bytes}f} {unit}",
+            f"{facts['cipher']} on {facts['machine']}: {facts[key]:,.{2 * by_bytes}f} {unit}",
             self._conditions(),
             self._bound(one),
         ]
@@ -155,7 +155,7 @@ class Explanation:
         rows = [
             (
                 f"{c['parameter']} {c['from']} -> {c['to']}".lower(),
-                c["cycles"] / scale,
+                c[key],
                 f"{c['speedup']:.3f}x",
             )
             for c in facts["changes"]

@@ -18,6 +18,7 @@ from reproduce.report import style
 
 CIPHERS = "chacha20", "sha256", "sm4", "camellia", "speck"
 BASELINE = "rotates on 4w"
+TALLEST = 2.5  # ChaCha20's blocks are independent, so an unlimited machine runs them all at once
 SETTINGS = ("original", "4w"), ("rotates", "4w"), *(("optimised", name) for name in TABLE_2)
 
 
@@ -27,8 +28,9 @@ def _extensions(run: Run) -> str:
     new = {instruction.name for instruction in run.program.target.instructions} - plain
     counts = Counter[str]()
     for line, count in zip(run.program.code.lines, run.counts.tolist(), strict=True):
-        counts[line.instruction.name] += count
-    return ", ".join(f"{name} {n / run.instructions:.0%}" for name, n in counts.most_common() if name in new)
+        if line.instruction.name in new:
+            counts[line.instruction.name.partition(".")[0]] += count
+    return ", ".join(f"{name} {n / run.instructions:.0%}" for name, n in counts.most_common())
 
 
 def measure(*ciphers: Any) -> pd.DataFrame:
@@ -54,8 +56,10 @@ def picture(table: pd.DataFrame) -> Figure:
     settings = [f"{s} on {m}" for s, m in SETTINGS if f"{s} on {m}" != BASELINE]
     for j, setting in enumerate(settings):
         places = np.arange(len(table)) + (j - (len(settings) - 1) / 2) * 0.17
-        bars = ax.bar(places, table[BASELINE] / table[setting], 0.17, label=setting)
-        ax.bar_label(bars, fmt="%.2f", fontsize=6.5, padding=1)
+        speeds = table[BASELINE] / table[setting]
+        bars = ax.bar(places, speeds.clip(upper=TALLEST), 0.17, label=setting)
+        labels = [f"{speed:.2f}" if speed <= TALLEST else f"↑ {speed:.0f}" for speed in speeds]
+        ax.bar_label(bars, labels, fontsize=6.5, padding=1)
     ax.axhline(1, color=style.INK, linewidth=0.8, zorder=0)
     ax.set_xticks(range(len(table)), table["cipher"])
     ax.set(ylabel=f"speed, where {BASELINE} is 1", title="Later algorithms on Burke's machines")
