@@ -27,7 +27,7 @@ def straddle(function: Function, tables: Mapping[Array, int], arguments: tuple[A
     """
 
     def place(access: Access) -> tuple[int, int]:
-        if access.region in tables:
+        if isinstance(access.region, Array) and access.region in tables:
             return -2, tables[access.region] + access.offset
         return arguments.index(access.region) if access.region in arguments else -1, access.offset
 
