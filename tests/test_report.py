@@ -134,7 +134,7 @@ def test_incomplete_or_unknown_results_are_refused(change, message):
 def test_unknown_names_are_refused_with_the_choices():
     with pytest.raises(ValueError, match="unknown paper 'clapp'; choose from wollinger, burke"):
         report.paper("clapp")
-    with pytest.raises(ValueError, match="unknown study 'x'; choose from dataflow"):
+    with pytest.raises(ValueError, match="unknown study 'x'; choose from best, dataflow"):
         report.study("x")
 
 

@@ -1,43 +1,47 @@
 """Match a pattern against terms."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 
 from reproduce.tracing.operations import COMMUTATIVE, MASK
 
 from .expression import Tree
 from .terms import Operand, Term, signed
 
+Limits = Mapping[str, Container[int]]
 Binding = dict[str, Operand]
 Match = tuple[Binding, tuple[Term, ...]]  # the parameters, and the terms that the pattern covers
 
 
-def matches(
-    tree: Tree, operand: Operand, limits: Mapping[str, Container[int]], so_far: Match
-) -> Iterator[Match]:
+def matches(tree: Tree, operand: Operand, limits: Limits, so_far: Match) -> list[Match]:
     """Every way to extend a match so that the tree stands for the operand."""
     binding, covered = so_far
-    if isinstance(tree, str):
+    if type(tree) is str:
         if tree in limits:
-            if not isinstance(operand, int):
-                return
+            if type(operand) is not int:
+                return []
             if operand not in limits[tree] and (operand := signed(operand)) not in limits[tree]:
-                return
+                return []
         if tree not in binding:
-            yield {**binding, tree: operand}, covered
-        elif binding[tree] == operand:
-            yield so_far
-    elif isinstance(tree, int):
-        if operand == tree & MASK:
-            yield so_far
-    elif isinstance(operand, Term) and operand.name == tree[0]:
+            return [({**binding, tree: operand}, covered)]
+        return [so_far] if binding[tree] == operand else []
+    if type(tree) is int:
+        return [so_far] if operand == tree & MASK else []
+    every: list[Match] = []
+    if type(operand) is Term and operand.name == tree[0]:
         for args in (operand.args, operand.args[::-1]) if tree[0] in COMMUTATIVE else (operand.args,):
-            found = [(binding, (*covered, operand))]
-            for part, arg in zip(tree[1:], args, strict=True):
-                found = [match for earlier in found for match in matches(part, arg, limits, earlier)]
-            yield from found
-    if isinstance(tree, tuple) and tree[0] == "lea" and tree[2] in limits and covered:  # displacement 0
+            found = matches(tree[1], args[0], limits, (binding, (*covered, operand)))
+            for j in range(1, len(args)):
+                if len(found) == 1:  # by far the commonest case
+                    found = matches(tree[j + 1], args[j], limits, found[0])
+                elif found:
+                    found = [
+                        match for earlier in found for match in matches(tree[j + 1], args[j], limits, earlier)
+                    ]
+            every += found
+    if tree[0] == "lea" and tree[2] in limits and covered:  # a bare pointer has displacement 0
         for match in matches(tree[2], 0, limits, so_far):
-            yield from matches(tree[1], operand, limits, match)
+            every += matches(tree[1], operand, limits, match)
+    return every
 
 
 def outline(operand: Operand) -> tuple[str, ...]:
@@ -47,7 +51,7 @@ def outline(operand: Operand) -> tuple[str, ...]:
     return operand.name, *(arg.name if isinstance(arg, Term) else "" for arg in operand.args)
 
 
-def may_match(tree: Tree, names: tuple[str, ...], limits: Mapping[str, Container[int]]) -> bool:
+def may_match(tree: Tree, names: tuple[str, ...], limits: Limits) -> bool:
     """A quick test against an outline: whether the pattern is worth trying."""
 
     def fits(part: Tree, name: str) -> bool:

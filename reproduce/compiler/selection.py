@@ -86,7 +86,7 @@ class Selector:
     def __init__(self, terms: Simplifier, name: str, idiom: str = "") -> None:
         self.target = target = terms.target
         self.name, self.idiom = name, idiom
-        self.winners: dict[object, list[Way]] = {}
+        self.winners: dict[object, tuple[Way, int, Cover]] = {}
         self.covers: dict[Operand, Cover] = {}
         self.trying: list[Rule] = []
         self.made: dict[Any, Operand] = {}
@@ -171,27 +171,48 @@ class Selector:
         if key not in self.covers:
             self.covers[key] = never = Cover(NEVER, self.target.word)
             situation = self._situation(operand)
-            for ways in self.winners.get(situation, []), _ways(self.target, self.idiom, outline(operand)):
-                best, least = never, NEVER / 2
-                for way, cover in self._covers(operand, form, ways):
-                    if isinstance(operand, int) and not self.target.serves(cover.form, form):
-                        cover.own += 1
-                    if (cost := cover.cost) < least - 1e-9:
-                        best, least, winner = cover, cost, way
-                if best is not never:
-                    self.winners[situation] = [winner] if situation else []
-                    self.covers[key] = best
-                    break
+            best = self._as_before(operand, situation) or self._cheapest(operand, form, situation) or never
             if best is never and self.trying:  # it may yet be covered, by a rule now in use
                 return self.covers.pop(key)
+            self.covers[key] = best
         return self.covers[key]
 
-    def _covers(self, operand: Operand, form: str, ways: list[Way]) -> Iterator[tuple[Way, Cover]]:
+    def _cheapest(self, operand: Operand, form: str, situation: object) -> Cover | None:
+        best, least = None, NEVER / 2
+        for way, index, cover in self._covers(
+            operand, form, _ways(self.target, self.idiom, outline(operand))
+        ):
+            if isinstance(operand, int) and not self.target.serves(cover.form, form):
+                cover.own += 1
+            if (cost := cover.cost) < least - 1e-9:
+                best, least, self.winners[situation] = cover, cost, (way, index, cover)
+        return best
+
+    def _as_before(self, operand: Operand, situation: object) -> Cover | None:
+        """The cover that won in the same situation. An instruction's is not priced again."""
+        if situation is None or situation not in self.winners:
+            return None
+        way, index, cover = self.winners[situation]
+        if isinstance(way, Instruction) and not cover.needs and (not way.when or way.when(operand)):
+            for binding, _ in matches(way.tree, operand, way.limits, ({}, ()))[index : index + 1]:
+                if all(self._at_hand(binding[name], self._form(way, name)) for name in way.sources):
+                    return Cover(cover.own, cover.form, way, binding)
+        found = [cover for _, _, cover in self._covers(operand, "", [way]) if cover.cost < NEVER / 2]
+        return min(found, key=lambda cover: cover.cost, default=None)
+
+    def _at_hand(self, operand: Operand, form: str) -> bool:
+        return (
+            isinstance(operand, Term)
+            and operand.uses > 0
+            and self.target.serves(self.covers[operand].form, form)
+        )
+
+    def _covers(self, operand: Operand, form: str, ways: list[Way]) -> Iterator[tuple[Way, int, Cover]]:
         depth = operand.depth if isinstance(operand, Term) else 0
         for way in ways:
             if way in self.trying or (isinstance(way, Instruction) and way.when and not way.when(operand)):
                 continue
-            for binding, covered in matches(way.tree, operand, way.limits, ({}, ())):
+            for index, (binding, covered) in enumerate(matches(way.tree, operand, way.limits, ({}, ()))):
                 if any(term.access for term in covered[1:]):  # an access keeps its place among the others
                     continue
                 credit = sum(
@@ -201,14 +222,14 @@ class Selector:
                     cover = Cover(self.target.cost(way) - credit, self._form(way, "d"), way, binding)
                     for name in way.sources:
                         cover.needs |= self._needs(binding[name], self._form(way, name), depth)
-                    yield way, cover
+                    yield way, index, cover
                 elif (instead := self._rewritten(way, binding, operand)) is not None:
                     self.trying.append(way)
                     cover = self.cover(instead, form or self.target.word)
                     self.trying.pop()
                     fresh = isinstance(instead, int) or not instead.uses or cover.cost >= NEVER / 2
                     own, needs = (cover.own, cover.needs) if fresh else (0, {})
-                    yield way, Cover(own - credit, cover.form, instead=instead, needs=needs)
+                    yield way, index, Cover(own - credit, cover.form, instead=instead, needs=needs)
                     if way in self.target.idioms.get(self.idiom, ()) and cover.cost < NEVER / 2:
                         return  # an idiom is used wherever it applies
 

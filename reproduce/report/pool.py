@@ -27,7 +27,7 @@ def uninterrupted() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _follow_parent() -> None:
+def follow_parent() -> None:
     """Make a worker end with the process that started it, however that one ends."""
 
     def watch() -> None:
@@ -44,7 +44,7 @@ def parallel(jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
     """Each picklable job's result under its name, in the order given. The first failure stops them all."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _follow_parent) as pool:
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), follow_parent) as pool:
         try:
             with uninterrupted():
                 futures = {pool.submit(job): name for name, job in jobs.items()}

@@ -36,7 +36,7 @@ def _finished(lines: bytes) -> Iterator[tuple[str, Result]]:
 def _all_cores() -> Iterator[Executor]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), pool._follow_parent) as workers:
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), pool.follow_parent) as workers:
         try:
             yield workers
         except BaseException:

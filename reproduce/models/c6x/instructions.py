@@ -59,8 +59,8 @@ def _accesses(letter: str, size: int) -> list[Instruction]:
 
     made = []
     for offsets, forms in (
-        (range(0, 32768 * size, size), {"p": "stack"}),
         (range(-31 * size, 32 * size, size), {}),
+        (range(0, 32768 * size, size), {"p": "stack"}),
     ):
         made += [
             _make(
@@ -85,7 +85,8 @@ def _accesses(letter: str, size: int) -> list[Instruction]:
     ]
 
 
-RELOAD, SPILL, *_WORDS = _accesses("w", 4)
+_WORDS = _accesses("w", 4)
+RELOAD, SPILL = _WORDS[2:4]
 
 C62X = [
     _make("add {a}, {b}, {d}", lambda a, b: a + b, "alu", "ab"),
@@ -177,8 +178,6 @@ C62X = [
         tied={"d": "a"},
         pattern=lambda a, n: op("high address", a, n),
     ),
-    RELOAD,
-    SPILL,
     *_WORDS,
     *_accesses("h", 2),
     *_accesses("b", 1),

@@ -37,7 +37,8 @@ def _crossable(instruction: Instruction, letter: str, c64x: bool) -> str:
 def ways(instruction: Instruction, c64x: bool) -> list[Way]:
     """All of them, those without a cross path first."""
     found = []
-    for side in 0, 1:
+    on_stack = instruction.forms.get("p") == "stack"  # a copy of B15 would not take the long offset
+    for side in (1,) if on_stack else (0, 1):
         for letter in letters(instruction.unit, c64x):
             unit, own = (
                 f"{letter}{side + 1}",

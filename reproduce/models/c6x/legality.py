@@ -50,6 +50,9 @@ def _line_fault(line: Line, c64x: bool) -> str:
         return "only .S2 jumps to a register"
     if name == "b" and any(r not in ("A1", "A2", "B0", "B1", "B2", "B3", *["A0"] * c64x) for r in line.reads):
         return "that register is no predicate"
+    width, offset = line.instruction.width, abs(int(line.operands.get("n", 0)))
+    if width and offset > 31 * width and line.operands["p"] not in ("B14", "B15"):
+        return "only B14 and B15 take an offset of over 31 elements"
     if len(over) > 1:
         return "two of its sources cross"
     if over and letter == "D" and not (c64x and name in ("add", "sub", "and", "or", "xor", "andn")) and units:
