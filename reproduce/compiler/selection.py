@@ -162,7 +162,10 @@ class Selector:
         if isinstance(operand, int):
             return None
         origin = operand.origin if operand.access else None
-        args = [(_shape(a, 2), isinstance(a, Term) and a.depth < operand.depth) for a in operand.args]
+        args = [
+            (_shape(a, 2), isinstance(a, Term) and (a.depth < operand.depth, a.last_user is operand))
+            for a in operand.args
+        ]
         return origin and (origin.original or origin), operand.name, *args, *self.trying
 
     def cover(self, operand: Operand, form: str = "") -> Cover:

@@ -5,7 +5,7 @@ stands on the right. A load is `load32(address)`, where an address is `lea(point
 offset is a constant or `index << scale`. A loop counter in an index becomes a stepping pointer.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -34,6 +34,7 @@ class Term:
     bits: int = MASK  # the bits that can be 1
     access: Access | None = None
     uses: int = 0  # 0 for a term that a rule made
+    last_user: "Term | None" = None  # None if a loop still needs it afterwards
 
 
 Operand = Term | int
@@ -374,3 +375,19 @@ def count_uses(top: Scope) -> None:
     for scope in top.scopes():
         scope.items = [item for item in scope.items if isinstance(item, Scope) or item.uses]
         scope.carried = [carried for carried in scope.carried if carried.inside.uses or carried.result.uses]
+    _find_last_users(top)
+
+
+def _find_last_users(scope: Scope) -> None:
+    def note(operands: Iterable[Operand], user: Term | None) -> None:
+        for operand in operands:
+            if isinstance(operand, Term):
+                operand.last_user = user if user and user.depth == operand.depth else None
+
+    for item in scope.items:
+        if isinstance(item, Scope):
+            note((carried.first for carried in item.carried), None)
+            _find_last_users(item)
+        else:
+            note(item.args, item)
+    note((carried.next for carried in scope.carried), None)

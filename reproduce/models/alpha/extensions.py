@@ -95,9 +95,12 @@ def _permute(a: Word, b: Word, n: int) -> Word:
 
 
 def _frees_its_operand(term: Term) -> bool:
-    """Whether nothing else needs the word that ROLX overwrites. Copying it would cost what ROLX saves."""
+    """Whether nothing later needs the word that ROLX overwrites. Copying it would cost what ROLX saves."""
     return any(
-        isinstance(turned, Term) and turned.name == "rotl" and isinstance(other, Term) and other.uses <= 1
+        isinstance(turned, Term)
+        and turned.name == "rotl"
+        and isinstance(other, Term)
+        and (other.uses <= 1 or other.last_user is term)
         for turned, other in (term.args, term.args[::-1])
     )
 
