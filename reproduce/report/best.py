@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 import reproduce
 from reproduce.compiler.program import Program, Run
 from reproduce.papers.atasu import runs as atasu
+from reproduce.papers.checked import checked_run
 from reproduce.papers.wollinger.cells import BLOCKS, Cell, cells, compiled, measure
 from reproduce.report import published, style
 
@@ -65,10 +66,7 @@ def _arm(variant: str) -> list[Line]:
         for short, direction in DIRECTIONS.items():
             trace = reproduce.cipher("rijndael", variant).trace(key_bits=key_bits, decrypt=short == "dec")
             program = reproduce.machine("sa1110").compile(trace, per_call=True, effort="best")
-            inputs = atasu.inputs(key_bits, 1)
-            run = program.run(**inputs)
-            if run.output != trace.native(**inputs):
-                raise RuntimeError(f"{program} does not compute what the native cipher does")
+            run = checked_run(program, atasu.inputs(key_bits, 1))
             line = _line(f"atasu.t4.{variant}.{key_bits}.{short}", run, 1, program)
             line |= {"cipher": "rijndael", "variant": variant, "key_bits": key_bits, "interleave": 1}
             line |= {"reproduced": atasu.warm(variant, short, key_bits), "direction": direction}

@@ -17,6 +17,7 @@ from reproduce.compiler.code import Line
 from reproduce.compiler.host import MachineHost
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
+from reproduce.papers.checked import checked_run
 from reproduce.tracing import Array
 from reproduce.tracing.routine import operations
 
@@ -191,9 +192,7 @@ def _declaration(program: Program, name: str, routine: str, contents: Mapping[st
 def _header(program: Program, name: str, real: Processor) -> Iterator[str]:
     trace, machine, contents = program.trace, program.machine, _contents(program, name)
     inputs = trace.sample(SAMPLE_BYTES + -SAMPLE_BYTES % (trace.interleave * trace.block_bytes))
-    run = program.run(**inputs)
-    if run.output != trace.native(**inputs):
-        raise RuntimeError(f"the program for {machine.name} does not compute {trace.name}")
+    run = checked_run(program, inputs)
     mode = trace.routines["blocks"].name
     style = f", style {program.target.style}" * (len(machine.styles) > 1)
     yield f"{name} for {machine.name}{style}, exported by reproduce {reproduce.__version__}."

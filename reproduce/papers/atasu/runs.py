@@ -15,6 +15,8 @@ from reproduce.models import machine
 from reproduce.tracing import Trace
 from reproduce.tracing.routine import Body, Copier, Op, Operand
 
+from ..checked import checked_run
+
 DIRECTIONS = "enc", "dec"
 KEY_BITS = 128, 192, 256
 SAMPLES = 4
@@ -113,10 +115,7 @@ def inputs(key_bits: int, blocks: int, sample: int = 0) -> dict[str, Any]:
 @cache
 def warm(version: str, direction: str, key_bits: int = 128, setting: Setting = PAPER) -> int:
     """The cycles of one block when nothing misses. Raises RuntimeError if the result is wrong."""
-    code, given = program(version, direction, key_bits, setting), inputs(key_bits, 1)
-    run = code.run(**given)
-    if run.output != code.trace.native(**given):
-        raise RuntimeError(f"{version} computes a wrong block on the StrongARM")
+    run = checked_run(program(version, direction, key_bits, setting), inputs(key_bits, 1))
     return run.by_routine["blocks"]
 
 

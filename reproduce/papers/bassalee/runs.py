@@ -12,6 +12,8 @@ from reproduce.models.blackfin.energy import energy
 from reproduce.models.blackfin.target import Blackfin
 from reproduce.tracing import Trace
 
+from ..checked import checked_run
+
 ALGORITHMS = {"aes": "AES", "3des": "3DES", "sha1": "SHA-1", "ecdsa": "ECDSA"}
 LEVELS = {"base": "Base", "optim": "Optim.", "exten": "Exten."}
 CIPHERS = "aes", "3des"
@@ -85,11 +87,7 @@ def inputs(job: Job) -> dict[str, Any]:
 @cache
 def run(job: Job) -> Run:
     """Raises RuntimeError unless the output is that of the native algorithm."""
-    given = inputs(job)
-    result = program(job).run(**given)
-    if result.output != result.program.trace.native(**given):
-        raise RuntimeError(f"{job} gives a wrong result")
-    return result
+    return checked_run(program(job), inputs(job))
 
 
 @cache

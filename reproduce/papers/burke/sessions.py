@@ -10,6 +10,8 @@ from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
+from ..checked import checked_run
+
 Changes = tuple[tuple[str, Any], ...]
 Table = list[dict[str, Any]]
 
@@ -72,13 +74,9 @@ def program(name: str, style: str = "original", options: Changes = ()) -> Progra
     )
 
 
-def checked(compiled: Program, size: int = SESSION_BYTES, **options: Any) -> Run:
+def checked(compiled: Program, size: int = SESSION_BYTES, cold: bool = False) -> Run:
     """A run on seeded inputs whose output is right."""
-    inputs = compiled.trace.sample(size)
-    run = compiled.run(**options, **inputs)
-    if run.output != compiled.trace.native(**inputs):
-        raise RuntimeError(f"{compiled} computed a wrong output")
-    return run
+    return checked_run(compiled, compiled.trace.sample(size), cold)
 
 
 @cache
