@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import TypeVar
@@ -27,7 +27,7 @@ def uninterrupted() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def follow_parent() -> None:
+def _follow_parent() -> None:
     """Make a worker end with the process that started it, however that one ends."""
 
     def watch() -> None:
@@ -40,14 +40,26 @@ def follow_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def parallel(jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
-    """Each picklable job's result under its name, in the order given. The first failure stops them all."""
+@contextmanager
+def all_cores() -> Iterator[Executor]:
+    """A process for each core. Any exception kills them, so that it need not wait for their jobs."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), follow_parent) as pool:
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _follow_parent) as workers:
+        try:
+            yield workers
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
+
+
+def parallel(jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
+    """Each picklable job's result under its name, in the order given. The first failure stops them all."""
+    with all_cores() as workers:
         try:
             with uninterrupted():
-                futures = {pool.submit(job): name for name, job in jobs.items()}
+                futures = {workers.submit(job): name for name, job in jobs.items()}
             with tqdm(total=len(jobs), unit="job", leave=False) as progress:
                 for future in as_completed(futures):
                     future.result()
@@ -55,8 +67,4 @@ def parallel(jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
                     progress.update()
         except BrokenProcessPool:
             raise OSError("a worker process was killed, perhaps for lack of memory") from None
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
-            raise
     return {name: future.result() for future, name in futures.items()}

@@ -1,11 +1,10 @@
 """Run a sweep's points on any executor, and keep those that finish in a file of JSON lines."""
 
 import json
-import multiprocessing
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from types import ModuleType
@@ -30,19 +29,6 @@ def _finished(lines: bytes) -> Iterator[tuple[str, Result]]:
                 yield str(entry["point"]), {key: entry[key] for key in _FIELDS}
         except (ValueError, KeyError, TypeError):
             continue
-
-
-@contextmanager
-def _all_cores() -> Iterator[Executor]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), pool.follow_parent) as workers:
-        try:
-            yield workers
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
-            raise
 
 
 @contextmanager
@@ -75,7 +61,7 @@ def run(
         futures: dict[Future[Result], str] = {}
         starting: AbstractContextManager[None] = nullcontext()
         if executor is None:
-            executor, starting = stack.enter_context(_all_cores()), _starting_workers()
+            executor, starting = stack.enter_context(pool.all_cores()), _starting_workers()
         else:  # the executor is the user's, and stays; only our jobs go
             stack.callback(lambda: [future.cancel() for future in futures if not future.done()])
 
