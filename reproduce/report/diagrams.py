@@ -114,17 +114,17 @@ def _layers(graph: nx.DiGraph) -> list[list[Hashable]]:
     return layers
 
 
-def dag(graph: nx.DiGraph, title: str = "", label: str = "op") -> Figure:
+def dag(graph: nx.DiGraph, title: str = "") -> Figure:
     """A dataflow graph from top to bottom, its longest path by the edges' `latency` marked.
 
-    Nodes show their attribute `label`, and those on the path their latency in brackets, unless it is 1.
+    Nodes show their `op`, and those on the path their latency in brackets, unless it is 1.
     """
     if not graph:
         raise ValueError("the graph has no nodes to draw")
     path = nx.dag_longest_path(graph, weight="latency")
     critical = {edge: graph.edges[edge].get("latency", 1) for edge in pairwise(path)}
     waits = {node: f" ({latency})" for (node, _), latency in critical.items() if latency != 1}
-    texts = {node: f"{data.get(label, node)}{waits.get(node, '')}" for node, data in graph.nodes(data=True)}
+    texts = {node: f"{data.get('op', node)}{waits.get(node, '')}" for node, data in graph.nodes(data=True)}
     width = CHARACTER * max(map(len, texts.values())) + 0.1
     shapes = {
         node: Box(texts[node], (i - len(layer) / 2) * (width + 0.12), 0.42 * depth, width, 0.2)

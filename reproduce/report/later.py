@@ -18,6 +18,7 @@ from reproduce.report import style
 
 CIPHERS = "chacha20", "sha256", "sm4", "camellia", "speck"
 BASELINE = "rotates on 4w"
+REFERENCE = "4w-base"  # the machine that the overview's colours compare with
 TALLEST = 2.5  # ChaCha20's blocks are independent, so an unlimited machine runs them all at once
 SETTINGS = ("original", "4w"), ("rotates", "4w"), *(("optimised", name) for name in TABLE_2)
 
@@ -67,12 +68,12 @@ def picture(table: pd.DataFrame) -> Figure:
     return fig
 
 
-def overview(dataflow: pd.DataFrame, reference: str = "4w-base") -> Figure:
+def overview(dataflow: pd.DataFrame) -> Figure:
     """The dataflow study's table as one chart: cycles for a block, coloured against one machine's."""
     cycles = dataflow.pivot(index="cipher", columns="machine", values="cycles")
     cycles = cycles.loc[dataflow["cipher"].unique(), dataflow["machine"].unique()]
     fig, ax = style.figure(8, 0.28 * len(cycles) + 1)
-    ratios = np.log2(cycles.div(cycles[reference], axis="index").to_numpy(float))
+    ratios = np.log2(cycles.div(cycles[REFERENCE], axis="index").to_numpy(float))
     mesh = ax.pcolormesh(ratios, cmap="PuOr_r", vmin=-3, vmax=3, edgecolor="white")
     for (row, column), value in np.ndenumerate(cycles.to_numpy()):
         colour = "white" if abs(ratios[row, column]) > 1.9 else style.INK
@@ -82,7 +83,7 @@ def overview(dataflow: pd.DataFrame, reference: str = "4w-base") -> Figure:
     ax.set(title="Cycles for one block, call included", ylim=(len(cycles), 0))
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.spines[:].set_visible(False)
-    bar = fig.colorbar(mesh, label=f"cycles, where {reference} is 1", extend="both", shrink=0.7)
+    bar = fig.colorbar(mesh, label=f"cycles, where {REFERENCE} is 1", extend="both", shrink=0.7)
     bar.set_ticks(range(-3, 4), labels=["1/8", "1/4", "1/2", "1", "2", "4", "8"])
     return fig
 

@@ -58,11 +58,11 @@ def rows() -> dict[str, float]:
     }
 
 
-def level_ratios(values: Mapping[str, float], table: str = "t1") -> dict[tuple[str, str], float]:
-    """What each step gains, by algorithm and the level that it leads to, from a table's rows."""
+def level_ratios(values: Mapping[str, float]) -> dict[tuple[str, str], float]:
+    """What each step gains, by algorithm and the level that it leads to, from Table 1's rows."""
     return {
-        (algorithm, after): values[f"bassalee.{table}.{algorithm}.{before}"]
-        / values[f"bassalee.{table}.{algorithm}.{after}"]
+        (algorithm, after): values[f"bassalee.t1.{algorithm}.{before}"]
+        / values[f"bassalee.t1.{algorithm}.{after}"]
         for algorithm in ALGORITHMS
         for before, after in pairwise(LEVELS)
     }

@@ -11,7 +11,7 @@ from reproduce.compiler.program import Program
 
 from .sessions import CIPHERS, SESSION_BYTES, Table, program
 
-KINDS = DATA, KEY, FIXED = "data", "key material", "counters, addresses and constants"
+DATA, KEY, FIXED = "data", "key material", "counters, addresses and constants"
 
 
 class Edge(NamedTuple):

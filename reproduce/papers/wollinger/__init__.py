@@ -36,8 +36,8 @@ def results(quoted: Mapping[str, float]) -> Results:
     every = {cell.id: cell for cell in cells()}
     values = with_derived(of_programs({cell: compiled(cell) for cell in every.values()}), quoted)
     values |= {key: critical_path(every[cell].trace) for key, cell in PATHS.items()}
-    by_hand = [cell for cell in every.values() if (cell.machine, cell.blocks) == ("c64x", 1)]
-    values[HAND] = fmean(measure(cell, effort="best").cycles for cell in by_hand)
+    on_c64x = [cell for cell in every.values() if (cell.machine, cell.blocks) == ("c64x", 1)]
+    values[HAND] = fmean(measure(cell, effort="best").cycles for cell in on_c64x)
     return Results(
         values,
         claims({**values, **quoted}),
