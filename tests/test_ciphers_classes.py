@@ -114,7 +114,6 @@ BAD = [
     (lambda: MD5.digest("text"), "data must be bytes, not str"),
     (lambda: MD5.trace(interleave=2), "is a hash, so leave out interleave"),
     (lambda: MD5.trace(key_bits=128), "is a hash, so leave out key_bits"),
-    (lambda: XOR.trace(setup=True), "has no key set-up"),
     (lambda: XOR.decrypt(KEY, BLOCK), "no decrypt function"),
     (lambda: BlockCipher(xor, xor), "must be a name"),
     (lambda: BlockCipher("x", None), r"encrypt must be a function of \(K, block\)"),
@@ -164,3 +163,7 @@ def test_setup_that_returns_its_schedule_is_refused():
 
     with pytest.raises(CipherError, match=r"line \d+: setup\(\) must store into K, and return nothing"):
         BlockCipher("x", xor, setup=setup, schedule_words=2).encrypt(KEY, BLOCK)
+
+
+def test_timing_a_key_set_up_that_does_not_exist_adds_nothing():
+    assert list(XOR.trace(setup=True).routines) == ["blocks"]

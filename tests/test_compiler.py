@@ -71,7 +71,7 @@ def test_the_bound_of_the_best_program_covers_every_idiom():
     assert machine.compile(trace, effort="best").lower_bound // 20 == 10
 
 
-def test_clapp_s_paths_by_hand():
+def test_clapp_s_paths_as_worked_out():
     # RC6: whitening, then a round is 2x + 1 (2), multiply (3), rotate, xor, rotate, add.
     # Twofish: whitening at both ends, and extract, load (3), two XORs, two adds, xor, rotate.
     clapp = reproduce.machine("clapp")

@@ -23,7 +23,7 @@ def test_known_answers(name, machine, style):
 @pytest.mark.parametrize("name", SYMMETRIC)
 def test_long_message_with_compiled_set_up(name, machine, style):
     cipher = reproduce.cipher(name)
-    options = {"setup": True} if cipher.key_bits else {}
+    options = {"setup": True}
     if cipher.modes:  # the targets share the modes and directions out among them
         turn = TARGETS.index((machine, style))
         options |= {"mode": cipher.modes[turn % 3], "decrypt": turn % 2 == 1}

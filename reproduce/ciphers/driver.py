@@ -100,13 +100,12 @@ class Driver:
 
     def trace(self, interleave: int, setup: bool) -> Trace:
         routines = {}
-        if checks.choice("setup", setup, (False, True)):
-            if not (self.schedule and self.schedule.setup):
-                raise ValueError(f"{self.name} has no key set-up, so setup must be False")
+        # Where there is no key schedule, asking to time it adds nothing.
+        if checks.choice("setup", setup, (False, True)) and self.schedule and self.schedule.setup:
             routines["setup"] = kernel.trace(self.schedule.setup, (self.schedule.key, self.schedule.K))
         routines["blocks"] = kernel.trace(self.step, self.arguments)
 
         def driver(host: Host, **inputs: Any) -> bytes:
-            return self.run(host, inputs, interleave, setup)
+            return self.run(host, inputs, interleave, "setup" in routines)
 
         return Trace(self.name, routines, driver, self.native, self.sample, self.block.size, interleave)

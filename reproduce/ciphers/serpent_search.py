@@ -51,7 +51,7 @@ ONES = 0xFFFF
 
 
 @njit(cache=True, inline="always")
-def _draw(state: Array, bound: int) -> int:
+def draw(state: Array, bound: int) -> int:
     """A number below `bound`, from the linear congruential generator of POSIX's drand48."""
     state[0] = (state[0] * 0x5DEECE66D + 11) & (2**48 - 1)
     return int((state[0] >> 16) * bound >> 32)
@@ -78,9 +78,9 @@ def _carry(source: Array, row: int, target: Array, size: int, moved: Array) -> i
 
 
 @njit(cache=True)
-def _rewire(circuit: Array, size: int, draft: Array, scratch: Array, state: Array) -> int:
+def rewire(circuit: Array, size: int, draft: Array, scratch: Array, state: Array) -> int:
     """Write to `draft` an equivalent circuit with one random gate replaced, and return its size."""
-    gate = 4 + _draw(state, size - 8)
+    gate = 4 + draw(state, size - 8)
     moved, flipped = scratch[0], scratch[1]
 
     # Keep the rows that do not depend on the gate. Flipping it shows the indices at which it matters.
@@ -99,8 +99,8 @@ def _rewire(circuit: Array, size: int, draft: Array, scratch: Array, state: Arra
 
     end = kept + SPARES
     for row in range(kept, end):
-        operator, left = _draw(state, 4), _draw(state, row)
-        _put(draft, row, operator, left, left if operator == NOT else _draw(state, kept))
+        operator, left = draw(state, 4), draw(state, row)
+        _put(draft, row, operator, left, left if operator == NOT else draw(state, kept))
 
     # Take an existing row if one will do; otherwise any gate that will, each with the same chance.
     wanted, found = circuit[gate, TRUTH] & care, 0
@@ -115,7 +115,7 @@ def _rewire(circuit: Array, size: int, draft: Array, scratch: Array, state: Arra
                 for operator in range(AND, NOT) if right < left else range(NOT, WIRE):
                     if _apply(operator, a, b) & care == wanted:
                         found += 1
-                        if _draw(state, found) == 0:
+                        if draw(state, found) == 0:
                             _put(draft, end, operator, left, right)
                             moved[gate] = end
 
@@ -127,7 +127,7 @@ def _rewire(circuit: Array, size: int, draft: Array, scratch: Array, state: Arra
 
 
 @njit(cache=True)
-def _prune(draft: Array, size: int, circuit: Array, scratch: Array) -> int:
+def prune(draft: Array, size: int, circuit: Array, scratch: Array) -> int:
     """Write to `circuit` the rows of `draft` that reach an output, and return its size."""
     moved, used = scratch[0], scratch[1]
     for row in range(size):
@@ -149,7 +149,7 @@ def _walk(circuit: Array, size: int, limit: int, seed: int, steps: int) -> Array
     draft, trial, best = circuit.copy(), circuit.copy(), circuit[:size].copy()
     cost, best_rank = ROWS * ROWS, (ROWS, 0, 0, 0)
     for _ in range(steps):
-        trial_size = _prune(draft, _rewire(circuit, size, draft, scratch, state), trial, scratch)
+        trial_size = prune(draft, rewire(circuit, size, draft, scratch, state), trial, scratch)
         gates = trial_size - 8
         trial_cost, depth, total = gates, 0, 0
         for row in range(trial_size - 4, trial_size):
@@ -159,14 +159,14 @@ def _walk(circuit: Array, size: int, limit: int, seed: int, steps: int) -> Array
         if rank < best_rank:
             best, best_rank = trial[:trial_size].copy(), rank
         rise = trial_cost - cost
-        while rise > 0 and _draw(state, 100) < UPHILL:
+        while rise > 0 and draw(state, 100) < UPHILL:
             rise -= 1
         if rise <= 0 and trial_size + SPARES < ROWS:
             circuit, trial, size, cost = trial, circuit, trial_size, trial_cost
     return best
 
 
-def _normal_form(table: Sequence[int]) -> tuple[Array, int]:
+def normal_form(table: Sequence[int]) -> tuple[Array, int]:
     """Each output as an XOR of products of inputs: a circuit with room to grow, and its size."""
     gates: list[tuple[int, int, int]] = []
 
@@ -233,7 +233,7 @@ def _function_text(name: str, circuit: Array) -> str:
 def search(name: str) -> str:
     """Find the circuit of one of `NAMES`, and return it as the text of a Python function."""
     box = NAMES.index(name)
-    return _function_text(name, _walk(*_normal_form(TABLES[box]), GATE_LIMITS[box], SEEDS[box], STEPS))
+    return _function_text(name, _walk(*normal_form(TABLES[box]), GATE_LIMITS[box], SEEDS[box], STEPS))
 
 
 HEADER = '''"""Serpent's S-boxes and their inverses as Boolean circuits; x0 and y0 are the lowest bits.

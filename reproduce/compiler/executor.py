@@ -36,7 +36,8 @@ CODES = {name: code for code, name in enumerate(NAMES)}
 
 PC, ZERO, SINK = 0, 1, 2  # registers: a jump's target as line + 1, or 0; the constant 0; unused results
 RETURN = 0x7FFFFFF0  # the return address that ends a call
-RING, LANDINGS = 256, 64  # cycles ahead that a result can be posted, and results landing in one cycle
+RING = 256  # cycles ahead that a result can be posted
+WIDEST = 64  # instructions in a packet
 CHUNK = 8192
 RUNNING, RETURNED, BAD_ADDRESS, BAD_JUMP = range(4)
 U = np.uint64
@@ -199,6 +200,7 @@ class Executable:
     def __init__(self, code: Code, target: Target) -> None:
         self.code, self.wide = code, target.register_bytes == 8
         self.index: dict[object, int] = {"pc": PC, 0: ZERO, None: SINK}  # registers, constants, temporaries
+        self.delays: set[int] = set()
         self.steps: list[tuple[int, ...]] = []
         heads, cycles = [], 1
         closes = [*code.opens[1:], True]
@@ -259,6 +261,7 @@ class Executable:
         if not posted and len(writes) > 1:  # one write must not change what another is about to copy
             writes = [(d, self._step(MOVE, self.register(("saved", d)), source)) for d, source in writes]
         delay = self.register(target.latency(instruction) if target.exposed else 1)
+        self.delays.add(delay)
         for d, source in writes:
             self._step(*((POST, d, source, delay) if posted else (MOVE, d, source)))
         return writes[0][1] if writes else SINK
@@ -280,9 +283,10 @@ class Processor:
             if line.instruction.unit == "data":
                 word = constant(line.instruction.effects["d"], line.operands)
                 memory[line.address : line.address + 4].view("<u4")[0] = (word or 0) & MASK
-        self.ring = np.zeros((RING, LANDINGS + 1, 2), dtype=np.uint64)
+        landings = WIDEST * len(executable.delays)  # in one cycle
+        self.ring = np.zeros((RING, landings + 1, 2), dtype=np.uint64)
         self.state = np.zeros(3, dtype=np.int64)
-        self.chunk = [np.empty(CHUNK + LANDINGS, dtype=kind) for kind in (np.int32, np.int64, np.uint64)]
+        self.chunk = [np.empty(CHUNK + WIDEST, dtype=kind) for kind in (np.int32, np.int64, np.uint64)]
 
     def call(self, routine: str, limit: int) -> Iterator[tuple[NDArray[Any], ...]]:
         """Run a routine, and yield chunks of (line, address, result) for the executed instructions."""

@@ -47,7 +47,7 @@ class MachineHost:
             program.table_image, np.uint8
         )
         kept = [target.stack_pointer, *sorted(target.preserved - {target.link_register})]
-        names = [*kept, *target.arguments, target.link_register, *target.presets]
+        names = [*kept, *target.arguments, target.link_register]
         self.processor = Processor(program.executable, self.memory, names)
         self.kept = [self.processor.number[name] for name in kept]
         self.timing = target.timing(program.code, extents)
@@ -99,7 +99,7 @@ class MachineHost:
     def _call(self, routine: str, arguments: list[int], groups: int) -> None:
         target, processor = self.target, self.processor
         values = dict(zip(target.arguments, arguments, strict=False))
-        values |= {target.stack_pointer: self.stack, target.link_register: RETURN, **target.presets}
+        values |= {target.stack_pointer: self.stack, target.link_register: RETURN}
         for name, value in values.items():
             processor.registers[processor.number[name]] = value
         if rest := arguments[len(target.arguments) :]:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .machine import Machine
 
 REHEARSAL_BYTES = 4096
+MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,7 +200,9 @@ class Program:
         """
         data = inputs.get("data")
         data = data if isinstance(data, bytes | bytearray | memoryview) else None
-        host = MachineHost(self, memoryview(data or b"").nbytes)
+        if (size := memoryview(data or b"").nbytes) > MAX_DATA:
+            raise ValueError(f"a run takes at most {MAX_DATA:,} bytes of data, not {size:,}")
+        host = MachineHost(self, size)
         if host.timing.remembers and not cold:
             self.trace.driver(host, **(inputs | {"data": data[:REHEARSAL_BYTES]} if data else inputs))
         host.restart(observer)

@@ -7,7 +7,7 @@ for the constants and conversions that it needs.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from reproduce.tracing import Word
@@ -48,14 +48,14 @@ class Cover:
 Way = Instruction | Rule
 
 
-@cache
+@lru_cache(4096)
 def _ways(target: Target, idiom: str, names: tuple[str, ...]) -> list[Way]:
     """The instructions and rules that may match a term of this outline."""
     ways = *target.idioms.get(idiom, ()), *target.instructions, *target.rules, *COMMON
     return [way for way in ways if may_match(way.tree, names, way.limits)]
 
 
-@cache
+@lru_cache(4096)
 def _conversions(target: Target, have: str, want: str) -> tuple[Instruction, ...] | None:
     """The shortest way from one form to another."""
     ways = [way for way in target.instructions if isinstance(way.tree, str) and way.tree not in way.limits]

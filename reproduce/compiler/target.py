@@ -100,13 +100,11 @@ class Target(ABC):
     frame_start = 0  # bytes at the stack pointer that a function leaves alone
     link_register: str
     preserved: frozenset[str]
-    presets: Mapping[str, int] = {}  # registers with a known value on entry
 
     indexed = True  # a look-up takes base + index and no displacement; else the reverse
     reach = 4096  # constant addresses within so many bytes share a base register
     optimise = True  # false: no hoisting, sharing, strength reduction or reordering; results go to the frame
     regroup = False  # whether to regroup chains without being asked
-    parallel = False  # a packet's instructions read before any writes; else they run one after another
     exposed = False  # a result lands after its latency, and nothing waits for it
     two_memories = False  # then `resources` has `lower memory` and `upper memory`
     reorders = False  # it finds out as it runs which accesses collide, so a block's graph cannot know
@@ -147,8 +145,8 @@ class Target(ABC):
 
     @abstractmethod
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
-        """Add entry and exit code, and make the schedule a program: no empty packets, and, unless the
-        machine is `parallel`, one line a packet. The place for peepholes, padding and literal pools."""
+        """Add entry and exit code, and make the schedule a program: no empty packets. The lines of
+        a packet all read before any writes. The place for peepholes, padding and literal pools."""
 
     @abstractmethod
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:

@@ -6,7 +6,7 @@ isolated by copies, which are then taken out wherever lifetimes allow. After it,
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from .function import Block, Function, Lifetimes, Node, Value
 from .instruction import Instruction
@@ -28,7 +28,7 @@ def _only(instruction: Instruction, name: str, target: Target) -> tuple[str, ...
     return target.forms[instruction.forms.get(name, target.word)].only
 
 
-@cache
+@lru_cache(4096)
 def isolated(instruction: Instruction, target: Target) -> tuple[list[str], list[str]]:
     """The sources and the results whose register is not free to choose."""
     bound = {*instruction.tied, *instruction.tied.values()}

@@ -111,7 +111,7 @@ class Blackfin(Target):
     stack_arguments_at = 12
     stack_pointer, link_register = "SP", "RETS"
     preserved = frozenset({"R4", "R5", "R6", "R7", "P3", "P4", "P5"})
-    indexed, parallel = False, True
+    indexed = False
     reach = 1 << 15
     margins = (Margin(invariants=1, passing=1),)
 

@@ -94,7 +94,7 @@ class Ideal(Target):
     forms = {"word": Form("r")}  # noqa: RUF012
     arguments = tuple(f"r{n}" for n in range(6))
     stack_pointer, link_register, preserved = "sp", "link", frozenset[str]()
-    parallel = exposed = regroup = True
+    exposed = regroup = True
     reach = 1 << 30
     decrement = Instruction("sub {d}, {a}, 1", lambda a: a - 1)
     branch = Instruction("branch {a}, {target}", lambda a, target: jump(target, a), latency=1)

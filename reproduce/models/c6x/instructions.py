@@ -51,7 +51,7 @@ def nop(cycles: int) -> Instruction:
 
 
 def _accesses(letter: str, size: int) -> list[Instruction]:
-    """Both kinds of offset are scaled by the size; only the stack pointer takes a long one."""
+    """An offset counts elements, and only the stack pointer takes a long one."""
     wide, scale, unsigned = 8 * size, size.bit_length() - 1, "u" * (size < 4)
 
     def indexed(p: Word, a: Word) -> Word:

@@ -35,7 +35,7 @@ class C6x(Target):
     arguments = "A4", "B4", "A6", "B6", "A8", "B8"
     stack_pointer, stack_form, link_register = "B15", "stack", "B3"
     preserved = frozenset(f"{side}{n}" for side in "AB" for n in range(10, 16)) - {"B15"} | {"B3"}
-    parallel = exposed = True
+    exposed = True
     reach, reads_per_register = 128, 4
     margins = Margin(0, 3, 6), Margin(4, 0, 4), Margin(0, 0, 2)
     frame_start = 4  # the word at the stack pointer belongs to whatever is called next
