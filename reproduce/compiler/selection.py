@@ -71,15 +71,6 @@ def _conversions(target: Target, have: str, want: str) -> tuple[Instruction, ...
     return None
 
 
-def _shape(operand: Operand, depth: int) -> object:
-    """A term as far down as a pattern can see."""
-    if isinstance(operand, int):
-        return operand
-    if not depth or operand.access:
-        return operand.name, operand.uses, operand.bits
-    return operand.name, operand.uses, operand.bits, *[_shape(arg, depth - 1) for arg in operand.args]
-
-
 class Selector:
     """Turns one routine's terms into a function."""
 
@@ -157,13 +148,20 @@ class Selector:
             return {operand: HOISTED * sum(needs.values())}
         return needs
 
+    def _shape(self, operand: Operand, depth: int) -> object:
+        """A term as far down as a pattern can see."""
+        if isinstance(operand, int):
+            return operand
+        below = [self._shape(arg, depth - 1) for arg in operand.args if depth and not operand.access]
+        return operand.name, operand.uses, operand.bits, operand.uses and self.covers[operand].form, *below
+
     def _situation(self, operand: Operand) -> object:
         """What bears on a term's cover, so that its like need not try every way again."""
         if isinstance(operand, int):
             return None
         origin = operand.origin if operand.access else None
         args = [
-            (_shape(a, 2), isinstance(a, Term) and (a.depth < operand.depth, a.last_user is operand))
+            (self._shape(a, 2), isinstance(a, Term) and (a.depth < operand.depth, a.last_user is operand))
             for a in operand.args
         ]
         return origin and (origin.original or origin), operand.name, *args, *self.trying
