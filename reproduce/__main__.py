@@ -1,6 +1,7 @@
 """The command line. A command's module is imported only when it is chosen, so that each starts quickly."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -97,4 +98,7 @@ def main(argv: Sequence[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    gc.set_threshold(100_000)  # loading Numba's code sets off hundreds of collections that find nothing
+    status = main(sys.argv[1:])
+    gc.freeze()  # nor need the exit look for garbage
+    sys.exit(status)

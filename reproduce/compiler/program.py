@@ -1,6 +1,8 @@
 """A trace compiled for one machine, and a run of it."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -30,6 +32,18 @@ REHEARSAL_BYTES = 4096
 MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Compiling makes many small objects, and collecting meanwhile scans all of Numba's for nothing."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """What a program gave, and what it took. `instructions` leaves out NOPs."""
@@ -51,6 +65,7 @@ class Program:
         self.trace, self.machine, self.target, self.options = trace, machine, target, options
         self.tables = lay_out_tables(trace.routines.values())
         self.rivals: list[Program] = []  # other choices of instructions that a search has tried
+        self._selected: Function | None = None  # the main routine, if `selection` has made it already
         self._others: dict[str, Compiled] = {}  # the routines beside the main one
 
     def __repr__(self) -> str:
@@ -80,20 +95,24 @@ class Program:
     @property
     def selection(self) -> tuple[object, ...]:
         """The main routine's instructions and what feeds each, to tell whether an option changed them."""
-        nodes = list(self._select(self.trace.main).body.nodes())
+        self._selected = self._select(self.trace.main)
+        nodes = list(self._selected.body.nodes())
         makers = {value: j for j, node in enumerate(nodes) for value in node.results}
         return tuple((node.instruction, *map(makers.get, node.sources)) for node in nodes)
 
     @cached_property
+    @_without_collecting()
     def routines(self) -> dict[str, Compiled]:
         """Each routine, as scheduled and as finished."""
 
-        def compiled(name: str) -> Compiled:
-            return compile_function(self._select(name), self.target, self.options, self.looped(name))
+        def compiled(name: str, function: Function | None = None) -> Compiled:
+            return compile_function(
+                function or self._select(name), self.target, self.options, self.looped(name)
+            )
 
         *others, main = self.trace.routines
         self._others.update({name: compiled(name) for name in others if name not in self._others})
-        return self._others | {main: compiled(main)}
+        return self._others | {main: compiled(main, self._selected)}
 
     @cached_property
     def code(self) -> Code:
@@ -124,6 +143,7 @@ class Program:
         return bytes(image)
 
     @cached_property
+    @_without_collecting()
     def _graph(self) -> "nx.DiGraph[int]":
         name = self.trace.main
         routine = unroll(session(self.trace.routines[name], self.trace.interleave), True)
@@ -159,18 +179,22 @@ class Program:
 
     @cached_property
     def _bound(self) -> dataflow.Bound:
-        return min(dataflow.lower_bound(program._graph) for program in (self, *self.rivals))
+        return dataflow.lower_bound(self._graph)
+
+    @property
+    def _least_bound(self) -> dataflow.Bound:
+        return min(program._bound for program in (self, *self.rivals))
 
     @property
     def lower_bound(self) -> float:
         """Cycles per block that no schedule of these instructions can beat. Other instructions might:
         with effort="best" this is the least bound of all the idioms tried."""
-        return self._a_block(self._bound.cycles)
+        return self._a_block(self._least_bound.cycles)
 
     @property
     def bound_by(self) -> str:
         """What sets the lower bound: the path, a class of units, the issue width, or a mix."""
-        return self._bound.by
+        return self._least_bound.by
 
     @property
     def list_cycles(self) -> float:

@@ -4,6 +4,7 @@ Unrolling is what overlaps one trip of a loop with the next. Candidates are judg
 stalls that no schedule shows count too. Effort is counted in steps, so the result is always the same.
 """
 
+from copy import copy
 from dataclasses import replace
 from itertools import product
 
@@ -33,7 +34,8 @@ def best(start: Program) -> Program:
     choices = {start.selection: start}
     for idiom, regroup in product(("", *target.idioms), dict.fromkeys((options.regroup, True))):
         program = start.with_options(replace(options, idiom=idiom, regroup=regroup))
-        choices.setdefault(program.selection, program)
+        if program.options != options:
+            choices.setdefault(program.selection, program)
     timed = {program: _cycles(program) for program in choices.values()}
     operations = size(trace.routines[trace.main].body) * trace.interleave
     factor = options.unroll or (True if operations <= MAX_UNROLLED else 2)
@@ -42,7 +44,7 @@ def best(start: Program) -> Program:
         further = replace(rolled.options, unroll=factor, straddle=target.two_memories, steps=STEPS)
         program = start.with_options(further)
         timed[program] = _cycles(program)
-    winner = min(timed, key=timed.__getitem__)  # ties go to the earlier, which is the smaller
+    winner = copy(min(timed, key=timed.__getitem__))  # ties go to the earlier, which is the smaller
     own = winner.options.idiom, winner.options.regroup
     winner.rivals = [p for p in choices.values() if (p.options.idiom, p.options.regroup) != own]
     return winner

@@ -12,10 +12,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import reproduce
+from reproduce.compiler import search
 from reproduce.compiler.program import Program, Run
 from reproduce.papers.atasu import runs as atasu
 from reproduce.papers.checked import checked_run
-from reproduce.papers.wollinger.cells import BLOCKS, Cell, cells, compiled, measure
+from reproduce.papers.wollinger.cells import BLOCKS, Cell, cells, compiled, measure, timed
 from reproduce.report import published, style
 
 COLUMNS = [
@@ -49,11 +50,11 @@ def _line(key: str, run: Run, blocks: int, bounded: Program) -> Line:
 
 
 def _dsp(pair: list[Cell]) -> list[Line]:
-    lines = []
+    lines, searched = [], {cell: timed(search.best(compiled(cell).program)) for cell in pair}
     for cell in pair:
-        plain, best = measure(cell), measure(cell, effort="best")
-        tried = (compiled(other, effort="best").program for other in (cell, cell.single))
-        line = _line(cell.id, best.run, BLOCKS, min(tried, key=lambda p: p.lower_bound))
+        plain, tried = measure(cell), (searched[cell], searched[cell.single])
+        bounded = min((measured.program for measured in tried), key=lambda program: program.lower_bound)
+        line = _line(cell.id, min(tried, key=lambda measured: measured.cycles).run, BLOCKS, bounded)
         line |= {"cipher": cell.cipher, "variant": cell.variant, "key_bits": 128, "interleave": cell.blocks}
         line |= {"reproduced": plain.cycles, "reproduced_code_bytes": plain.program.code_bytes}
         lines.append(line | {"direction": DIRECTIONS["dec" if cell.decrypt else "enc"]})
