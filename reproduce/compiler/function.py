@@ -75,12 +75,12 @@ class Node:
     @property
     def sources(self) -> list[Value]:
         """The values read."""
-        return [self.operands[name] for name in self.instruction.sources]  # type: ignore[misc]
+        return [*map(self.operands.__getitem__, self.instruction.sources)]  # type: ignore[list-item]
 
     @property
     def results(self) -> list[Value]:
         """The values made."""
-        return [self.operands[name] for name in self.instruction.results]  # type: ignore[misc]
+        return [*map(self.operands.__getitem__, self.instruction.results)]  # type: ignore[list-item]
 
 
 @dataclass(eq=False)
@@ -145,6 +145,7 @@ class Function:
     arguments: dict[Value, str]
     stack: Value
     frame: int = 0
+    idioms: tuple[str, ...] = ()  # those of the target's that could apply to it
     boundary: tuple[Array, int] | None = None  # see `layout.straddle`
 
     def rename(self, names: dict[Value, Value]) -> None:

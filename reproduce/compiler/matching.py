@@ -1,11 +1,12 @@
 """Match a pattern against terms."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from reproduce.tracing.operations import COMMUTATIVE, MASK
 
 from .expression import Tree
-from .terms import Operand, Term, signed
+from .instruction import Rule
+from .terms import Operand, Scope, Term, signed
 
 Limits = Mapping[str, Container[int]]
 Binding = dict[str, Operand]
@@ -65,3 +66,11 @@ def may_match(tree: Tree, names: tuple[str, ...], limits: Limits) -> bool:
         return tree[0] == names[0] and isinstance(tree[2], int)  # a constant count never needs a register
     orders = (names[1:], names[:0:-1]) if tree[0] in COMMUTATIVE else (names[1:],)
     return tree[0] == names[0] and any(all(map(fits, tree[1:], order)) for order in orders)
+
+
+def applies(rules: Iterable[Rule], top: Scope) -> bool:
+    """Whether one of the rules matches anywhere."""
+    terms = [item for scope in top.scopes() for item in scope.items if isinstance(item, Term)]
+    return any(
+        matches(r.tree, term, r.limits, ({}, ())) for r in rules for term in terms if term.name == r.tree[0]
+    )

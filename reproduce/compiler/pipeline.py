@@ -9,6 +9,7 @@ from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
 from .code import Frame, Line, Packet, Section
 from .function import Function, Value
 from .layout import straddle
+from .matching import applies
 from .order import order
 from .regroup import regroup
 from .schedule import Schedule, schedule
@@ -49,6 +50,7 @@ def select(
     if target.optimise and (options.regroup or target.regroup or target.extra):
         regroup(terms.top, target, target.extra, options.regroup or target.regroup)
     function = Selector(terms, name, options.idiom).function
+    function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
     target.combine(function)
     if options.straddle:
         straddle(function, tables, routine.arguments)

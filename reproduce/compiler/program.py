@@ -65,7 +65,6 @@ class Program:
         self.trace, self.machine, self.target, self.options = trace, machine, target, options
         self.tables = lay_out_tables(trace.routines.values())
         self.rivals: list[Program] = []  # other choices of instructions that a search has tried
-        self._selected: Function | None = None  # the main routine, if `selection` has made it already
         self._others: dict[str, Compiled] = {}  # the routines beside the main one
 
     def __repr__(self) -> str:
@@ -92,27 +91,37 @@ class Program:
         routine = unroll(routine, self.options.unroll if name == self.trace.main else False)
         return select(name.replace("-", "_"), routine, self.target, self.tables, self.options)
 
+    @cached_property
+    def _selected(self) -> tuple[Function, tuple[object, ...]]:
+        """The main routine, which compiling goes on to change, and its `selection`, taken first."""
+        function = self._select(self.trace.main)
+        nodes = list(function.body.nodes())
+        makers = {value: j for j, node in enumerate(nodes) for value in node.results}
+        return function, tuple((node.instruction, *map(makers.get, node.sources)) for node in nodes)
+
     @property
     def selection(self) -> tuple[object, ...]:
         """The main routine's instructions and what feeds each, to tell whether an option changed them."""
-        self._selected = self._select(self.trace.main)
-        nodes = list(self._selected.body.nodes())
-        makers = {value: j for j, node in enumerate(nodes) for value in node.results}
-        return tuple((node.instruction, *map(makers.get, node.sources)) for node in nodes)
+        return self._selected[1]
+
+    @property
+    def idioms(self) -> tuple[str, ...]:
+        """The machine's idioms that could apply to the main routine."""
+        return self._selected[0].idioms
 
     @cached_property
     @_without_collecting()
     def routines(self) -> dict[str, Compiled]:
         """Each routine, as scheduled and as finished."""
 
-        def compiled(name: str, function: Function | None = None) -> Compiled:
-            return compile_function(
-                function or self._select(name), self.target, self.options, self.looped(name)
-            )
+        def compiled(name: str, function: Function) -> Compiled:
+            return compile_function(function, self.target, self.options, self.looped(name))
 
         *others, main = self.trace.routines
-        self._others.update({name: compiled(name) for name in others if name not in self._others})
-        return self._others | {main: compiled(main, self._selected)}
+        self._others.update(
+            {name: compiled(name, self._select(name)) for name in others if name not in self._others}
+        )
+        return self._others | {main: compiled(main, self._selected[0])}
 
     @cached_property
     def code(self) -> Code:

@@ -32,7 +32,7 @@ def best(start: Program) -> Program:
         return start
     # Choices that select the same instructions are one choice.
     choices = {start.selection: start}
-    for idiom, regroup in product(("", *target.idioms), dict.fromkeys((options.regroup, True))):
+    for idiom, regroup in product(("", *start.idioms), dict.fromkeys((options.regroup, True))):
         program = start.with_options(replace(options, idiom=idiom, regroup=regroup))
         if program.options != options:
             choices.setdefault(program.selection, program)
