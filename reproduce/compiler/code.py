@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from reproduce.tracing.routine import Op
 
@@ -15,7 +16,7 @@ class Line:
     """An instruction whose operands are register names, constants, and a label named `target`."""
 
     instruction: Instruction
-    operands: dict[str, str | int] = field(default_factory=dict)
+    operands: dict[str, Any] = field(default_factory=dict)
     origin: Op | None = None  # the traced operation that it serves
     resources: tuple[str, ...] = ()  # what the scheduler gave it, its unit first
     address: int = 0
@@ -23,12 +24,12 @@ class Line:
     @property
     def reads(self) -> list[str]:
         """The registers read, operands first."""
-        return [*(str(self.operands[n]) for n in self.instruction.sources), *self.instruction.named_reads]
+        return [*map(self.operands.__getitem__, self.instruction.sources), *self.instruction.named_reads]
 
     @property
     def writes(self) -> list[str]:
         """The registers written, in the order of the meaning."""
-        return [str(self.operands.get(name, name)) for name in self.instruction.effects if name[0] != "_"]
+        return [self.operands.get(name, name) for name in self.instruction.effects if name[0] != "_"]
 
     def __str__(self) -> str:
         return self.instruction.syntax.format(**self.operands)

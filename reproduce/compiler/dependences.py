@@ -48,11 +48,12 @@ def edges(
             if name in writers:
                 yield writers[name], j, target.latency(nodes[writers[name]].instruction)
             readers.setdefault(name, []).append(j)
-        makers.update(dict.fromkeys(node.results, j))
-        for register in (
-            *(webs[v] for v in node.results if webs and v in webs),
-            *node.instruction.named_writes,
-        ):
+        written: tuple[object, ...] = node.instruction.named_writes
+        for value in reversed(node.results):
+            makers[value] = j
+            if webs and value in webs:
+                written = webs[value], *written
+        for register in written:
             yield from ((i, j, int(target.reads_late(nodes[i]))) for i in readers.pop(register, ()) if i != j)
             if register in writers:
                 yield writers[register], j, 1
@@ -66,8 +67,10 @@ def graph(
     """Nodes are positions in `nodes`; an edge's `latency` is the least distance between two issues."""
     longest: dict[tuple[int, int], int] = {}
     for i, j, latency in edges(nodes, target, webs):
-        longest[i, j] = max(latency, longest.get((i, j), 0))
+        if longest.setdefault((i, j), latency) < latency:
+            longest[i, j] = latency
     result: nx.DiGraph[int] = nx.DiGraph()
     result.add_nodes_from(range(len(nodes)))
-    result.add_edges_from((i, j, {"latency": latency}) for (i, j), latency in longest.items())
+    for (i, j), latency in longest.items():
+        result.add_edge(i, j, latency=latency)
     return result

@@ -290,14 +290,14 @@ class Processor:
 
     def call(self, routine: str, limit: int) -> Iterator[tuple[NDArray[Any], ...]]:
         """Run a routine, and yield chunks of (line, address, result) for the executed instructions."""
-        executable, state = self.executable, self.state
-        state[0], state[2] = executable.code.labels[routine], RUNNING
-        while state[2] == RUNNING:
+        executable, state, (lines, addresses, results) = self.executable, self.state, self.chunk
+        state[0], status = executable.code.labels[routine], RUNNING
+        while status == RUNNING:
             parts = executable.table, executable.heads, self.registers, self.memory, self.ring, state
-            count = _run(*parts, *self.chunk)
-            limit -= count
-            if state[2] > RETURNED or limit < 0:
+            count = _run(*parts, lines, addresses, results)
+            limit, status = limit - count, state.item(2)
+            if status > RETURNED or limit < 0:
                 faults = {BAD_ADDRESS: "used a bad address", BAD_JUMP: "left its code"}
-                line = executable.code.lines[self.chunk[0][count - 1]]
-                raise RuntimeError(f"{routine} {faults.get(state[2], 'does not end')} at `{line}`")
-            yield tuple(column[:count] for column in self.chunk)
+                line = executable.code.lines[lines[count - 1]]
+                raise RuntimeError(f"{routine} {faults.get(status, 'does not end')} at `{line}`")
+            yield lines[:count], addresses[:count], results[:count]

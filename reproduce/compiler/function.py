@@ -1,7 +1,8 @@
 """A routine in one machine's instructions, before registers are chosen: each value is written once."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 from reproduce.tracing import Array
@@ -51,36 +52,50 @@ class Value:
     home: Slot | None = None  # set if no instruction makes it: it is loaded when needed
 
 
+Operands = Mapping[str, Any]  # values, constants, and a label named `target`
+
+
 @dataclass(eq=False, slots=True)
 class Node:
-    """An instruction with its operands: values, constants, and a label named `target`."""
+    """An instruction with its operands. Change those two only through `become` and `set`."""
 
     instruction: Instruction
-    operands: dict[str, "Value | int | str"]
+    operands: Operands
     origin: Op | None = None  # the traced operation that it serves
     access: Access | None = None
     closes: bool = False  # it must be the last of its block
     memory: str = ""  # a further resource that it takes
     hint: int = 0  # the cycle at which an earlier pass could issue it
+    sources: list[Value] = field(init=False)  # the values read; kept, as every pass asks for them
+    results: list[Value] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.sources = [*map(self.operands.__getitem__, self.instruction.sources)]
+        self.results = [*map(self.operands.__getitem__, self.instruction.results)]
+
+    def become(self, instruction: Instruction, operands: Operands) -> None:
+        """Be another instruction, in the same place."""
+        self.instruction, self.operands = instruction, operands
+        self.__post_init__()
+
+    def set(self, **operands: Any) -> None:
+        """Change or add some operands."""
+        self.become(self.instruction, {**self.operands, **operands})
+
+    def renamed(self, names: Mapping[Value, Value]) -> "Node":
+        """A copy, with other values in place of these."""
+        operands = {name: names.get(operand, operand) for name, operand in self.operands.items()}
+        return Node(self.instruction, operands, self.origin, self.access, self.closes, self.memory, self.hint)
 
     def value(self, name: str) -> Value:
         """A register operand."""
-        return self.operands[name]  # type: ignore[return-value]
+        value: Value = self.operands[name]
+        return value
 
     @property
     def gene(self) -> object:
         """What the copies of an unrolled or interleaved instruction have in common."""
         return (self.origin.original or self.origin, self.instruction) if self.origin else self
-
-    @property
-    def sources(self) -> list[Value]:
-        """The values read."""
-        return [*map(self.operands.__getitem__, self.instruction.sources)]  # type: ignore[list-item]
-
-    @property
-    def results(self) -> list[Value]:
-        """The values made."""
-        return [*map(self.operands.__getitem__, self.instruction.results)]  # type: ignore[list-item]
 
 
 @dataclass(eq=False)
@@ -134,7 +149,21 @@ class Region:
 
     def nodes(self) -> Iterator[Node]:
         """All the nodes in order."""
-        return (node for block in self.blocks() for node in block.nodes)
+        return chain.from_iterable(block.nodes for block in self.blocks())
+
+    def renamed(self, names: Mapping[Value, Value]) -> "Region":
+        """A copy, with another value in place of each."""
+        parts = [
+            replace(part, nodes=[node.renamed(names) for node in part.nodes])
+            if isinstance(part, Block)
+            else part.renamed(names)
+            for part in self.parts
+        ]
+        variables = [
+            Variable(v.first and names[v.first], names[v.inside], names[v.next], names[v.result], v.data)
+            for v in self.variables
+        ]
+        return Region(parts, variables)
 
 
 @dataclass(eq=False)
@@ -148,12 +177,34 @@ class Function:
     idioms: tuple[str, ...] = ()  # those of the target's that could apply to it
     boundary: tuple[Array, int] | None = None  # see `layout.straddle`
 
+    def copy(self) -> "Function":
+        """One that shares nothing that a pass may change."""
+        values = {self.stack, *self.arguments}
+        for node in self.body.nodes():
+            values.update(node.sources, node.results)
+        for _, loop, _ in self.body.loops():
+            values.update(x for v in loop.variables for x in (v.first, v.inside, v.next, v.result) if x)
+        names = {v: Value(v.form, v.file, v.invariant, v.register, v.home) for v in values}
+        arguments = {names[value]: register for value, register in self.arguments.items()}
+        return replace(self, body=self.body.renamed(names), arguments=arguments, stack=names[self.stack])
+
+    def outline(self) -> Hashable:
+        """The same for two functions exactly if they are the same code."""
+        parts: list[object] = [*self.arguments]
+        for block in self.body.blocks():
+            parts.append(block.label)
+            for node in block.nodes:
+                parts += node.instruction, *node.operands.values()
+        for _, loop, _ in self.body.loops():
+            parts += [value for v in loop.variables for value in (v.first, v.inside, v.next, v.result)]
+        names: dict[Value, tuple[int]] = {}
+        return self.frame, *[names.setdefault(p, (len(names),)) if type(p) is Value else p for p in parts]
+
     def rename(self, names: dict[Value, Value]) -> None:
         """Replace values throughout."""
         for node in self.body.nodes():
-            for name, operand in node.operands.items():
-                if operand in names:
-                    node.operands[name] = names[operand]
+            if not names.keys().isdisjoint(node.operands.values()):
+                node.become(node.instruction, node.renamed(names).operands)
         for _, loop, _ in self.body.loops():
             for v in loop.variables:
                 v.first, v.next = v.first and names.get(v.first, v.first), names.get(v.next, v.next)
@@ -163,7 +214,8 @@ class Function:
         needs: dict[Value, list[Value]] = {}
         pending = []
         for node in self.body.nodes():
-            needs.update((result, node.sources) for result in node.results)
+            for result in node.results:
+                needs[result] = node.sources
             if node.closes or node.instruction.stores or node.instruction.named_writes:
                 pending += node.sources + node.results
         for _, loop, _ in self.body.loops():
@@ -203,8 +255,19 @@ class Lifetimes:
             self.uses.setdefault(value, []).append(self.now)
             self.end[value] = self.now
 
-    def _make(self, value: Value, needed: int) -> None:
-        self.start[value], self.end[value] = self.now, self.now + needed
+    def _block(self, block: Block, used: dict[Value, float]) -> None:
+        start, end, uses = self.start, self.end, self.uses
+        for now, node in enumerate(block.nodes, self.now + 1):
+            self.position[node] = now
+            for value in node.sources:
+                if not value.register:
+                    uses.setdefault(value, []).append(now)
+                    end[value] = now
+                    if start.get(value, now) < self.now:  # only these can come from outside a loop
+                        used[value] = used.get(value, 0) + block.weight
+            for value in node.results:
+                start[value], end[value] = now, now + 1
+        self.now += len(block.nodes) + 1
 
     def _region(self, region: Region) -> dict[Value, float]:
         opened, used = self.now, dict[Value, float]()
@@ -212,25 +275,17 @@ class Lifetimes:
             self.now += 1
             first = self.now
             if isinstance(part, Block):
-                for node in part.nodes:
-                    self.now += 1
-                    self.position[node] = self.now
-                    for value in node.sources:
-                        self._use(value)
-                        used[value] = used.get(value, 0) + part.weight
-                    for value in node.results:
-                        self._make(value, 1)
-                self.now += 1
+                self._block(part, used)
             else:
                 for v in part.variables:
                     if v.first:
                         self._use(v.first)
                         used[v.first] = used.get(v.first, 0) + region.block(0).weight
-                        self._make(v.inside, 0)
+                        self.start[v.inside] = self.end[v.inside] = self.now
                 for value, count in self._region(part).items():
                     used[value] = used.get(value, 0) + count
                 for v in part.variables:
-                    self._make(v.result, 0)
+                    self.start[v.result] = self.end[v.result] = self.now
             self.span[part] = first, self.now
         self.now += 1
         for v in region.variables:

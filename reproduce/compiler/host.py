@@ -49,7 +49,13 @@ class MachineHost:
         kept = [target.stack_pointer, *sorted(target.preserved - {target.link_register})]
         names = [*kept, *target.arguments, target.link_register]
         self.processor = Processor(program.executable, self.memory, names)
-        self.kept = [self.processor.number[name] for name in kept]
+        self.kept = np.array([self.processor.number[name] for name in kept])
+        self.origin = self.memory.ctypes.data
+        # For each routine and argument, the bytes of one group of blocks, or 0 if it is no stream.
+        self.steps = {
+            name: [program.interleave(name) * a.size * (a.kind == "stream") for a in routine.arguments]
+            for name, routine in program.trace.routines.items()
+        }
         self.timing = target.timing(program.code, extents)
         self.restart(None)
 
@@ -80,14 +86,11 @@ class MachineHost:
         return taken
 
     def call(self, routine: str, *arrays: NDArray[Any]) -> None:
-        program, origin = self.program, self.memory.ctypes.data
-        addresses = [array.ctypes.data - origin for array in arrays]
-        shapes = program.trace.routines[routine].arguments
-        steps = [program.interleave(routine) * a.size if a.kind == "stream" else 0 for a in shapes]
-        groups = max(
-            (array.nbytes // step for array, step in zip(arrays, steps, strict=True) if step), default=1
-        )
-        if program.looped(routine):
+        addresses, steps = [array.ctypes.data - self.origin for array in arrays], self.steps[routine]
+        groups = max([array.nbytes // step for array, step in zip(arrays, steps, strict=True) if step] or [0])
+        if not any(steps):
+            self._call(routine, addresses, 1)
+        elif self.program.looped(routine):
             self._call(routine, [*addresses, groups], groups)
         else:
             for group in range(groups):
@@ -98,21 +101,21 @@ class MachineHost:
 
     def _call(self, routine: str, arguments: list[int], groups: int) -> None:
         target, processor = self.target, self.processor
-        values = dict(zip(target.arguments, arguments, strict=False))
-        values |= {target.stack_pointer: self.stack, target.link_register: RETURN}
-        for name, value in values.items():
-            processor.registers[processor.number[name]] = value
+        registers, number = processor.registers, processor.number
+        registers[number[target.stack_pointer]], registers[number[target.link_register]] = self.stack, RETURN
+        for name, value in zip(target.arguments, arguments, strict=False):
+            registers[number[name]] = value
         if rest := arguments[len(target.arguments) :]:
             self.memory[self.stack + target.stack_arguments_at :][: len(rest) * target.register_bytes].view(
                 f"<u{target.register_bytes}"
             )[:] = rest
-        kept = processor.registers[self.kept]
+        kept = registers[self.kept].tobytes()
         for lines, addresses, results in processor.call(routine, groups * self.program.longest[routine]):
             self.timing.advance(lines, addresses)
             _tally(self.counts, lines)
             if self.observer:
                 self.observer(lines, addresses, results)
-        if (processor.registers[self.kept] != kept).any():
+        if registers[self.kept].tobytes() != kept:
             raise RuntimeError(f"{routine} did not preserve its caller's registers")
         self.calls[routine] += 1
         self.arguments += len(arguments)

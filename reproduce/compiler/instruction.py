@@ -1,8 +1,8 @@
 """An instruction, and a rule for what a machine has no instruction for."""
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any
 
 from .expression import Tree, called, parameters, subtrees, tree_of
@@ -119,6 +119,12 @@ class Instruction:
     def jumps(self) -> bool:
         """Whether it can change the flow of control."""
         return any(part[0] == "jump" for part in self._operations)
+
+
+@cache
+def holding(instruction: Instruction, cycles: int) -> Instruction:
+    """The instruction with another `hold`; one object for all machines, so that they select alike."""
+    return replace(instruction, hold=cycles)
 
 
 @dataclass(frozen=True, eq=False)

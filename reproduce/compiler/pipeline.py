@@ -1,25 +1,29 @@
 """The compiler's passes, in order, for one routine."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
-from reproduce.tracing import Array
+from reproduce.tracing import Array, Trace
 from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
+from reproduce.tracing.session import session
 
+from .allocation import Allocation, allocate
 from .code import Frame, Line, Packet, Section
 from .function import Function, Value
-from .layout import straddle
+from .layout import lay_out_tables
 from .matching import applies
 from .order import order
-from .regroup import regroup
-from .schedule import Schedule, schedule
+from .regroup import ARRIVALS, regroup
 from .selection import SESSION, Selector
-from .spilling import demote, spill
-from .target import Margin, Options, Target
+from .spilling import demote
+from .target import Options, Target
 from .terms import Simplifier, count_uses
-from .webs import coalesce, colour
 
 MAX_OPERATIONS = 50_000  # in a routine's code, after unrolling
+MAX_SELECTED = 32  # selections kept for one trace
+
+_SELECTED: WeakKeyDictionary[Trace, dict[Hashable, Function]] = WeakKeyDictionary()
 
 
 def unroll(routine: Routine, factor: bool | int) -> Routine:
@@ -41,19 +45,27 @@ def _count(routine: Routine) -> int:
     return sum(1 for _ in operations(routine.body))
 
 
-def select(
-    name: str, routine: Routine, target: Target, tables: Mapping[Array, int], options: Options
-) -> Function:
-    """The routine in the target's instructions."""
-    terms = Simplifier(routine, target, tables)
-    count_uses(terms.top)
-    if target.optimise and (options.regroup or target.regroup or target.extra):
-        regroup(terms.top, target, target.extra, options.regroup or target.regroup)
-    function = Selector(terms, name, options.idiom).function
-    function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
-    target.combine(function)
-    if options.straddle:
-        straddle(function, tables, routine.arguments)
+def select(trace: Trace, name: str, target: Target, options: Options, looped: bool) -> Function:
+    """A routine in the target's instructions. It is shared, so a pass that changes it needs a copy."""
+    main, everywhere = name == trace.main, options.regroup or target.regroup
+    regrouped = target.optimise and (everywhere or bool(target.extra))
+    factor, in_registers = options.unroll if main else False, not options.state_in_memory
+    latencies = regrouped and tuple(target.units[unit].latency for unit in ARRIVALS)
+    # True equals 1, which is another factor.
+    key = name, looped, in_registers, str(factor), options.idiom, everywhere, latencies, target.selects_by()
+    kept = _SELECTED.setdefault(trace, {})
+    if (function := kept.get(key)) is None:
+        routine = session(trace.routines[name], trace.interleave if main else 1, looped, in_registers)
+        terms = Simplifier(unroll(routine, factor), target, lay_out_tables(trace.routines.values()))
+        count_uses(terms.top)
+        if regrouped:
+            regroup(terms.top, target, target.extra, everywhere)
+        function = Selector(terms, name.replace("-", "_"), options.idiom).function
+        function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
+        target.combine(function)
+        if len(kept) >= MAX_SELECTED:
+            kept.clear()
+        kept[key] = function
     return function
 
 
@@ -68,45 +80,7 @@ class Compiled:
     boundary: tuple[Array, int] | None  # the byte that should be the first of the upper memory
 
 
-@dataclass(frozen=True)
-class _Allocation:
-    function: Function
-    timed: Schedule
-    registers: dict[Value, str]
-    frame: Frame
-
-    @property
-    def cost(self) -> float:
-        """Cycles, with one for each register that must be saved."""
-        return sum(block.weight * length for block, length in self.timed.lengths.items()) + len(
-            self.frame.saved
-        )
-
-
-def _allocate(function: Function, target: Target, margin: Margin, options: Options) -> _Allocation:
-    """Spill, schedule and colour. If colouring fails, plan for a register less, or for shorter webs."""
-    limits = {file: len(registers) for file, registers in target.files.items()}
-    cautious = False
-    while True:
-        fitted = spill(function, target, limits, margin)
-        webs = coalesce(fitted, target, cautious)
-        timed = schedule(fitted, target, webs, limits, options)
-        registers = colour(fitted, target, webs, timed.cycles)
-        if not isinstance(registers, str):
-            break
-        if cautious or limits[registers] == len(target.files[registers]) > 2:
-            limits[registers] -= 1
-        else:
-            cautious = True
-        if limits[registers] < 1:
-            raise ValueError(f"this code does not fit in {len(target.files[registers])} registers")
-    registers[fitted.stack] = target.stack_pointer
-    written = {registers[value] for node in fitted.body.nodes() for value in node.results}
-    saved = (r for file in target.files.values() for r in file if r in written and r in target.preserved)
-    return _Allocation(fitted, timed, registers, Frame(fitted.frame, tuple(saved)))
-
-
-def _sections(allocation: _Allocation, target: Target, looped: bool) -> list[Section]:
+def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Section]:
     timed, sections = allocation.timed, []
     for block, length in timed.lengths.items():
         packets: list[Packet] = [[] for _ in range(length)]
@@ -137,11 +111,7 @@ def compile_function(function: Function, target: Target, options: Options, loope
         if not target.optimise or (v.data and options.state_in_memory)
     ]
     demote(function, target, in_memory)
-    margins = dict.fromkeys(m if loops else Margin(m.everywhere) for m in target.margins)
-    tried = {margin: _allocate(function, target, margin, replace(options, steps=0)) for margin in margins}
-    margin, best = min(tried.items(), key=lambda entry: entry[1].cost)
-    if options.steps:
-        best = min(best, _allocate(function, target, margin, options), key=lambda a: a.cost)
+    best = allocate(function, target, options)
     scheduled = _sections(best, target, looped)
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)

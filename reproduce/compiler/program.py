@@ -1,10 +1,10 @@
 """A trace compiled for one machine, and a run of it."""
 
 import gc
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,15 +14,14 @@ from numpy.typing import NDArray
 
 from reproduce import dataflow
 from reproduce.tracing import Trace
-from reproduce.tracing.session import session
 
 from .block_graph import block_graph
 from .code import Code
 from .executor import Executable
 from .function import Function
 from .host import MachineHost, Observer
-from .layout import lay_out_tables
-from .pipeline import Compiled, compile_function, select, unroll
+from .layout import lay_out_tables, straddle
+from .pipeline import Compiled, compile_function, select
 from .target import Options, Target
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
+def without_collecting() -> Iterator[None]:
     """Compiling makes many small objects, and collecting meanwhile scans all of Numba's for nothing."""
     enabled = gc.isenabled()
     gc.disable()
@@ -85,43 +84,25 @@ class Program:
         other._others = self._others
         return other
 
-    def _select(self, name: str) -> Function:
-        in_registers = self.target.optimise and not self.options.state_in_memory
-        routine = session(self.trace.routines[name], self.interleave(name), self.looped(name), in_registers)
-        routine = unroll(routine, self.options.unroll if name == self.trace.main else False)
-        return select(name.replace("-", "_"), routine, self.target, self.tables, self.options)
+    def selected(self, name: str) -> Function:
+        """A routine as selection leaves it. Change only a copy."""
+        options = self.options if self.target.optimise else replace(self.options, state_in_memory=True)
+        return select(self.trace, name, self.target, options, self.looped(name))
 
     @cached_property
-    def _selected(self) -> tuple[Function, tuple[object, ...]]:
-        """The main routine, which compiling goes on to change, and its `selection`, taken first."""
-        function = self._select(self.trace.main)
-        nodes = list(function.body.nodes())
-        makers = {value: j for j, node in enumerate(nodes) for value in node.results}
-        return function, tuple((node.instruction, *map(makers.get, node.sources)) for node in nodes)
-
-    @property
-    def selection(self) -> tuple[object, ...]:
-        """The main routine's instructions and what feeds each, to tell whether an option changed them."""
-        return self._selected[1]
-
-    @property
-    def idioms(self) -> tuple[str, ...]:
-        """The machine's idioms that could apply to the main routine."""
-        return self._selected[0].idioms
-
-    @cached_property
-    @_without_collecting()
+    @without_collecting()
     def routines(self) -> dict[str, Compiled]:
         """Each routine, as scheduled and as finished."""
 
-        def compiled(name: str, function: Function) -> Compiled:
+        def compiled(name: str) -> Compiled:
+            function = self.selected(name).copy()
+            if self.options.straddle:
+                straddle(function, self.tables, self.trace.routines[name].arguments)
             return compile_function(function, self.target, self.options, self.looped(name))
 
         *others, main = self.trace.routines
-        self._others.update(
-            {name: compiled(name, self._select(name)) for name in others if name not in self._others}
-        )
-        return self._others | {main: compiled(main, self._selected[0])}
+        self._others.update({name: compiled(name) for name in others if name not in self._others})
+        return self._others | {main: compiled(main)}
 
     @cached_property
     def code(self) -> Code:
@@ -152,11 +133,11 @@ class Program:
         return bytes(image)
 
     @cached_property
-    @_without_collecting()
-    def _graph(self) -> "nx.DiGraph[int]":
-        name = self.trace.main
-        routine = unroll(session(self.trace.routines[name], self.trace.interleave), True)
-        function = select(name, routine, self.target, self.tables, self.options)
+    @without_collecting()
+    def shared_graph(self) -> "nx.DiGraph[int]":
+        """`graph()` without the copy, for readers that change nothing."""
+        options = replace(self.options, unroll=True, state_in_memory=False)
+        function = select(self.trace, self.trace.main, self.target, options, looped=False)
         return block_graph(function.body.block(0).nodes, self.target)
 
     def graph(self) -> "nx.DiGraph[int]":
@@ -165,7 +146,7 @@ class Program:
         Constants and addresses that are the same for every block are left out, as are loop control,
         moves and spills. Nodes have `op`, `unit`, `latency` and `origin`; edges have `latency`.
         """
-        return self._graph.copy()
+        return self.shared_graph.copy()
 
     def _a_block(self, cycles: float) -> float:
         share = cycles / self.trace.interleave
@@ -174,21 +155,21 @@ class Program:
     @cached_property
     def critical_path(self) -> int:
         """The cycles of one block with unlimited resources."""
-        return dataflow.critical_path(self._graph)
+        return dataflow.critical_path(self.shared_graph)
 
     @property
     def instructions(self) -> float:
         """The nodes of `graph()`, per block."""
-        return self._a_block(len(self._graph))
+        return self._a_block(len(self.shared_graph))
 
     @property
     def ilp(self) -> float:
         """Instructions of the graph for each cycle of its critical path."""
-        return len(self._graph) / max(1, self.critical_path)
+        return len(self.shared_graph) / max(1, self.critical_path)
 
     @cached_property
     def _bound(self) -> dataflow.Bound:
-        return dataflow.lower_bound(self._graph)
+        return dataflow.lower_bound(self.shared_graph)
 
     @property
     def _least_bound(self) -> dataflow.Bound:
@@ -221,8 +202,15 @@ class Program:
         other = copy(self)
         other.machine, other.target = machine, machine.target(self.target.style)
         other.rivals = []
-        for name in "_graph", "_bound", "critical_path":
+        for name in "shared_graph", "_bound", "critical_path":
             vars(other).pop(name, None)
+        return other
+
+    def driven_by(self, driver: Callable[..., Any]) -> "Program":
+        """The same code under another driver."""
+        self.executable  # noqa: B018 (so that both share it)
+        other = copy(self)
+        other.trace = replace(self.trace, driver=driver)
         return other
 
     def run(self, *, cold: bool = False, observer: Observer | None = None, **inputs: Any) -> Run:

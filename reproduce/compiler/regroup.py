@@ -9,6 +9,7 @@ from .target import Target
 from .terms import Operand, Scope, Term, count_uses, folded
 
 CHAINS = "xor", "add"
+ARRIVALS = "load", "multiply", "alu"  # the units by whose latencies a term arrives
 
 
 def _parts(tree: Tree, name: str) -> list[Tree]:

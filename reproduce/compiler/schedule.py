@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
+
+from reproduce.dataflow.arrays import as_bits, incoming, ints, numbered, padded
 
 from . import dependences
 from .function import Block, Function, Lifetimes, Node, Value
@@ -23,36 +26,44 @@ class Schedule:
     lengths: dict[Block, int] = field(default_factory=dict)
 
 
-def padded(rows: Sequence[Sequence[int]]) -> Any:
-    """Lists of different lengths as one array, filled up with -1."""
-    width = max([1, *map(len, rows)])
-    return np.array([[*row, *[-1] * (width - len(row))] for row in rows], dtype=np.int32).reshape(-1, width)
-
-
-def _ints(values: Any) -> Any:
-    return np.fromiter(values, dtype=np.int32)
-
-
-def _ways(nodes: Sequence[Node], target: Target) -> tuple[list[Sequence[Resources]], int]:
-    """Each node's ways to issue, the least contended unit first; and the cycles that the units need."""
-    ways = [tuple(target.issues(node)) for node in nodes]
-    kinds, demand, certain = Counter(ways), Counter[str](), Counter[str]()
+def _ways(nodes: Sequence[Node], target: Target) -> tuple[list[tuple[Resources, str]], Any, int]:
+    """The ways to issue, each with a memory; each node's span of them, its least contended unit first;
+    and the cycles that the units need."""
+    own = [(target.issues(node), node.memory) for node in nodes]
+    kinds, demand, certain = Counter[tuple[Resources, ...]](), Counter[str](), Counter[str]()
+    for (choices, _), count in (counts := Counter(own)).items():
+        kinds[choices] += count
     for choices, count in kinds.items():
         for resources in choices:
             for name in resources[:1]:
                 demand[name] += 840 * count // (len(choices) * target.resources[name])
         certain.update(dict.fromkeys(set(choices[0]).intersection(*choices), count))
-    ranked = {kind: sorted(kind, key=lambda r: demand[r[0]] if r else 0) for kind in kinds}
+    ways, spans = list[tuple[Resources, str]](), {}
+    for choices, memory in counts:
+        spans[choices, memory] = len(ways), len(ways) + len(choices)
+        ways += [(way, memory) for way in sorted(choices, key=lambda r: demand[r[0]] if r else 0)]
     least = max((-(-count // target.resources[name]) for name, count in certain.items()), default=0)
-    return [ranked[kind] for kind in ways], least
+    return ways, padded([spans[kind] for kind in own]), least
 
 
-def _pressure(life: Lifetimes, files: Sequence[str]) -> Any:
-    changes = np.zeros((len(files), life.now + 2), dtype=np.int32)
-    rows = [files.index(value.file) for value in life.start]
-    np.add.at(changes, (rows, list(life.start.values())), 1)
-    np.add.at(changes, (rows, [life.end[value] for value in life.start]), -1)
+def _pressure(life: Lifetimes, file: Mapping[str, int]) -> Any:
+    changes = np.zeros((len(file), life.now + 2), dtype=np.int32)
+    rows = ints([file[value.file] for value in life.start])
+    np.add.at(changes, (rows, ints(life.start.values())), 1)
+    np.add.at(changes, (rows, ints(map(life.end.__getitem__, life.start))), -1)
     return changes.cumsum(axis=1, dtype=np.int32)
+
+
+def _tails(nodes: Sequence[Node], target: Target, life: Lifetimes, end: int) -> Any:
+    """The least distance from each node's issue to the block's end."""
+    tails = [node.instruction.hold for node in nodes]
+    for j, node in enumerate(nodes):
+        for value in node.results:
+            if life.end[value] >= end:
+                tails[j] = max(tails[j], target.delay(node, value, None))
+    if target.exposed and nodes[-1].instruction.jumps:
+        tails[-1] = target.latency(nodes[-1].instruction)
+    return ints(tails)
 
 
 def schedule(
@@ -62,8 +73,9 @@ def schedule(
 
     Of the search's steps, the blocks that run most get most.
     """
-    life, files, result = Lifetimes(function), list(limits), Schedule()
-    pressure, resource = _pressure(life, files), {name: j for j, name in enumerate(target.resources)}
+    life, result = Lifetimes(function), Schedule()
+    file, resource = ({name: j for j, name in enumerate(names)} for names in (limits, target.resources))
+    pressure = _pressure(life, file)
     work = sum(block.weight * len(block.nodes) for block in function.body.blocks())
     for block in function.body.blocks():
         nodes, (low, high) = block.nodes, life.span[block]
@@ -75,55 +87,36 @@ def schedule(
             graph.add_edges_from(
                 [(j, j + 1) for j in range(len(nodes) - 1) if not graph.has_edge(j, j + 1)], latency=0
             )
-        incoming = [[(i, edge["latency"]) for i, edge in before.items()] for before in graph.pred.values()]
-        ways, least = _ways(nodes, target)
-        reads = [Counter(node.sources) for node in nodes]
-        number = {value: j for j, value in enumerate(dict.fromkeys(v for read in reads for v in read))}
-        tails = [
-            max(
-                [
-                    node.instruction.hold,
-                    *(target.delay(node, v, None) for v in node.results if life.end[v] >= high),
-                ]
-            )
-            for node in nodes
-        ]
-        if target.exposed and nodes[-1].instruction.jumps:
-            tails[-1] = target.latency(nodes[-1].instruction)
+        ways, spans, least = _ways(nodes, target)
+        taken = padded([[resource[name] for name in (*way, memory) if name] for way, memory in ways])
+        number = {v: j for j, v in enumerate(dict.fromkeys(chain.from_iterable(n.sources for n in nodes)))}
+        sources = padded([[*map(number.__getitem__, node.sources)] for node in nodes])
+        same = sources[:, :, None] == sources[:, None, :]
+        sources[np.tril(same, -1).any(axis=2)] = -1
         problem = Problem(
-            np.cumsum([0, *map(len, incoming)], dtype=np.int32),
-            _ints(i for before in incoming for i, _ in before),
-            _ints(latency for before in incoming for _, latency in before),
-            np.cumsum([0, *map(len, ways)], dtype=np.int32),
-            padded(
-                [
-                    [resource[r] for r in (*way, node.memory) if r]
-                    for node, own in zip(nodes, ways)
-                    for way in own
-                ]
-            ),
-            _ints(target.resources.values()),
-            _ints(node.instruction.hold for node in nodes),
-            _ints(node.hint for node in nodes),
-            _ints(tails),
-            padded([[number[value] for value in read] for read in reads]),
-            padded([list(read.values()) for read in reads]),
-            padded([[files.index(v.file) for v in node.results if v in life.uses] for node in nodes]),
-            _ints(0 if value.register else files.index(value.file) for value in number),
-            _ints(min(life.end.get(value, high), high) - low - 1 for value in number),
-            np.ascontiguousarray(pressure[:, low + 1 : high]),
-            _ints(limits.values()),
-            nodes[-1].closes,
-            target.reads_per_register,
+            *incoming(graph),
+            way_span=spans,
+            ways=taken,
+            way_bits=as_bits(taken),
+            capacity=ints(target.resources.values()),
+            hold=ints([node.instruction.hold for node in nodes]),
+            hint=ints([node.hint for node in nodes]),
+            tail=_tails(nodes, target, life, high),
+            sources=sources,
+            reads=same.sum(axis=2, dtype=np.int32),
+            results=padded([[file[v.file] for v in node.results if v in life.uses] for node in nodes]),
+            file=ints([0 if value.register else file[value.file] for value in number]),
+            last_use=ints([life.end.get(value, high) for value in number]).clip(max=high) - (low + 1),
+            pressure=np.ascontiguousarray(pressure[:, low + 1 : high]),
+            limit=ints(limits.values()),
+            closes=nodes[-1].closes,
+            most_reads=target.reads_per_register,
         )
-        kinds: dict[object, int] = {}
-        genes = _ints(kinds.setdefault(node.gene, len(kinds)) for node in nodes)
         steps = int(options.steps * block.weight / work)
+        genes = numbered(node.gene for node in nodes if steps)
         length, (before_end, way, sequence) = solve(problem, genes, options.seed, steps, least)
         result.lengths[block] = length
-        for node, choices, distance, choice in zip(
-            nodes, ways, before_end.tolist(), way.tolist(), strict=True
-        ):
-            result.cycles[node], result.resources[node] = length - distance, choices[choice]
+        result.cycles.update(zip(nodes, (length - before_end).tolist(), strict=True))
+        result.resources.update(zip(nodes, [ways[j][0] for j in way.tolist()], strict=True))
         block.nodes = [nodes[j] for j in sequence.tolist()]
     return result

@@ -24,13 +24,14 @@ class Problem(NamedTuple):
     edge_start: Any  # node -> its first incoming edge
     edge_from: Any
     edge_latency: Any
-    choice_start: Any  # node -> its first way to issue
-    choices: Any  # way -> resources
+    way_span: Any  # node -> its first and past its last way to issue
+    ways: Any  # way -> resources
+    way_bits: Any  # the same, a bit for each
     capacity: Any  # resource -> how many
     hold: Any
     hint: Any
     tail: Any  # node -> the least distance from its issue to the block's end
-    sources: Any  # node -> distinct values
+    sources: Any  # node -> values, with -1 for one that it reads again
     reads: Any  # node -> how often it reads each
     results: Any  # node -> the files of its results
     file: Any  # value -> file
@@ -62,19 +63,14 @@ def _depths(p: Problem, least: Any) -> Any:
 @fast
 def _pass(
     p: Problem, priority: Any, window: int, give_up: int, before_end: Any, way: Any, sequence: Any
-) -> int:  # noqa: C901
+) -> int:
     """One schedule: each node's distance from the end, its way, and the order of issue. Returns the length.
 
     One function, as Numba counts references to every array at every call.
     """
-    edge_start, edge_from, edge_latency, hold, tail = (
-        p.edge_start,
-        p.edge_from,
-        p.edge_latency,
-        p.hold,
-        p.tail,
-    )
-    choice_start, choices, capacity, limit = p.choice_start, p.choices, p.capacity, p.limit
+    edge_start, edge_from, edge_latency = p.edge_start, p.edge_from, p.edge_latency
+    way_span, ways, way_bits, capacity = p.way_span, p.ways, p.way_bits, p.capacity
+    hold, tail, limit = p.hold, p.tail, p.limit
     sources, reads, results, file, last_use = p.sources, p.reads, p.results, p.file, p.last_use
     n, pressure, longest = len(hold), p.pressure.copy(), 1
     waiting, earliest = np.zeros(n, dtype=np.int32), tail.copy()
@@ -87,6 +83,7 @@ def _pass(
     while rows < 2 * longest + 2:
         rows *= 2
     used = np.zeros((rows, len(capacity)), dtype=np.int32)  # a ring over the cycles
+    full = np.zeros(rows, dtype=np.int64)  # a bit for each resource that is used up
     live, read = last_use == n, np.zeros((len(file), 2), dtype=np.int32)
     ready, count = np.empty(n, dtype=np.int32), 0  # by rising priority
     fresh, new = np.empty(n, dtype=np.int32), 0
@@ -113,19 +110,16 @@ def _pass(
                 at = earliest[j]
             elif at < earliest[j] or (cycle == 0 and hold[j] > 0):
                 continue
-            choice, fits = choice_start[j] - 1, False
-            while not fits and choice + 1 < choice_start[j + 1]:
-                choice, fits = choice + 1, True
-                for c in range(choices.shape[1]):
-                    resource = choices[choice, c]
-                    for t in range(at - hold[j] + 1, at + 1 if resource >= 0 else 0):
-                        fits &= used[t & (rows - 1), resource] < capacity[resource]
-            if not fits:
-                continue
-            for s in range(sources.shape[1]):
+            choice, taken = way_span[j, 0], 0
+            for t in range(at - hold[j] + 1, at + 1):
+                taken |= full[t & (rows - 1)]
+            while choice < way_span[j, 1] and way_bits[choice] & taken:
+                choice += 1
+            fits = choice < way_span[j, 1]
+            for s in range(sources.shape[1] if fits else 0):
                 v = sources[j, s]
                 if v < 0:
-                    break
+                    continue
                 if read[v, 0] == at and read[v, 1] + reads[j, s] > p.most_reads:
                     fits = False
                 if live[v] or j == top or not fits:
@@ -147,7 +141,7 @@ def _pass(
                 found = k
                 break
         if found < 0:
-            used[cycle & (rows - 1)] = 0
+            used[cycle & (rows - 1)] = full[cycle & (rows - 1)] = 0
             cycle += 1
             if cycle > give_up:
                 return cycle
@@ -156,13 +150,14 @@ def _pass(
         count -= 1
         for k in range(found, count):
             ready[k] = ready[k + 1]
-        before_end[j], way[j], sequence[n - 1 - placed] = at, choice - choice_start[j], j
+        before_end[j], way[j], sequence[n - 1 - placed] = at, choice, j
         placed += 1
         length = max(length, at)
-        for c in range(choices.shape[1]):
-            resource = choices[choice, c]
+        for c in range(ways.shape[1]):
+            resource = ways[choice, c]
             for t in range(at - hold[j] + 1, at + 1 if resource >= 0 else 0):
                 used[t & (rows - 1), resource] += 1
+                full[t & (rows - 1)] |= (used[t & (rows - 1), resource] >= capacity[resource]) << resource
         for t in range(results.shape[1]):
             if results[j, t] >= 0:
                 for q in range(j, top + 1):

@@ -31,11 +31,11 @@ def best(start: Program) -> Program:
     if not target.optimise:
         return start
     # Choices that select the same instructions are one choice.
-    choices = {start.selection: start}
-    for idiom, regroup in product(("", *start.idioms), dict.fromkeys((options.regroup, True))):
+    plain = start.selected(trace.main)
+    choices = {plain.outline(): start}
+    for idiom, regroup in product(("", *plain.idioms), dict.fromkeys((options.regroup, True))):
         program = start.with_options(replace(options, idiom=idiom, regroup=regroup))
-        if program.options != options:
-            choices.setdefault(program.selection, program)
+        choices.setdefault(program.selected(trace.main).outline(), program)
     timed = {program: _cycles(program) for program in choices.values()}
     operations = size(trace.routines[trace.main].body) * trace.interleave
     factor = options.unroll or (True if operations <= MAX_UNROLLED else 2)

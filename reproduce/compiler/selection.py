@@ -6,9 +6,9 @@ for the constants and conversions that it needs.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from reproduce.tracing import Word
 from reproduce.tracing.operations import MASK
@@ -39,10 +39,10 @@ class Cover:
     binding: Binding | None = None
     instead: Operand | None = None
     needs: dict[Any, float] = field(default_factory=dict)
+    cost: float = field(init=False)
 
-    @property
-    def cost(self) -> float:
-        return self.own + sum(self.needs.values())
+    def __post_init__(self) -> None:
+        self.cost = self.own + sum(self.needs.values())
 
 
 Way = Instruction | Rule
@@ -53,6 +53,24 @@ def _ways(target: Target, idiom: str, names: tuple[str, ...]) -> list[Way]:
     """The instructions and rules that may match a term of this outline."""
     ways = *target.idioms.get(idiom, ()), *target.instructions, *target.rules, *COMMON
     return [way for way in ways if may_match(way.tree, names, way.limits)]
+
+
+class _Offer(NamedTuple):
+    """An instruction on one machine: its cost, the forms that it takes, and the form that it gives."""
+
+    cost: float
+    sources: list[tuple[str, str]]  # flags last, as nothing may come between their making and their use
+    result: str
+    pinned: bool  # it names a register or touches the flags, so it is neither shared nor hoisted
+
+
+@lru_cache(4096)
+def _offer(target: Target, way: Instruction) -> _Offer:
+    form = {name: way.forms.get(name, target.word) for name in (*way.sources, "d")}
+    flags = {name: target.forms[form[name]].file in target.flags for name in form}
+    sources = [(name, form[name]) for name in sorted(way.sources, key=flags.__getitem__)]
+    pinned = bool(way.named_reads or way.named_writes or any(flags.values()))
+    return _Offer(target.cost(way), sources, form["d"], pinned)
 
 
 @lru_cache(4096)
@@ -78,6 +96,8 @@ class Selector:
         self.target = target = terms.target
         self.name, self.idiom = name, idiom
         self.winners: dict[object, tuple[Way, int, Cover]] = {}
+        self.kinds: dict[object, object] = {}
+        self.shapes: list[dict[Term, object]] = [{}, {}, {}]  # by how far down they go
         self.covers: dict[Operand, Cover] = {}
         self.trying: list[Rule] = []
         self.made: dict[Any, Operand] = {}
@@ -131,9 +151,6 @@ class Selector:
             else:
                 self.cover(item)
 
-    def _form(self, instruction: Instruction, name: str) -> str:
-        return instruction.forms.get(name, self.target.word)
-
     def _needs(self, operand: Operand, form: str, depth: int) -> dict[Any, float]:
         """What it takes to have the operand in a register of this form."""
         cover, needs = self.cover(operand, form), {}
@@ -149,22 +166,28 @@ class Selector:
         return needs
 
     def _shape(self, operand: Operand, depth: int) -> object:
-        """A term as far down as a pattern can see."""
+        """One token for all the terms that are alike as far down as a pattern can see."""
         if isinstance(operand, int):
             return operand
-        below = [self._shape(arg, depth - 1) for arg in operand.args if depth and not operand.access]
-        return operand.name, operand.uses, operand.bits, operand.uses and self.covers[operand].form, *below
+        shapes = self.shapes[depth]
+        if operand not in shapes:
+            shape = [operand.name, operand.uses, operand.bits, operand.uses and self.covers[operand].form]
+            for arg in operand.args if depth and not operand.access else ():
+                shape.append(self._shape(arg, depth - 1))
+            shapes[operand] = self.kinds.setdefault(tuple(shape), object())
+        return shapes[operand]
 
     def _situation(self, operand: Operand) -> object:
         """What bears on a term's cover, so that its like need not try every way again."""
         if isinstance(operand, int):
             return None
         origin = operand.origin if operand.access else None
-        args = [
-            (self._shape(a, 2), isinstance(a, Term) and (a.depth < operand.depth, a.last_user is operand))
-            for a in operand.args
-        ]
-        return origin and (origin.original or origin), operand.name, *args, *self.trying
+        facts: list[object] = [origin and (origin.original or origin), operand.name, *self.trying]
+        for arg in operand.args:
+            facts.append(self._shape(arg, 2))
+            if isinstance(arg, Term):
+                facts += arg.depth < operand.depth, arg.last_user is operand
+        return tuple(facts)
 
     def cover(self, operand: Operand, form: str = "") -> Cover:
         """The cheapest cover; ties go to the earlier instruction. A constant is made in the form wanted."""
@@ -184,7 +207,7 @@ class Selector:
             operand, form, _ways(self.target, self.idiom, outline(operand))
         ):
             if isinstance(operand, int) and not self.target.serves(cover.form, form):
-                cover.own += 1
+                cover = replace(cover, own=cover.own + 1)
             if (cost := cover.cost) < least - 1e-9:
                 best, least, self.winners[situation] = cover, cost, (way, index, cover)
         return best
@@ -196,17 +219,20 @@ class Selector:
         way, index, cover = self.winners[situation]
         if isinstance(way, Instruction) and not cover.needs and (not way.when or way.when(operand)):
             for binding, _ in matches(way.tree, operand, way.limits, ({}, ()))[index : index + 1]:
-                if all(self._at_hand(binding[name], self._form(way, name)) for name in way.sources):
+                if self._at_hand(way, binding):
                     return Cover(cover.own, cover.form, way, binding)
-        found = [cover for _, _, cover in self._covers(operand, "", [way]) if cover.cost < NEVER / 2]
-        return min(found, key=lambda cover: cover.cost, default=None)
+        best, least = None, NEVER / 2
+        for _, _, cover in self._covers(operand, "", [way]):
+            if cover.cost < least:
+                best, least = cover, cover.cost
+        return best
 
-    def _at_hand(self, operand: Operand, form: str) -> bool:
-        return (
-            isinstance(operand, Term)
-            and operand.uses > 0
-            and self.target.serves(self.covers[operand].form, form)
-        )
+    def _at_hand(self, way: Instruction, binding: Binding) -> bool:
+        for name, form in _offer(self.target, way).sources:
+            term = binding[name]
+            if isinstance(term, int) or not term.uses or not self.target.serves(self.covers[term].form, form):
+                return False
+        return True
 
     def _covers(self, operand: Operand, form: str, ways: list[Way]) -> Iterator[tuple[Way, int, Cover]]:
         depth = operand.depth if isinstance(operand, Term) else 0
@@ -214,16 +240,19 @@ class Selector:
             if way in self.trying or (isinstance(way, Instruction) and way.when and not way.when(operand)):
                 continue
             for index, (binding, covered) in enumerate(matches(way.tree, operand, way.limits, ({}, ()))):
-                if any(term.access for term in covered[1:]):  # an access keeps its place among the others
-                    continue
-                credit = sum(
-                    min(self.covers[t].cost, 9) / t.uses for t in covered[1:] if t.uses and t.depth == depth
-                )
+                credit = 0.0
+                if inner := covered[1:]:
+                    if any(term.access for term in inner):  # an access keeps its place among the others
+                        continue
+                    credit = sum(
+                        min(self.covers[t].cost, 9) / t.uses for t in inner if t.uses and t.depth == depth
+                    )
                 if isinstance(way, Instruction):
-                    cover = Cover(self.target.cost(way) - credit, self._form(way, "d"), way, binding)
-                    for name in way.sources:
-                        cover.needs |= self._needs(binding[name], self._form(way, name), depth)
-                    yield way, index, cover
+                    offer = _offer(self.target, way)
+                    needs: dict[Any, float] = {}
+                    for name, wanted in offer.sources:
+                        needs |= self._needs(binding[name], wanted, depth)
+                    yield way, index, Cover(offer.cost - credit, offer.result, way, binding, None, needs)
                 elif (instead := self._rewritten(way, binding, operand)) is not None:
                     self.trying.append(way)
                     cover = self.cover(instead, form or self.target.word)
@@ -258,8 +287,8 @@ class Selector:
         while pending:
             if isinstance(term := pending.pop(), Term) and term not in needed:
                 needed.add(term)
-                cover = self.covers.get(term) or Cover(0, "")
-                pending += cover.binding.values() if cover.binding else [cover.instead or 0]
+                if cover := self.covers.get(term):
+                    pending += cover.binding.values() if cover.binding else [cover.instead or 0]
         return needed
 
     # Emitting
@@ -302,7 +331,7 @@ class Selector:
         node = self.makers.get(value)
         if node and value.invariant and len(node.sources) < 2 and not node.instruction.tied:
             value = self.new_value(value.form)
-            self.open[-1].block(-1).add(Node(node.instruction, node.operands | {"d": value}))
+            self.open[-1].block(-1).add(Node(node.instruction, {**node.operands, "d": value}))
         return value
 
     def _compute(self, operand: Operand, form: str) -> Value:
@@ -321,9 +350,8 @@ class Selector:
         if cover.instruction and cover.binding is not None:
             way = cover.instruction
             operands: dict[str, Any] = dict(cover.binding)
-            # Flags last: nothing may come between their making and their use.
-            for name in sorted(way.sources, key=lambda n: self._in_flags(self._form(way, n))):
-                operands[name] = self.value(operands[name], self._form(way, name))
+            for name, wanted in _offer(self.target, way).sources:
+                operands[name] = self.value(operands[name], wanted)
             value = self.place(
                 way, operands, self.user, operand.access if isinstance(operand, Term) else None
             )
@@ -343,23 +371,21 @@ class Selector:
         self, instruction: Instruction, operands: dict[str, Any], term: Term | None = None, access: Any = None
     ) -> Value:
         """Append an instruction as far out as its operands allow, unless it is there already."""
-        sources = [operands[name] for name in instruction.sources]
-        result = self.new_value(self._form(instruction, "d"))
-        fixed = access or instruction.named_reads or instruction.named_writes or not self.target.optimise
-        fixed = fixed or any(value.file in self.target.flags for value in (result, *sources))
-        key = instruction, *operands.values()
+        offer, key = _offer(self.target, instruction), (instruction, *operands.values())
+        fixed = access or offer.pinned or not self.target.optimise
         if not fixed and key in self.known:
             return self.known[key]
-        depth = len(self.open) - 1 if fixed else max((self.depths[value] for value in sources), default=0)
+        result = self.new_value(offer.result)
+        depth, result.invariant = (len(self.open) - 1, False) if fixed else (0, True)
+        for name in instruction.sources:
+            depth = max(depth, self.depths[operands[name]])
+            result.invariant &= operands[name].invariant
         self.depths[result] = depth
-        result.invariant = not fixed and all(value.invariant for value in sources)
-        made = {name: self.new_value(self._form(instruction, name)) for name in instruction.results}
-        node = Node(
-            instruction,
-            operands | made | ({"d": result} if made else {}),
-            term.origin if term else None,
-            access,
-        )
+        for name in instruction.results:
+            operands[name] = (
+                result if name == "d" else self.new_value(instruction.forms.get(name, self.target.word))
+            )
+        node = Node(instruction, operands, term.origin if term else None, access)
         self.open[depth].block(-1).add(node)
         if not fixed:
             self.known[key], self.makers[result] = result, node

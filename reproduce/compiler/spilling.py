@@ -107,8 +107,15 @@ class _Spiller:
 
         own = [v.inside for v in loop.variables if v.first] + [v.result for p in inner for v in p.variables]
         own += [v for p in loop.parts if isinstance(p, Block) for node in p.nodes for v in node.results]
+        changes = {file: [0] * (high - low + 2) for file in self.limits}
         for value in own:
-            pressure[value.file] += needs(value, life.start[value], life.end[value])
+            if inner and any(value in self.kept[part] for part in inner):
+                pressure[value.file] += needs(value, life.start[value], life.end[value])
+            else:
+                changes[value.file][life.start[value] - low] += 1
+                changes[value.file][life.end[value] - low] -= 1
+        for file, steps in changes.items():
+            pressure[file] += np.cumsum(steps[:-1])
         self.kept[loop] = []
         for value in sorted(life.outside[loop], key=lambda v: -life.outside[loop][v]):
             where = needs(value, low, high + 1)
@@ -136,9 +143,11 @@ class _Spiller:
             self.slots[value] = slot = next(free, None) or _new_slot(self.function, self.target)
             self.busy_until[slot] = self.life.end[value]
 
-    def _make_room(self, held: Held, file: str, count: int, now: int, keep: Collection[Value]) -> None:
+    def _make_room(self, held: Held, file: str, now: int, keep: Collection[Value]) -> None:
+        if len(held) < self.limits[file]:
+            return
         present = [value for value in held if value.file == file]
-        if (excess := len(present) + count - self.limits[file]) > 0:
+        if (excess := len(present) + 1 - self.limits[file]) > 0:
             assert file not in self.target.flags, "two values need the flags at once"
             present = [value for value in present if value not in keep]
             for value in sorted(
@@ -152,10 +161,10 @@ class _Spiller:
     ) -> None:
         for value in values:
             if value not in held and not value.register:
-                self._make_room(held, value.file, 1, now, keep)
+                self._make_room(held, value.file, now, keep)
                 held[value] = copy = Value(value.form, value.file)
                 if maker := self.constants.get(value):
-                    block.add(replace(maker, operands=maker.operands | {"d": copy}))
+                    block.add(maker.renamed({value: copy}))
                 else:
                     self._give_home(value)
                     block.add(
@@ -168,15 +177,17 @@ class _Spiller:
         self._fetch(block, held, sources, now, keep)
         dying = [v for v in sources if v not in pinned and self._next_use(v, now, until) == NEVER]
         # A source that must be copied, or kept apart from the result, takes a register more.
-        extra = [v for n in isolated(old.instruction, self.target)[0] if (v := old.value(n)) not in dying]
-        for value in extra + (old.results if old.instruction.distinct else []):
-            self._make_room(held, value.file, 1, now, keep)
-        node = replace(old, operands={n: held.get(v, v) for n, v in old.operands.items()})  # type: ignore[arg-type]
+        for name in isolated(old.instruction, self.target)[0]:
+            if old.value(name) not in dying:
+                self._make_room(held, old.value(name).file, now, keep)
+        for value in old.results if old.instruction.distinct else ():
+            self._make_room(held, value.file, now, keep)
+        node = old.renamed(held)
         block.nodes.append(node)
         for value in dying:
             held.pop(value, None)
         for value in old.results:
-            self._make_room(held, value.file, 1, now, pinned.union(old.results))
+            self._make_room(held, value.file, now, pinned.union(old.results))
             held[value], self.born[value] = value, node
         for value in old.results:
             if value not in self.life.uses:
@@ -253,7 +264,7 @@ class _Spiller:
             stores.setdefault(self.born[value], []).append(
                 _transfer(self.function, self.target, slot, value, True)
             )
-        for block in self.function.body.blocks():
+        for block in self.function.body.blocks() if stores else ():
             block.nodes = stores.get(block, []) + [
                 n for node in block.nodes for n in (node, *stores.get(node, ()))
             ]

@@ -1,7 +1,7 @@
 """What the compiler and the executor need to know about a family of machines."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
@@ -165,7 +165,7 @@ class Target(ABC):
     def passes(self, function: Function, options: Options) -> None:  # noqa: B027
         """Change the selected instructions in place, before ordering and register allocation."""
 
-    def issues(self, node: Node) -> Sequence[Resources]:
+    def issues(self, node: Node) -> tuple[Resources, ...]:
         """The ways to issue a node, the preferred one first."""
         return self.units[node.instruction.unit].choices
 
@@ -178,8 +178,13 @@ class Target(ABC):
         return have == want or want in self.forms[have].counts_as
 
     def cost(self, instruction: Instruction) -> float:
-        """What selection pays for an instruction. Size and latency only break ties."""
-        return instruction.hold + instruction.size / 1000 + self.latency(instruction) / 100
+        """What selection pays for an instruction. Size and, but for an access, latency break ties."""
+        latency = 0 if instruction.width else self.latency(instruction)
+        return instruction.hold + instruction.size / 1000 + latency / 100
+
+    def selects_by(self) -> Hashable:
+        """All that selection and `combine` take from the parameters. Machines that agree share their work."""
+        return type(self), self.style, *((way, self.cost(way)) for way in self.instructions)
 
     def delay(self, producer: Node, value: Value, consumer: Node | None) -> int:
         """The latency on one edge; the consumer is None where it lies in a later block."""

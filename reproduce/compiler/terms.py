@@ -70,6 +70,8 @@ class Scope:
 
 def bits(operand: Operand | Word) -> int:
     """The bits that can be 1 in a constant, a term, or the symbol that a rule gets for a term."""
+    if isinstance(operand, Term):
+        return operand.bits
     operand = tree_of(operand) if isinstance(operand, Word) else operand
     return operand if isinstance(operand, int) else getattr(operand, "bits", MASK)
 
@@ -102,9 +104,14 @@ def _bits(name: str, args: tuple[Operand, ...]) -> int:
 
 def folded(name: str, args: tuple[Operand, ...], origin: Op | None) -> Operand:
     """A new term, unless constants or an identity make it needless."""
+    depth = -1
+    for arg in args:
+        if isinstance(arg, Term):
+            depth = max(depth, arg.depth)
+        elif not 0 <= arg <= MASK and name in MEANINGS:
+            return folded(name, tuple(a & MASK if isinstance(a, int) else a for a in args), origin)
     if name in MEANINGS:
-        args = tuple(arg & MASK if isinstance(arg, int) else arg for arg in args)
-        if all(isinstance(arg, int) for arg in args):
+        if depth < 0:
             return evaluate(name, *args)  # type: ignore[arg-type]
         if name in COMMUTATIVE and isinstance(args[0], int):
             args = args[::-1]
@@ -115,9 +122,8 @@ def folded(name: str, args: tuple[Operand, ...], origin: Op | None) -> Operand:
             return args[0]
     if name == "select" and isinstance(args[0], int):
         return args[1 if args[0] else 2]
-    depth = max((arg.depth for arg in args if isinstance(arg, Term)), default=0)
     possible = _bits(name, args)
-    return Term(name, args, origin, depth, possible) if possible else 0
+    return Term(name, args, origin, max(depth, 0), possible) if possible else 0
 
 
 @cache

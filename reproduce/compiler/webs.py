@@ -76,13 +76,16 @@ class _Coalescer:
         nodes = []
         for node in block.nodes:
             (sources, results), after = isolated(node.instruction, self.target), []
+            if not sources and not results:
+                nodes.append(node)
+                continue
             for name in sources:
                 nodes.append(self.copy(block, node.value(name)))
-                node.operands[name] = nodes[-1].value("d")
+                node.set(**{name: nodes[-1].value("d")})
             for name in results:
                 after.append(move := self.copy(block, node.value(name)))
-                move.operands = {"a": move.value("d"), "d": node.value(name)}
-                node.operands[name] = move.value("a")
+                move.set(a=move.value("d"), d=node.value(name))
+                node.set(**{name: move.value("a")})
             for name in sources + results:
                 self.restrict(node.value(name), _only(node.instruction, name, self.target))
             for result, source in node.instruction.tied.items():
@@ -97,7 +100,7 @@ class _Coalescer:
         arguments, function.arguments = function.arguments, {}
         for value, register in arguments.items():
             entry.nodes.insert(0, move := self.copy(entry, value))
-            move.operands = {"a": move.value("d"), "d": value}
+            move.set(a=move.value("d"), d=value)
             function.arguments[move.value("a")] = register
             self.restrict(move.value("a"), (register,))
         for before, loop, _ in function.body.loops():

@@ -14,6 +14,7 @@ import numpy as np
 
 from reproduce.tracing.jit import fast
 
+from .arrays import ints, with_sink
 from .paths import critical_path
 
 LOOK_BACK = 160  # ancestors further back in the numbering are left out, which only weakens the bound
@@ -73,19 +74,13 @@ def _earliest(
 def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
     """No schedule of these instructions on these resources is shorter."""
     capacity: dict[str, int] = graph.graph.get("capacity", {})
-    incoming = [[(u, edge["latency"]) for u, edge in before.items()] for before in graph.pred.values()]
-    incoming.append(
-        [(u, node.get("latency", 1)) for u, node in graph.nodes.items()]
-    )  # a sink makes the last latency count
-    edges = np.array([edge for before in incoming for edge in before], dtype=np.int64).reshape(-1, 2)
-    rows = [[node.get("uses", {}).get(name, 0) for name in capacity] for node in graph.nodes.values()]
-    uses = np.array(rows, dtype=np.int64).reshape(len(graph), len(capacity))
-    counts = np.array(list(capacity.values()), dtype=np.int64)
-    starts = np.cumsum([0, *map(len, incoming)])
-    cycles, blame = _earliest(
-        starts, edges[:, 0].copy(), edges[:, 1].copy(), uses, uses.max(1, initial=0), counts
-    )
-    filled, names = -(-uses.sum(axis=0) // counts), list(capacity)
+    names, counts = list(capacity), ints(capacity.values())
+    uses = np.zeros((len(graph), len(names)), dtype=np.int32)
+    for node, facts in graph.nodes(data=True):
+        for name, held in facts.get("uses", {}).items():
+            uses[node, names.index(name)] = held
+    cycles, blame = _earliest(*with_sink(graph), uses, uses.max(1, initial=0), counts)
+    filled = -(-uses.sum(axis=0) // counts)
     cycles = max(cycles, filled.max(initial=0))
     if cycles == critical_path(graph):
         return Bound(int(cycles), "path")

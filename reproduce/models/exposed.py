@@ -59,13 +59,20 @@ class ExposedTiming:
     ) -> None:
         numbers, rows = {"": 0}, []
         for line in code.lines:
-            written = "" if line.instruction.loads or not line.writes else line.writes[0]
-            registers = (numbers.setdefault(name, len(numbers)) for name in (crossed(line), written))
-            rows.append((0, 0, line.instruction.width, *registers, latency(line)))
-        self.table = np.array(rows, dtype=np.int64)
-        for start, packet in zip(np.flatnonzero(code.opens), code.packets(), strict=True):
-            self.table[start, CYCLES] = max(line.instruction.hold for line in packet)
-            self.table[start, IDLE] = all(line.instruction.unit == "nop" for line in packet)
+            instruction, writes = line.instruction, line.writes
+            over = numbers.setdefault(crossed(line), len(numbers))
+            written = numbers.setdefault(writes[0], len(numbers)) if writes and not instruction.loads else 0
+            rows.append(
+                (instruction.hold, instruction.unit == "nop", instruction.width, over, written, latency(line))
+            )
+        self.table = table = np.array(rows, dtype=np.int64)
+        starts = np.flatnonzero(code.opens)  # a packet's first row speaks for all of it
+        cycles, idle = (
+            np.maximum.reduceat(table[:, CYCLES], starts),
+            np.minimum.reduceat(table[:, IDLE], starts),
+        )
+        table[:, CYCLES] = 0
+        table[starts, CYCLES], table[starts, IDLE] = cycles, idle
         self.banks, self.booked = (*banks, boundary), np.zeros(len(CAUSES), dtype=np.int64)
         self.usable = np.full(len(numbers), -1, dtype=np.int64)
 

@@ -19,9 +19,8 @@ from . import cache, hierarchy
 from .hierarchy import arrival, at_hand
 
 UNLIMITED = 1 << 16  # no window is larger, so no more instructions than this ever compete
-PLAIN, BRANCH, RETURN, SYNC, SBOX, ALIASED, LOAD, STORE = range(
-    8
-)  # the last three enter the load/store queue
+# The kinds of work. The last three enter the load/store queue.
+PLAIN, BRANCH, RETURN, SYNC, SBOX, ALIASED, LOAD, STORE = range(8)
 SLOT, NO_UNIT, ALU, MULTIPLIER, ROTATOR, PORT, SBOX_CACHES = range(7)  # what is booked in each cycle
 CAUSES = "dependence", "fetch", "branch", "window", "alias", "issue", "units", "memory"
 DEPENDENCE, FETCH, MISPREDICTION, WINDOW, ALIAS, ISSUE, UNITS, MEMORY = range(len(CAUSES))
@@ -31,15 +30,8 @@ BUCKETS = 1 << 14  # lists of the queued stores, by address
 SBOX_BYTES, SECTOR_BYTES = 1024, 32
 
 PARAMETERS = (
-    *(
-        "issue_width",
-        "fetch_blocks",
-        "window",
-        "load_store_queue",
-        "load_latency",
-        "sbox_latency",
-        "line_bytes",
-    ),
+    *("issue_width", "fetch_blocks", "window", "load_store_queue"),
+    *("load_latency", "sbox_latency", "line_bytes"),
     *("split_accesses", "perfect_disambiguation", "perfect_memory", "perfect_prediction"),
     *("predictor_history", "misprediction_penalty"),
 )
@@ -246,8 +238,6 @@ class OutOfOrderTiming:
     at first weakly taken. Targets and returns are always predicted.
     """
 
-    remembers = True
-
     def __init__(self, code: Code, parameters: Mapping[str, Any], work: Callable[[Line], Work]) -> None:
         p, numbers = parameters, dict[str, int]()  # register 0 is never written, and 1 never read
 
@@ -275,9 +265,8 @@ class OutOfOrderTiming:
         self.used = np.zeros((256, len(self.capacity)), dtype=np.int32)  # from the last dispatch on
         self.floor = np.zeros(len(self.capacity), dtype=np.int64)
         self.counters = np.full(p["predictor_counters"], 2, dtype=np.int64)
-        self.sectors = np.full(
-            (caches, SBOX_BYTES // SECTOR_BYTES + 1), -1
-        )  # when each arrives; then the tag
+        # For each S-box cache, when each sector arrives; then the tag.
+        self.sectors = np.full((caches, SBOX_BYTES // SECTOR_BYTES + 1), -1)
         self.booked = np.zeros(len(CAUSES), dtype=np.int64)
         instruction_side, data_side = hierarchy.sides(p)
         self.memory = (*instruction_side[:3], *data_side)
@@ -298,7 +287,8 @@ class OutOfOrderTiming:
             self.used = wider
 
     def causes(self) -> dict[str, int]:
-        self.core["fetch"], self.core["fetched"], self.core["blocks"] = self.core["commit"] + 1, 0, 0
+        core = self.core[0]
+        core["fetch"], core["fetched"], core["blocks"] = core["commit"] + 1, 0, 0
         return dict(zip(CAUSES, self.booked.tolist(), strict=True))
 
     def timeline(self) -> NDArray[np.int64]:

@@ -14,7 +14,7 @@ from reproduce import dataflow, models
 from reproduce.ciphers import Hash
 from reproduce.compiler.custom import applications
 from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program
+from reproduce.compiler.program import Program, without_collecting
 from reproduce.report import display, loading
 from reproduce.report.display import Share, Table
 from reproduce.report.explain_changes import SHOWN, most_helpful, resource_use
@@ -27,7 +27,7 @@ PATH_LINES, SOURCE_WIDTH = 8, 72
 
 def _path(program: Program) -> list[dict[str, Any]]:
     """One longest path, its cycles booked to source lines, the costliest first."""
-    graph = program.graph()
+    graph = program.shared_graph
     path = dataflow.critical_nodes(graph)
     waits = [graph.edges[edge]["latency"] for edge in pairwise(path)]
     cycles, mnemonics = Counter[Source](), dict[Source, Counter[str]]()
@@ -45,6 +45,7 @@ def _path(program: Program) -> list[dict[str, Any]]:
     ]
 
 
+@without_collecting()
 def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict[str, Any]:
     size = session_bytes(options["session"])
     trace = loading.trace(algorithm, options)

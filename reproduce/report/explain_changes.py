@@ -8,7 +8,8 @@ program that the compiler makes for the changed machine.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import suppress
+from itertools import count
 from typing import Any, NamedTuple
 
 from reproduce import dataflow, models
@@ -16,9 +17,10 @@ from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program, Run
 from reproduce.compiler.target import Target
 from reproduce.report.explain_session import Session
+from reproduce.tracing import Host
 
 SHOWN = 3
-PROBE_BYTES = 128
+PROBE_BYTES, PROBE_CALLS = 128, 64
 LINES_TO_COMPILE = 500  # a short program can afford trials that promise little
 _COSTS = re.compile("latency|cycles|penalty|stall|conflicts|split")  # less of these is better
 # What the compiler never looks at: caches, banks, prediction and the out-of-order core's queues.
@@ -58,20 +60,48 @@ def candidates(machine: Machine) -> Iterator[tuple[str, Machine]]:
 def resource_use(run: Run) -> Counter[str]:
     """For each of the machine's resources, the cycles for which the run's instructions took one."""
     used, units = Counter[str](), run.program.target.units
-    for line, count in zip(run.program.code.lines, run.counts.tolist(), strict=True):
+    for line, times in zip(run.program.code.lines, run.counts.tolist(), strict=True):
         instruction = line.instruction
         if instruction.size and instruction.unit != "nop" and instruction.unit in units:
             for resource in line.resources or units[instruction.unit].choices[0]:
-                used[resource] += count * instruction.hold
+                used[resource] += times * instruction.hold
     return used
+
+
+class _Enough(Exception):
+    pass
+
+
+class _Brief:
+    """A host that stops a driver after its first calls. A signature makes thousands, much alike."""
+
+    def __init__(self, host: Host) -> None:
+        self.host, self.array, self.branch, self.calls = host, host.array, host.branch, count()
+
+    def call(self, routine: str, *arrays: Any) -> None:
+        if next(self.calls) == PROBE_CALLS:
+            raise _Enough
+        self.host.call(routine, *arrays)
+
+
+def _probe(session: Session, routines: int) -> Callable[[Program], int]:
+    """The cycles of a short run. A set-up or a cold start would weigh too much in the shortest."""
+    trace, most = session.trace, 32 * PROBE_BYTES if session.cold or routines > 1 else PROBE_BYTES
+    inputs = trace.sample(min(most, session.bytes))
+
+    def driver(host: Host, **inputs: Any) -> None:
+        with suppress(_Enough):
+            trace.driver(_Brief(host), **inputs)
+
+    return lambda program: program.driven_by(driver).run(cold=session.cold, **inputs).cycles
 
 
 class _Screen:
     """Guesses the share of a run's cycles that a change would save, erring on the hopeful side."""
 
-    def __init__(self, run: Run, blocks: int, probe: Callable[[Program], Run]) -> None:
+    def __init__(self, run: Run, blocks: int, probe: Callable[[Program], int]) -> None:
         self.run, self.program, self.probe = run, run.program, probe
-        self.groups, self.probed = blocks / run.program.trace.interleave, probe(run.program).cycles
+        self.groups, self.probed = blocks / run.program.trace.interleave, probe(run.program)
         self.executed = list(zip(run.program.code.lines, run.counts.tolist(), strict=True))
 
     def _registers(self) -> float:
@@ -92,11 +122,10 @@ class _Screen:
 
     def _latencies(self, new: Target) -> float:
         """The cycles that branches save, and twice the path's, as a loop's trips cannot overlap."""
-        old, graph = self.program.target, self.program.graph()
-        for before, _, edge in graph.edges(data=True):
-            unit = graph.nodes[before]["unit"]
-            edge["latency"] -= min(edge["latency"], old.units[unit].latency - new.units[unit].latency)
-        path = self.program.critical_path - dataflow.critical_path(graph)
+        old, graph = self.program.target, self.program.shared_graph
+        saved = {name: unit.latency - new.units[name].latency for name, unit in old.units.items()}
+        sooner = {node: cycles for node, own in graph.nodes(data=True) if (cycles := saved[own["unit"]])}
+        path = self.program.critical_path - dataflow.critical_path(graph, sooner) if sooner else 0
         jumps = ((line.instruction, n) for line, n in self.executed if line.instruction.jumps)
         branches = sum(n * (old.latency(jump) - new.latency(jump)) for jump, n in jumps)
         return (2 * path * self.groups + branches) / self.run.cycles
@@ -112,7 +141,7 @@ class _Screen:
             return self._units(new)
         if old.exposed and new.units != old.units:
             return self._latencies(new)
-        return 1 - self.probe(self.program.timed_on(machine)).cycles / self.probed
+        return 1 - self.probe(self.program.timed_on(machine)) / self.probed
 
 
 def most_helpful(
@@ -123,10 +152,7 @@ def most_helpful(
     machines = dict(candidates(program.machine))
     promise = dict.fromkeys(machines, 1.0)
     if not thorough:
-        # A set-up or a cold start would weigh too much in a short probe.
-        most = 32 * PROBE_BYTES if session.cold or len(run.by_routine) > 1 else PROBE_BYTES
-        inputs = program.trace.sample(min(most, session.bytes))
-        screen = _Screen(run, blocks, partial(Program.run, cold=session.cold, **inputs))
+        screen = _Screen(run, blocks, _probe(session, len(run.by_routine)))
         promise = {key: screen.promise(key, machine) for key, machine in machines.items()}
     lines = 0
     for key in sorted((key for key in machines if promise[key] > 0), key=lambda key: -promise[key]):

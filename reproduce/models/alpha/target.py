@@ -125,9 +125,9 @@ class Alpha(Target):
         tables: dict[tuple[object, int], int] = {}
         for node, access in accesses:
             if node.instruction in extensions.ALIASED:
-                node.operands["table"] = tables.setdefault((access.region, access.offset), len(tables))
+                node.set(table=tables.setdefault((access.region, access.offset), len(tables)))
                 if access.region in written:
-                    node.instruction = extensions.ALIASED[node.instruction]
+                    node.become(extensions.ALIASED[node.instruction], node.operands)
 
     def memory_delay(self, earlier: Node, later: Node) -> int:
         return 0  # the load/store queue keeps the order, and forwards

@@ -1,12 +1,11 @@
 """The StrongARM: ARMv4 on a single-issue pipeline with interlocks, two caches and a mini-cache."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, ClassVar
 
 from reproduce.compiler.code import Code, Extent, Frame, Line, Section
 from reproduce.compiler.function import Block, Function, Node, Value, Variable
-from reproduce.compiler.instruction import Instruction
+from reproduce.compiler.instruction import Instruction, holding
 from reproduce.compiler.target import Form, Margin, Options, Target, Timing, Unit, one_by_one
 from reproduce.tracing.operations import MASK
 
@@ -42,15 +41,17 @@ def _post_index(block: Block, variable: Variable) -> None:
         return
     if not all(n.instruction in POST_INDEXED and n.sources.index(variable.inside) == 0 for n in users):
         return
-    offsets: list[Any] = [node.operands["n"] for node in users]
-    stride = int(str(steps[0].operands["n"])) * (1 if steps[0].instruction is ADD else -1)
+    offsets = [node.operands["n"] for node in users]
+    stride = steps[0].operands["n"] * (1 if steps[0].instruction is ADD else -1)
     if 0 not in offsets or max(map(abs, offsets)) + abs(stride) > 255:
         return
     first = offsets.index(0)
-    users[first].instruction = POST_INDEXED[users[first].instruction]
-    users[first].operands |= {"e": variable.next, "n": stride}
+    stepping = users[first]
+    stepping.become(
+        POST_INDEXED[stepping.instruction], {**stepping.operands, "e": variable.next, "n": stride}
+    )
     for node, offset in zip(users[first + 1 :], offsets[first + 1 :], strict=True):
-        node.operands |= {"p": variable.next, "n": offset - stride}
+        node.set(p=variable.next, n=offset - stride)
     block.nodes.remove(steps[0])
 
 
@@ -59,13 +60,13 @@ def _share_masks(function: Function) -> None:
     entry = function.body.block(0).nodes
     entry.sort(key=lambda node: node.instruction is not CONSTANT)  # before either mask's readers
     loads = [node for node in entry if node.instruction is CONSTANT]
-    holders = {int(node.operands["n"]): node.value("d") for node in loads}  # type: ignore[arg-type]
+    holders = {node.operands["n"]: node.value("d") for node in loads}
     instead = {
         value: holders[~n & MASK] for n, value in holders.items() if n >> 31 == 0 and ~n & MASK in holders
     }
     for node in function.body.nodes():
         if node.instruction is AND and node.value("b") in instead:
-            node.instruction, node.operands["b"] = BIC, instead[node.value("b")]
+            node.become(BIC, {**node.operands, "b": instead[node.value("b")]})
     function.remove_dead()
 
 
@@ -101,7 +102,7 @@ class Arm(Target):
         latencies |= {"load": parameters["load_latency"], "multiply": multiply, "register shift": shift}
         self.units = {name: Unit(latency, (("issue",),)) for name, latency in latencies.items()}
         self.holds = holds = {"multiply": max(1, multiply - 1), "register shift": shift}
-        self.instructions = [replace(i, hold=holds[i.unit]) if i.unit in holds else i for i in INSTRUCTIONS]
+        self.instructions = [holding(i, holds[i.unit]) if i.unit in holds else i for i in INSTRUCTIONS]
 
     @classmethod
     def fault(cls, parameters: Mapping[str, Any]) -> str:

@@ -36,7 +36,7 @@ def _look_ups(function: Function, makers: Makers) -> dict[Node, LookUp]:
     """Those into constant tables, with an index that is made in a data register and fits a half."""
     found = {}
     for user in function.body.nodes():
-        node = makers.get(user.operands.get("p"))  # type: ignore[arg-type]
+        node = makers.get(user.value("p")) if user.access else None
         if user.access and node and node.instruction in isa.SCALED:
             base, move = makers.get(node.value("p")), makers.get(node.value("q"))
             small = all(0 < factor * term.bits < HALF for term, factor in user.access.unknowns)
@@ -73,7 +73,7 @@ def add_in_data_registers(function: Function) -> None:
                 start = _made(nodes, isa.FROM_POINTER, node, a=base)
                 offset = _made(nodes, isa.SHIFT_LEFT, node, a=index, n=scale) if scale else index
                 total = _made(nodes, isa.ADD, node, a=start, b=offset)
-                node.instruction, node.operands = isa.TO_POINTER, {"a": total, "d": node.value("d")}
+                node.become(isa.TO_POINTER, {"a": total, "d": node.value("d")})
             nodes.append(node)
         block.nodes = nodes
     function.remove_dead()
@@ -87,7 +87,7 @@ def _byte(index: Value, makers: Makers) -> tuple[Value, int] | None:
     if node and node.instruction is isa.SHIFT_RIGHT and node.operands["n"] == 24:
         return node.value("a"), 3
     if node and node.instruction is isa.EXTRACT:
-        position, length = divmod(makers[node.value("c")].operands["n"], 256)  # type: ignore[operator]
+        position, length = divmod(makers[node.value("c")].operands["n"], 256)
         return (node.value("a"), position // 8) if length == 8 and position % 8 == 0 else None
     return None
 

@@ -12,7 +12,7 @@ Walk = list[tuple[Node, int]]  # accesses in order, and the direction in which e
 
 
 def _offset(node: Node) -> int:
-    return int(node.operands["n"])  # type: ignore[arg-type]
+    return int(node.operands["n"])
 
 
 def _walk(accesses: list[Node], stride: int) -> Walk:
@@ -56,18 +56,18 @@ def _start(before: Block, variable: Variable, offset: int) -> Value:
 def _through_index(before: Block, variable: Variable, walk: Walk, index: str) -> None:
     before.add(Node(set_index(index), {"p": _start(before, variable, _offset(walk[0][0]))}))
     for node, direction in walk:
-        node.instruction = streaming(bool(node.instruction.stores), index, direction)
-        del node.operands["p"], node.operands["n"]
+        data = {name: value for name, value in node.operands.items() if name not in ("p", "n")}
+        node.become(streaming(bool(node.instruction.stores), index, direction), data)
 
 
 def _through_pointer(before: Block, variable: Variable, walk: Walk) -> None:
     variable.first, pointer = _start(before, variable, _offset(walk[0][0])), variable.inside
     for node, direction in walk:
         storing, width = bool(node.instruction.stores), node.instruction.width
-        node.operands |= {"p": pointer, "n": 0}
-        node.instruction = stepping(storing, width, direction) if direction else access(storing, width, 0)
+        operands = {**node.operands, "p": pointer, "n": 0}
         if direction:
-            node.operands["e"] = pointer = Value("pointer", "P")
+            operands["e"] = pointer = Value("pointer", "P")
+        node.become(stepping(storing, width, direction) if direction else access(storing, width, 0), operands)
     variable.next = pointer
 
 

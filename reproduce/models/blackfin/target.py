@@ -1,12 +1,11 @@
 """The Blackfin as the compiler sees it, at each of Bassalee and Kaeli's three levels."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from reproduce.compiler.code import Code, Extent, Frame, Line, Packet, Section
 from reproduce.compiler.function import Block, Function, Node, Region, Value, Variable
-from reproduce.compiler.instruction import Instruction
+from reproduce.compiler.instruction import Instruction, holding
 from reproduce.compiler.selection import Selector
 from reproduce.compiler.target import Form, Margin, Options, Resources, Target, Timing, Unit
 
@@ -74,7 +73,7 @@ def _keep_constants(function: Function, bundles: bool) -> None:
         for node in list(block.nodes):
             slow = node.instruction in isa.CONSTANTS["word"] and (bundles or node.instruction.hold > 1)
             if slow and (value := node.value("d")).invariant and value in looped:
-                node.operands["d"] = made = Value("word", "D", invariant=True)
+                node.set(d=(made := Value("word", "D", invariant=True)))
                 copy = Node(isa.MOVES["word", "word"], {"a": made, "d": value})
                 block.nodes.insert(block.nodes.index(node) + 1, copy)
 
@@ -126,13 +125,16 @@ class Blackfin(Target):
             "branch": Unit(1, _ALONE),
             "loop": Unit(0, ((),)),
         }
-        self.instructions = [*isa.SELECTABLE, replace(isa.MULTIPLY, hold=parameters["multiply_latency"])]
+        self.instructions = [*isa.SELECTABLE, holding(isa.MULTIPLY, parameters["multiply_latency"])]
         self.instructions += isa.DISJOINT * coding.bundles + [isa.EXTRACT] * coding.extract
         self.rules = isa.RULES + isa.FIELD_RULES * coding.extract
 
     @classmethod
     def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
         return tuple(cls.codings)
+
+    def selects_by(self) -> Hashable:
+        return super().selects_by(), self.parameters["hardware_loops"]
 
     # Costs
 
@@ -144,7 +146,7 @@ class Blackfin(Target):
             return int(self.parameters["pointer_load_latency" if into_pointer else "load_latency"])
         return 1 if instruction.unit == "nop" else super().latency(instruction)
 
-    def issues(self, node: Node) -> Sequence[Resources]:
+    def issues(self, node: Node) -> tuple[Resources, ...]:
         """A long offset keeps an access out of bundles. A block's graph disregards that, as a loop's
         pointers move on and so need shorter offsets than its unrolled copies."""
         return _ALONE if node.instruction.width and node.instruction.size == 4 else super().issues(node)

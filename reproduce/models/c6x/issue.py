@@ -56,3 +56,10 @@ def ways(instruction: Instruction, c64x: bool) -> list[Way]:
                 for name in _crossable(instruction, letter, c64x):
                     found.append(Way((unit, "issue", f"X{side + 1}"), own | {name: 1 - side}, name))
     return sorted(found, key=lambda way: bool(way.crossed))
+
+
+@cache
+def open_to(instruction: Instruction, c64x: bool, *files: str) -> tuple[tuple[str, ...], ...]:
+    """The resources of each way that suits these files of its sources and results."""
+    sides = set(zip((*instruction.sources, *instruction.results), map(SIDES.index, files), strict=True))
+    return tuple(way.resources for way in ways(instruction, c64x) if sides.issuperset(way.sides.items()))

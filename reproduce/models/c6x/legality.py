@@ -4,8 +4,8 @@ It shares no table with the scheduler. Latencies are not its business: the execu
 land after its delay slots, so an instruction that comes too early computes the wrong thing.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 from reproduce.compiler.code import Code, Line, Packet
@@ -24,23 +24,29 @@ C64X_ONLY = "andn", "swap2", "swap4", "rotl"
 
 def mnemonic(line: Line) -> str:
     """The first word after any predicate."""
-    return next(word for word in line.instruction.syntax.split() if word[0] != "[")
+    words = line.instruction.syntax.split()
+    return words[words[0][0] == "["]
+
+
+@cache
+def _units(name: str, c64x: bool) -> str:
+    tables = [C62X_UNITS, C64X_UNITS] if c64x else [C62X_UNITS]
+    return "".join(units for table in tables for units, names in table.items() if name in names.split())
 
 
 def _foreign(line: Line, name: str) -> bool:
-    return str(line.operands[name])[0] != "AB"[int(line.resources[0][1]) - 1]
+    return bool((line.operands[name][0] == "A") != (line.resources[0][1] == "1"))
 
 
 def crossed(line: Line) -> list[str]:
     """The sources that come over the cross path."""
     plain = line.resources and not line.instruction.width and not line.instruction.jumps
-    return [name for name in line.instruction.sources if plain and _foreign(line, name)]
+    return [name for name in line.instruction.sources if _foreign(line, name)] if plain else []
 
 
-def _line_fault(line: Line, c64x: bool) -> str:
-    name, letter, over = mnemonic(line), line.resources[0][0], crossed(line)
-    tables = [C62X_UNITS, C64X_UNITS] if c64x else [C62X_UNITS]
-    units = "".join(letters for table in tables for letters, names in table.items() if name in names.split())
+def _line_fault(line: Line, over: list[str], c64x: bool) -> str:
+    name, letter = mnemonic(line), line.resources[0][0]
+    units = _units(name, c64x)
     if (units or name in C64X_ONLY) and letter not in units:  # a user's own instruction is in no table
         return f".{letter} cannot run it"
     own = ("p", "b") if line.instruction.width else ("d",)
@@ -64,27 +70,28 @@ def _line_fault(line: Line, c64x: bool) -> str:
     return ""
 
 
+def _most(items: list[str]) -> int:
+    return max(map(items.count, items), default=0)
+
+
 def _packet_fault(packet: Packet, parameters: Mapping[str, Any]) -> str:
     lines = [line for line in packet if line.instruction.unit != "nop"]
     if len(lines) > parameters["issue_width"]:
         return "too many instructions"
+    crossings = []
     for line in lines:
-        if fault := _line_fault(line, parameters["generation"] == "c64x"):
+        if fault := _line_fault(line, over := crossed(line), parameters["generation"] == "c64x"):
             return f"`{line}`: {fault}"
-    if any(
-        n > parameters[f"{unit[0].lower()}_units"]
-        for unit, n in Counter(x.resources[0] for x in lines).items()
-    ):
+        crossings += [line.resources[0][1]] * len(over)
+    units = [line.resources[0] for line in lines]
+    if any(units.count(unit) > parameters[f"{unit[0].lower()}_units"] for unit in units):
         return "a unit is used twice"
-    if (
-        max(Counter(x.resources[0][1] for x in lines if crossed(x)).values(), default=0)
-        > parameters["cross_paths"]
-    ):
+    if _most(crossings) > parameters["cross_paths"]:
         return "a cross path is used twice"
-    paths = Counter(str(x.operands.get("d") or x.operands["a"])[0] for x in lines if x.instruction.width)
-    if max(paths.values(), default=0) > parameters["d_units"]:
+    paths = [str(x.operands.get("d") or x.operands["a"])[0] for x in lines if x.instruction.width]
+    if _most(paths) > parameters["d_units"]:
         return "two accesses have their data in one file"
-    if max(Counter(r for x in lines if not x.instruction.jumps for r in x.reads).values(), default=0) > 4:
+    if _most([register for x in lines if not x.instruction.jumps for register in x.reads]) > 4:
         return "a register is read more than four times"
     return ""
 

@@ -4,9 +4,9 @@ What is made from constants and arguments alone is on both sides for the asking:
 out, and it is then made on each side that uses it.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from reproduce.compiler import dependences
 from reproduce.compiler.function import Block, Function, Lifetimes, Node, Value
 from reproduce.compiler.instruction import Instruction
 from reproduce.compiler.order import copy_of
-from reproduce.compiler.schedule import padded
 from reproduce.compiler.target import Options, Target
+from reproduce.dataflow.arrays import as_bits, ints, numbered, padded
 
 from .issue import SIDES, Way
 from .side_search import FREE, Problem, search
@@ -28,11 +28,7 @@ Edges = list[list[tuple[int, int, int]]]  # node -> (predecessor, latency, opera
 
 
 def _invariant(node: Node) -> bool:
-    return any(value.invariant for value in node.results)
-
-
-def _ints(values: Any, *shape: int) -> Any:
-    return np.array(values, dtype=np.int32).reshape(-1, *shape)
+    return bool(node.results) and node.results[0].invariant
 
 
 def _urgent_first(block: Block, target: Target) -> tuple[list[Node], Edges]:
@@ -44,10 +40,12 @@ def _urgent_first(block: Block, target: Target) -> tuple[list[Node], Edges]:
     order = sorted(range(len(nodes)), key=lambda j: -height[j])
     rank = {j: k for k, j in enumerate(order)}
     incoming: Edges = [[] for _ in nodes]
+    stalls = target.parameters["cross_path_stall"]
     for i, j, latency in edges:
-        stalls = target.parameters["cross_path_stall"] and not nodes[i].instruction.loads
-        operand = sum(1 << k for k, value in enumerate(nodes[j].sources) if value in nodes[i].results)
-        incoming[rank[j]].append((rank[i], latency, operand * stalls))
+        operand = 0
+        if stalls and not nodes[i].instruction.loads:
+            operand = sum(1 << k for k, value in enumerate(nodes[j].sources) if value in nodes[i].results)
+        incoming[rank[j]].append((rank[i], latency, operand))
     return [nodes[j] for j in order], incoming
 
 
@@ -55,6 +53,15 @@ def _sides(instruction: Instruction, way: Way) -> list[int]:
     """Of three sources, and then of the result or, failing that, the unit."""
     sources = [way.sides.get(name, FREE) for name in instruction.sources]
     return [*[*sources, FREE, FREE, FREE][:3], way.sides.get("d", int(way.resources[0][1]) - 1)]
+
+
+def _objections(instruction: Instruction, way: Way) -> int:
+    """See `Problem.way_objects`."""
+    *sources, own = _sides(instruction, way)
+    crossing = 4 << 3 * instruction.sources.index(way.crossed) if way.crossed else 0
+    return (
+        sum(2 >> side << 3 * k for k, side in enumerate(sources) if side != FREE) | crossing | 2 >> own << 9
+    )
 
 
 class _Chooser:
@@ -90,7 +97,7 @@ class _Chooser:
         positions = sorted(life.position[node] for node in nodes)
         for value in dict.fromkeys(v for node in nodes for v in node.sources + node.results):
             if not value.invariant:
-                span = np.searchsorted(positions, (life.start[value], life.end[value]))
+                span = bisect_left(positions, life.start[value]), bisect_left(positions, life.end[value])
                 self.lives.append((self.number[value], *span))
         self.nodes += nodes
         self.block_start.append(len(self.nodes))
@@ -104,29 +111,32 @@ class _Chooser:
         target, nodes, number = self.target, self.nodes, self.number
         resource = {name: j for j, name in enumerate(target.resources)}
         follows = {v.next: number[v.inside] for v in self.variables}
-        edges = _ints([edge for edges in self.incoming for edge in edges], 3)
+        edges = padded([edge for edges in self.incoming for edge in edges], 3)
+        taken = padded([[resource[name] for name in way.resources] for _, way in self.ways], 3)
         latencies = [target.latency(node.instruction) for node in nodes]
         return Problem(
-            block_start=_ints(self.block_start),
+            block_start=ints(self.block_start),
             weight=np.array([min(block.weight, 1 << 20) for block in self.blocks], dtype=np.int64),
-            edge_start=_ints(np.cumsum([0, *map(len, self.incoming)])),
+            edge_start=ints(np.cumsum([0, *map(len, self.incoming)])),
             edge_from=edges[:, 0].copy(),
             edge_latency=edges[:, 1].copy(),
             edge_operand=edges[:, 2].copy(),
-            latency=_ints(latencies),
-            memory=_ints([resource.get(node.memory, -1) for node in nodes]),
-            early=_ints(self.early),
-            operands=_ints([self._operands(node) for node in nodes], 4),
-            way_start=_ints([self.spans[node.instruction] for node in nodes], 2),
-            way_sides=_ints([_sides(*entry) for entry in self.ways], 4),
-            way_resources=padded([[resource[r] for r in way.resources] for _, way in self.ways] + [[0] * 3]),
-            way_crossed=_ints([1 << i.sources.index(w.crossed) if w.crossed else 0 for i, w in self.ways]),
-            capacity=_ints(list(target.resources.values())),
-            variables=_ints([(number[v.inside], number[v.result]) for v in self.variables], 2),
-            follows=_ints([follows.get(node.results[0], -1) if node.results else -1 for node in nodes]),
-            life_start=_ints(self.life_start),
-            lives=_ints(self.lives, 3),
-            room=_ints([len(target.files[name]) - SPARE for name in SIDES]),
+            latency=ints(latencies),
+            memory=ints([1 << resource[node.memory] if node.memory else 0 for node in nodes]),
+            early=ints(self.early),
+            operands=padded([self._operands(node) for node in nodes]),
+            way_start=padded([self.spans[node.instruction] for node in nodes]),
+            way_sides=padded([_sides(*entry) for entry in self.ways]),
+            way_resources=taken,
+            way_bits=as_bits(taken),
+            way_objects=ints([_objections(*entry) for entry in self.ways]),
+            way_crossed=ints([1 << i.sources.index(w.crossed) if w.crossed else 0 for i, w in self.ways]),
+            capacity=ints(target.resources.values()),
+            variables=padded([(number[v.inside], number[v.result]) for v in self.variables], 2),
+            follows=ints([follows.get(node.results[0], -1) if node.results else -1 for node in nodes]),
+            life_start=ints(self.life_start),
+            lives=padded(self.lives, 3),
+            room=ints([len(target.files[name]) - SPARE for name in SIDES]),
             values=len(number),
             invariants=len(self.invariants),
             horizon=sum(latencies) + 3 * len(nodes) + 2,
@@ -141,17 +151,14 @@ class _Chooser:
         makers = {node.results[0]: node for node in nodes if node.results}
         owners = [*nodes, *(makers.get(v.next) for v in variables)]
         parity = np.array([n.origin.block & 1 if n and n.origin else 0 for n in owners], dtype=np.int8)
-        kinds: dict[object, int] = {}
-        genes = _ints([kinds.setdefault(gene, len(kinds)) for gene in (*(n.gene for n in nodes), *variables)])
+        genes = numbered([*(node.gene for node in nodes), *variables])
         # Start with the variables dealt out singly or in pairs, or with a side for each interleaved block.
         count = np.arange(len(variables))
         starts = np.array(
             [np.r_[[FREE] * len(nodes), c & 1] for c in (count, count >> 1)] + [parity], np.int8
         )
         steps = max(STEPS, options.steps) // max(len(nodes), 100)
-        side, chosen, cycles = search(
-            self._problem(), starts, _ints(lots), genes, parity, options.seed, steps
-        )
+        side, chosen, cycles = search(self._problem(), starts, ints(lots), genes, parity, options.seed, steps)
         for node, cycle in zip(nodes, cycles.tolist(), strict=True):
             node.hint = cycle
         for value, j in self.number.items():
@@ -177,7 +184,7 @@ def assign_sides(function: Function, target: Target, ways: Ways, options: Option
             copies[value, file] = copy = Value(target.word, file, invariant=True)
             if node := makers.get(value):
                 sources = {name: invariant_on(node.value(name), file) for name in node.instruction.sources}
-                made[node].append(replace(node, operands=node.operands | sources | {"d": copy}))
+                made[node].append(replace(node, operands={**node.operands, **sources, "d": copy}))
             else:
                 entry.append(Node(target.move(file, value.file), {"a": value, "d": copy}))
         return copies[value, file]
@@ -193,12 +200,12 @@ def assign_sides(function: Function, target: Target, ways: Ways, options: Option
         for name, side in way.sides.items():
             value = node.value(name)
             if value.invariant:
-                node.operands[name] = invariant_on(value, SIDES[side])
+                node.set(**{name: invariant_on(value, SIDES[side])})
             elif value.file != SIDES[side] and name != "d":
                 moved.setdefault(node, []).append(
                     move := copy_of(target, value, Value(target.word, SIDES[side]))
                 )
-                node.operands[name] = move.value("d")
+                node.set(**{name: move.value("d")})
     for block in function.body.blocks():
         block.nodes = [new for node in block.nodes for new in made.get(node, [*moved.get(node, ()), node])]
     function.body.block(0).nodes[:0] = entry

@@ -44,7 +44,7 @@ class C6x(Target):
 
     def __init__(self, parameters: Mapping[str, Any], style: str) -> None:
         super().__init__(parameters, style)
-        self.c64x = parameters["generation"] == "c64x"
+        self.c64x, self.stalls = parameters["generation"] == "c64x", parameters["cross_path_stall"]
         self.instructions = instructions.C64X if self.c64x else instructions.C62X
         # Predicates late, as loops need them; registers that must be saved last. B15 is the stack pointer.
         numbers = [*range(3, 10), *range(16, parameters["registers"]), 0, 1, 2, *range(10, 16)]
@@ -74,7 +74,6 @@ class C6x(Target):
             )
             for unit in issue.LETTERS
         } | {"nop": Unit(1, ((),))}
-        self._issues: dict[tuple[object, ...], list[Resources]] = {}
 
     def _ways(self, instruction: Instruction) -> list[issue.Way]:
         return issue.ways(instruction, self.c64x)
@@ -86,18 +85,13 @@ class C6x(Target):
     def passes(self, function: Function, options: Options) -> None:
         assign_sides(function, self, self._ways, options)
 
-    def issues(self, node: Node) -> Sequence[Resources]:
-        sides = {name: issue.SIDES.index(v.file) for name, v in node.operands.items() if isinstance(v, Value)}
-        key = node.instruction, *sides.items()
-        if key not in self._issues:
-            ways = self._ways(node.instruction)
-            self._issues[key] = [way.resources for way in ways if way.sides.items() <= sides.items()]
-        return self._issues[key]
+    def issues(self, node: Node) -> tuple[Resources, ...]:
+        return issue.open_to(node.instruction, self.c64x, *[v.file for v in node.sources + node.results])
 
     def delay(self, producer: Node, value: Value, consumer: Node | None) -> int:
-        computes = consumer and consumer.results and not consumer.access
-        crosses = consumer and computes and consumer.results[0].file != value.file and not producer.access
-        return self.latency(producer.instruction) + bool(crosses and self.parameters["cross_path_stall"])
+        if self.stalls and consumer and consumer.results and not (consumer.access or producer.access):
+            return self.latency(producer.instruction) + (consumer.results[0].file != value.file)
+        return self.latency(producer.instruction)
 
     def move(self, to: str, source: str) -> Instruction:
         return instructions.MOVE
@@ -125,9 +119,7 @@ class C6x(Target):
         p = self.parameters
 
         def crossed(line: Line) -> str:
-            return "".join(
-                str(line.operands[name]) for name in legality.crossed(line) if p["cross_path_stall"]
-            )
+            return "".join(str(line.operands[name]) for name in legality.crossed(line)) if self.stalls else ""
 
         boundary = next((extent.address for extent in memory if extent.kind == "boundary"), 0)
         banks = p["banks"] * p["bank_conflicts"], p["bank_bytes"], p["block_bytes"]

@@ -1,7 +1,5 @@
 """The innermost loops of a job's main routine: their graphs, their schedules and their cycles."""
 
-from copy import copy
-from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,7 +11,6 @@ from reproduce.compiler.code import Packet
 from reproduce.compiler.pipeline import select
 from reproduce.models.in_order import profile
 from reproduce.tracing import Host
-from reproduce.tracing.session import session
 
 from .runs import Job, inputs, program
 
@@ -39,11 +36,11 @@ def _one_product(host: Host) -> None:
 @cache
 def inner_loops(job: Job) -> list[InnerLoop]:
     """In the order of the source. For a level with hardware loops."""
-    compiled, given = copy(program(job)), inputs(job)
+    compiled, given = program(job), inputs(job)
     if job.algorithm == "ecdsa":
-        compiled.trace, given = replace(compiled.trace, driver=_one_product), {}
+        compiled, given = compiled.driven_by(_one_product), {}
     name, code, target = compiled.trace.main, compiled.code, compiled.target
-    function = select(name, session(compiled.trace.routines[name]), target, compiled.tables, compiled.options)
+    function = select(compiled.trace, name, target, compiled.options, looped=False).copy()
     target.passes(function, compiled.options)
     schedules = {section.label: section.packets for section in compiled.routines[name].scheduled}
     spent, counts, found = profile(compiled, **given), compiled.run(**given).counts, []
