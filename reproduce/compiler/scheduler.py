@@ -13,6 +13,7 @@ from reproduce.tracing.jit import fast
 
 GRAIN = 16  # priorities count sixteenths of a cycle
 UNLIMITED = 1 << 20
+U = np.uint32  # an unsigned index needs no test for counting from the end
 # Each try: how much the given order counts beside the path, and how many cycles off the longest path
 # an instruction may be if it takes a register.
 TRIES = np.array([(0, UNLIMITED), (0, 6), (8, UNLIMITED), (8, 4), (0, 2), (32, 8), (256, UNLIMITED)])
@@ -68,10 +69,16 @@ def _pass(
 
     One function, as Numba counts references to every array at every call.
     """
-    edge_start, edge_from, edge_latency = p.edge_start, p.edge_from, p.edge_latency
-    way_span, ways, way_bits, capacity = p.way_span, p.ways, p.way_bits, p.capacity
+    edge_start, edge_from, edge_latency = p.edge_start.view(U), p.edge_from.view(U), p.edge_latency
+    way_span, ways, way_bits, capacity = p.way_span.view(U), p.ways, p.way_bits, p.capacity
     hold, tail, limit = p.hold, p.tail, p.limit
-    sources, reads, results, file, last_use = p.sources, p.reads, p.results, p.file, p.last_use
+    sources, reads, results, file, last_use = (
+        p.sources,
+        p.reads,
+        p.results,
+        p.file.view(U),
+        p.last_use.view(U),
+    )
     n, pressure, longest = len(hold), p.pressure.copy(), 1
     waiting, earliest = np.zeros(n, dtype=np.int32), tail.copy()
     for e in range(len(edge_from)):
@@ -83,10 +90,11 @@ def _pass(
     while rows < 2 * longest + 2:
         rows *= 2
     used = np.zeros((rows, len(capacity)), dtype=np.int32)  # a ring over the cycles
+    ring = U(rows - 1)
     full = np.zeros(rows, dtype=np.int64)  # a bit for each resource that is used up
     live, read = last_use == n, np.zeros((len(file), 2), dtype=np.int32)
-    ready, count = np.empty(n, dtype=np.int32), 0  # by rising priority
-    fresh, new = np.empty(n, dtype=np.int32), 0
+    ready, count = np.empty(n, dtype=U), 0  # by rising priority
+    fresh, new = np.empty(n, dtype=U), 0
     for j in range(n):
         if waiting[j] == 0:
             fresh[new] = j
@@ -95,14 +103,14 @@ def _pass(
     while placed < n:
         for f in range(new):
             k = count
-            while k and priority[ready[k - 1]] > priority[fresh[f]]:
-                ready[k] = ready[k - 1]
+            while k and priority[ready[U(k - 1)]] > priority[fresh[f]]:
+                ready[U(k)] = ready[U(k - 1)]
                 k -= 1
             ready[k] = fresh[f]
             count += 1
         new, found, at, choice = 0, -1, 0, 0
         for k in range(count - 1, -1, -1):
-            j = ready[k]
+            j = ready[U(k)]
             at = cycle + hold[j] - 1
             if p.closes and placed == 0:
                 if j != n - 1:
@@ -112,7 +120,7 @@ def _pass(
                 continue
             choice, taken = way_span[j, 0], 0
             for t in range(at - hold[j] + 1, at + 1):
-                taken |= full[t & (rows - 1)]
+                taken |= full[t & ring]
             while choice < way_span[j, 1] and way_bits[choice] & taken:
                 choice += 1
             fits = choice < way_span[j, 1]
@@ -133,15 +141,17 @@ def _pass(
                     grows += w >= 0 and not live[w] and file[w] == file[v] and last_use[w] <= start
                 if grows > 0:
                     fits = priority[j] + window * GRAIN >= priority[ready[count - 1]]
-                    for q in range(start, top + 1 if fits else start):
-                        if pressure[file[v], q] + grows > limit[file[v]]:
+                    for q in range(top if fits else -1, start - 1, -1):
+                        if pressure[file[v], U(q)] + grows > limit[file[v]]:
                             fits = False
                             break
             if fits:
                 found = k
                 break
         if found < 0:
-            used[cycle & (rows - 1)] = full[cycle & (rows - 1)] = 0
+            full[cycle & ring] = 0
+            for resource in range(len(capacity)):
+                used[cycle & ring, resource] = 0
             cycle += 1
             if cycle > give_up:
                 return cycle
@@ -149,19 +159,19 @@ def _pass(
         j = ready[found]
         count -= 1
         for k in range(found, count):
-            ready[k] = ready[k + 1]
+            ready[U(k)] = ready[U(k + 1)]
         before_end[j], way[j], sequence[n - 1 - placed] = at, choice, j
         placed += 1
         length = max(length, at)
         for c in range(ways.shape[1]):
             resource = ways[choice, c]
             for t in range(at - hold[j] + 1, at + 1 if resource >= 0 else 0):
-                used[t & (rows - 1), resource] += 1
-                full[t & (rows - 1)] |= (used[t & (rows - 1), resource] >= capacity[resource]) << resource
+                used[t & ring, resource] += 1
+                full[t & ring] |= (used[t & ring, resource] >= capacity[resource]) << resource
         for t in range(results.shape[1]):
             if results[j, t] >= 0:
                 for q in range(j, top + 1):
-                    pressure[results[j, t], q] -= 1
+                    pressure[U(results[j, t]), U(q)] -= 1
         for s in range(sources.shape[1]):
             v = sources[j, s]
             if v >= 0:
@@ -169,7 +179,7 @@ def _pass(
                 if not live[v]:
                     live[v] = True
                     for q in range(last_use[v], top + 1):
-                        pressure[file[v], q] += 1
+                        pressure[file[v], U(q)] += 1
         for e in range(edge_start[j], edge_start[j + 1]):
             i = edge_from[e]
             earliest[i] = max(earliest[i], at + edge_latency[e])

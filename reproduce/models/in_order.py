@@ -4,7 +4,9 @@ A packet is one line or a bundle. Caches block: a miss stops the machine while t
 Stores bring no line in, and leave through a write buffer that is taken never to fill.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain, count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +23,7 @@ from .cache import Cache, hits
 CAUSES = "issue", "multi-cycle", "branch", "bank conflict", "instruction miss", "data miss"
 ISSUE, MULTI_CYCLE, BRANCH, BANK, FETCH_MISS, DATA_MISS = range(len(CAUSES))
 OPENS, CYCLES, TAKEN, UNTAKEN, CAUSE, LAG, LAGGED, ADDRESS, ACCESSES, WIDTH, LOADS, READS, WRITES = range(13)
+U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
 
 class Cost(NamedTuple):
@@ -46,27 +49,27 @@ class Caches(NamedTuple):
 
 
 @fast_with(cache)
-def _misses(row: Any, at: int, data: Cache, mini: Cache, mapped: Any) -> int:
-    """The lines that a load brings in. Several accesses are to consecutive, rising addresses."""
-    misses, in_mini = 0, False
-    for k in range(len(mapped)):
-        in_mini |= mapped[k, 0] <= at < mapped[k, 1]
-    for address in range(at, at + row[ACCESSES] * row[WIDTH], row[WIDTH]):
-        hit = hits(mini, address, row[LOADS] > 0) if in_mini else hits(data, address, row[LOADS] > 0)
-        misses += row[LOADS] > 0 and not hit
-    return misses
-
-
-@fast_with(cache)
-def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) -> None:  # noqa: C901
+def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) -> None:
     table, reads, writes, bank_mask = machine
     miss_cycles, instructions, data, mini, mapped = caches
     booked, per_line, ready, writer = state
-    now, start = booked.sum(), 0
-    while start < len(lines):
-        end, began = start + 1, now
-        while end < len(lines) and not table[lines[end], OPENS]:
-            end += 1
+    now, start, lines = booked.sum(), U(0), lines.view(np.uint32)
+
+    def misses(line: int, at: int) -> int:
+        """The lines that a load brings in. Several accesses are to consecutive, rising addresses."""
+        missed, in_mini, loads = 0, False, table[line, LOADS] > 0
+        for k in range(len(mapped)):
+            in_mini |= mapped[k, 0] <= at < mapped[k, 1]
+        for k in range(table[line, ACCESSES]):
+            address = at + k * table[line, WIDTH]
+            hit = hits(mini, address, loads) if in_mini else hits(data, address, loads)
+            missed += loads and not hit
+        return missed
+
+    while start < U(len(lines)):
+        end, began = start + U(1), now
+        while end < U(len(lines)) and not table[lines[end], OPENS]:
+            end += U(1)
         if miss_cycles >= 0 and not hits(instructions, table[lines[start], ADDRESS], True):
             booked[FETCH_MISS] += miss_cycles
             now += miss_cycles
@@ -74,7 +77,8 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
         issue, cause, cycles, bank = now, 0, 0, -1
         for k in range(start, end):
             line = lines[k]
-            for register in reads[table[line, READS] : table[line + 1, READS]]:
+            for r in range(U(table[line, READS]), U(table[line + U(1), READS])):
+                register = reads[r]
                 usable = ready[register] + table[writer[register], LAG] * table[line, LAGGED]
                 if usable > issue:
                     issue, cause = usable, table[writer[register], CAUSE]
@@ -86,7 +90,7 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
             line = lines[k]
             redirect += table[line, TAKEN] if addresses[k] else table[line, UNTAKEN]
             if table[line, ACCESSES] and miss_cycles >= 0:
-                stall = miss_cycles * _misses(table[line], addresses[k], data, mini, mapped)
+                stall = miss_cycles * misses(line, addresses[k])
                 booked[DATA_MISS] += stall
                 issue += stall
             if table[line, ACCESSES] and bank_mask:
@@ -94,7 +98,7 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
                 booked[BANK] += conflict
                 issue, bank = issue + conflict, addresses[k] & bank_mask
         for k in range(start, end):
-            for w in range(table[lines[k], WRITES], table[lines[k] + 1, WRITES]):
+            for w in range(U(table[lines[k], WRITES]), U(table[lines[k] + U(1), WRITES])):
                 ready[writes[w, 0]], writer[writes[w, 0]] = issue + writes[w, 1], lines[k]
 
         booked[ISSUE] += min(cycles, 1)
@@ -115,7 +119,7 @@ class InOrderTiming:
         self, code: Code, cost: Callable[[Line], Cost], caches: Caches | None = None, bank_mask: int = 0
     ) -> None:
         self.names = {name: number for number, name in enumerate(CAUSES)}
-        numbers: dict[str, int] = {}
+        numbers = defaultdict[str, int](count().__next__)
         rows, reads, writes = list[tuple[int, ...]](), list[int](), list[tuple[int, int]]()
         for line, opens in zip(code.lines, code.opens, strict=True):
             c, instruction = cost(line), line.instruction
@@ -123,12 +127,11 @@ class InOrderTiming:
             timing = c.cycles if instruction.size else 0, c.taken, c.untaken, cause, c.lag, c.lagged
             access = instruction.loads + instruction.stores, instruction.width, instruction.loads
             rows.append((opens, *timing, line.address, *access, len(reads), len(writes)))
-            reads += [numbers.setdefault(name, len(numbers)) for name in line.reads]
-            latencies = [*c.latencies, *[c.cycles] * len(line.writes)]
-            writes += zip((numbers.setdefault(n, len(numbers)) for n in line.writes), latencies, strict=False)
+            reads += map(numbers.__getitem__, line.reads)
+            writes += zip(map(numbers.__getitem__, line.writes), chain(c.latencies, repeat(c.cycles)))
         rows.append((*[0] * READS, len(reads), len(writes)))
-        table, written = np.array(rows, dtype=np.int64), np.array(writes, dtype=np.int64).reshape(-1, 2)
-        self.machine = table, np.array(reads, dtype=np.int64), written, bank_mask
+        table, written = np.array(rows, dtype=np.int64), np.array(writes, dtype=np.uint32).reshape(-1, 2)
+        self.machine = table, np.array(reads, dtype=np.uint32), written, bank_mask
 
         self.remembers = caches is not None
         unused = cache.empty(1, 1, 1)
@@ -138,7 +141,7 @@ class InOrderTiming:
 
         self.booked = np.zeros(len(self.names), dtype=np.int64)
         self.per_line = np.zeros(len(code.lines), dtype=np.int64)
-        ready, writer = np.zeros(len(numbers), dtype=np.int64), np.full(len(numbers), len(code.lines))
+        ready, writer = np.zeros(len(numbers), dtype=np.int64), np.full(len(numbers), len(code.lines), U)
         self.state = self.booked, self.per_line, ready, writer
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:

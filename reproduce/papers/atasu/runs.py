@@ -122,7 +122,8 @@ def warm(version: str, direction: str, key_bits: int = 128, setting: Setting = P
 def _from_cold(code: Program, given: dict[str, bytes]) -> list[dict[str, int]]:
     """The causes so far after each call of one cold run. No call here is longer than one chunk."""
     host, marks = MachineHost(code, len(given["data"])), []
-    host.restart(lambda *_: marks.append(host.timing.causes()))
+    timing = host.timing  # an observer that held the host would keep its memory until the next collection
+    host.restart(lambda *_: marks.append(timing.causes()))
     code.trace.driver(host, **given)
     assert len(marks) == host.calls.total()
     return marks
