@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reproduce.dataflow import critical_nodes, critical_path, lower_bound
+from reproduce.dataflow.arrays import as_bits, padded
 
 
 def make(nodes, edges, **capacity):
@@ -28,6 +29,19 @@ def test_the_last_latency_counts():
     assert critical_path(graph) == 1 + 5 + 3
     assert critical_nodes(graph) == [0, 1, 3]
     assert lower_bound(graph) == (9, "path")
+
+
+def test_a_sooner_result_shortens_the_path_until_another_is_longer():
+    graph = make([(1, {}), (5, {}), (2, {}), (3, {})], [(0, 1), (0, 2), (1, 3), (2, 3)])
+    assert [critical_path(graph, {1: saved}) for saved in (1, 3, 9)] == [1 + 4 + 3, 1 + 2 + 3, 1 + 2 + 3]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.integers(0, 40), max_size=4), max_size=5))
+def test_padded_rows_and_their_bits(rows):
+    array = padded(rows, 2)
+    assert array.tolist() == [row + [-1] * (max([2, *map(len, rows)]) - len(row)) for row in rows]
+    assert as_bits(array).tolist() == [sum(1 << n for n in set(row)) for row in rows]
 
 
 def test_a_unit_binds():

@@ -12,6 +12,7 @@ from reproduce.__main__ import main
 from reproduce.models import MACHINES
 from reproduce.report import loading
 from reproduce.report.explain_changes import TIMING_ONLY, candidates
+from reproduce.report.explain_session import Session
 
 TOY = """\
 from reproduce import BlockCipher, loop, table
@@ -89,11 +90,24 @@ def test_candidates_double_resources_and_halve_delays():
 @pytest.mark.parametrize("name", ["c6201", "sa1110", "blackfin", "4w"])
 def test_changes_timed_without_compiling_would_compile_alike(name):
     def code(machine):
-        return [(str(line), line.address) for line in machine.compile(trace).code.lines]
+        program = machine.compile(reproduce.cipher("blowfish").trace())
+        return [(str(line), line.address) for line in program.code.lines]
 
-    trace, base = reproduce.cipher("blowfish").trace(), reproduce.machine(name)
+    base = reproduce.machine(name)
     others = [machine for key, machine in candidates(base) if TIMING_ONLY.search(key)]
     assert others and [code(machine) for machine in others] == [code(base)] * len(others)
+
+
+def test_a_probe_stops_a_signature_early_and_a_cipher_never():
+    def cycles(name):
+        session = Session(reproduce.cipher(name).trace(), 64, False)
+        program = reproduce.machine("clapp").compile(session.trace)
+        return session.probe(program), session.run(program).cycles
+
+    probed, whole = cycles("ecdsa-k163")
+    assert 0 < probed < whole / 20  # 64 of over 4,000 calls
+    probed, whole = cycles("speck")
+    assert probed == whole
 
 
 def test_hash_counts_its_padding_block():

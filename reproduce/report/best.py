@@ -87,7 +87,7 @@ def jobs() -> list[Callable[[], list[Line]]]:
 def exhibits(outcomes: Iterable[Iterable[Line]]) -> dict[str, Any]:
     """`best`, the rest of what is known about each of its rows, and their picture."""
     table = pd.DataFrame([line for outcome in outcomes for line in outcome])
-    table["published"] = [published.values()[key].published for key in table["id"]]
+    table["published"] = table["id"].map({key: row.published for key, row in published.values().items()})
     table = table.round(2)
     details = ["id", "key_bits", *(c for c in table if c not in (*COLUMNS, "id", "key_bits"))]
     return {"best": table[COLUMNS], "best-details": table[details], "best.svg": _picture(table)}

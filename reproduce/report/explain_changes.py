@@ -8,8 +8,6 @@ program that the compiler makes for the changed machine.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import count
 from typing import Any, NamedTuple
 
 from reproduce import dataflow, models
@@ -17,10 +15,8 @@ from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program, Run
 from reproduce.compiler.target import Target
 from reproduce.report.explain_session import Session
-from reproduce.tracing import Host
 
 SHOWN = 3
-PROBE_BYTES, PROBE_CALLS = 128, 64
 LINES_TO_COMPILE = 500  # a short program can afford trials that promise little
 _COSTS = re.compile("latency|cycles|penalty|stall|conflicts|split")  # less of these is better
 # What the compiler never looks at: caches, banks, prediction and the out-of-order core's queues.
@@ -66,34 +62,6 @@ def resource_use(run: Run) -> Counter[str]:
             for resource in line.resources or units[instruction.unit].choices[0]:
                 used[resource] += times * instruction.hold
     return used
-
-
-class _Enough(Exception):
-    pass
-
-
-class _Brief:
-    """A host that stops a driver after its first calls. A signature makes thousands, much alike."""
-
-    def __init__(self, host: Host) -> None:
-        self.host, self.array, self.branch, self.calls = host, host.array, host.branch, count()
-
-    def call(self, routine: str, *arrays: Any) -> None:
-        if next(self.calls) == PROBE_CALLS:
-            raise _Enough
-        self.host.call(routine, *arrays)
-
-
-def _probe(session: Session, routines: int) -> Callable[[Program], int]:
-    """The cycles of a short run. A set-up or a cold start would weigh too much in the shortest."""
-    trace, most = session.trace, 32 * PROBE_BYTES if session.cold or routines > 1 else PROBE_BYTES
-    inputs = trace.sample(min(most, session.bytes))
-
-    def driver(host: Host, **inputs: Any) -> None:
-        with suppress(_Enough):
-            trace.driver(_Brief(host), **inputs)
-
-    return lambda program: program.driven_by(driver).run(cold=session.cold, **inputs).cycles
 
 
 class _Screen:
@@ -152,7 +120,7 @@ def most_helpful(
     machines = dict(candidates(program.machine))
     promise = dict.fromkeys(machines, 1.0)
     if not thorough:
-        screen = _Screen(run, blocks, _probe(session, len(run.by_routine)))
+        screen = _Screen(run, blocks, session.probe)
         promise = {key: screen.promise(key, machine) for key, machine in machines.items()}
     lines = 0
     for key in sorted((key for key in machines if promise[key] > 0), key=lambda key: -promise[key]):

@@ -1,13 +1,32 @@
 """The data that `explain` and `sweep` time a program on."""
 
+from contextlib import suppress
+from itertools import count
 from typing import Any
 
 from reproduce.ciphers import checks
 from reproduce.compiler.program import Program, Run
-from reproduce.tracing import Trace
+from reproduce.tracing import Host, Trace
 
 SESSION_BYTES = 1024
 MAX_SESSION_BYTES = 1 << 22
+PROBE_BYTES, PROBE_CALLS = 128, 64
+
+
+class _Enough(Exception):
+    pass
+
+
+class _Brief:
+    """A host that stops a driver after its first calls. A signature makes thousands, much alike."""
+
+    def __init__(self, host: Host) -> None:
+        self.host, self.array, self.branch, self.calls = host, host.array, host.branch, count()
+
+    def call(self, routine: str, *arrays: Any) -> None:
+        if next(self.calls) == PROBE_CALLS:
+            raise _Enough
+        self.host.call(routine, *arrays)
 
 
 class Session:
@@ -24,6 +43,18 @@ class Session:
         if run.output != self.expected:
             raise RuntimeError(f"{program!r} gave a wrong output; this is a fault of reproduce itself")
         return run
+
+    def probe(self, program: Program) -> int:
+        """The cycles of a short run. A set-up or a cold start would weigh too much in the shortest."""
+        most = 32 * PROBE_BYTES if self.cold or len(self.trace.routines) > 1 else PROBE_BYTES
+
+        def driver(host: Host, **inputs: Any) -> None:
+            with suppress(_Enough):
+                self.trace.driver(_Brief(host), **inputs)
+
+        return (
+            program.driven_by(driver).run(cold=self.cold, **self.trace.sample(min(most, self.bytes))).cycles
+        )
 
 
 def session_bytes(size: Any) -> int:

@@ -1,0 +1,82 @@
+"""Machines share the instructions selected for a trace. That must never show in a program."""
+
+import gc
+import weakref
+from dataclasses import replace
+
+import programs
+import pytest
+
+import reproduce
+from reproduce.compiler import pipeline
+from reproduce.compiler.target import Options
+from reproduce.report.explain_changes import candidates
+
+FAMILIES = "clapp", "c64x", "sa1110", "blackfin", "4w"
+
+
+def code(program):
+    return [(str(line), line.resources) for line in program.code.lines], program.lower_bound
+
+
+def variations(machine):
+    """Each parameter at both ends of its range, and as `explain` moves it."""
+    yield from candidates(machine)
+    for key, valid in machine.family.schema.items():
+        for value in valid[0], valid[-1]:
+            if not machine.family.fault({**machine.parameters, key: value}):
+                yield key, reproduce.machine(machine, **{key: value})
+
+
+@pytest.mark.parametrize("regroup", [False, True])
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_changed_machine_selects_as_if_it_came_first(name, regroup, monkeypatch):
+    programs.use_twin(monkeypatch)
+    monkeypatch.setattr(pipeline, "MAX_SELECTED", 1000)
+    trace = programs.random_cipher(3, statements=10, depth=2, variables=6, memory=True).trace(mode="cbc")
+
+    def selected(trace, machine):
+        return pipeline.select(trace, trace.main, machine.target(), Options(regroup=regroup), looped=True)
+
+    base = reproduce.machine(name)
+    first, shared = selected(trace, base), 0
+    for key, machine in variations(base):
+        function = selected(trace, machine)
+        assert function.outline() == selected(replace(trace), machine).outline(), key
+        shared += function is first
+    assert shared
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_one_compilation_leaves_nothing_behind_for_the_next(name):
+    machine, trace = reproduce.machine(name), reproduce.cipher("blowfish").trace(mode="cbc")
+    choices = [
+        {"state_in_memory": True},
+        {"unroll": True},
+        {"unroll": 1},
+        {"per_call": True},
+        {"seed": 1},
+        {},
+    ]
+    for options in choices + [{"style": style} for style in machine.styles]:
+        assert code(machine.compile(trace, **options)) == code(machine.compile(replace(trace), **options))
+
+
+def test_machines_with_different_instructions_of_your_own_do_not_share():
+    trace = reproduce.cipher("sm4").trace()
+    for name in "xor3", "triple":
+        own = reproduce.instruction(lambda a, b, c: a ^ b ^ c, name=name)
+        program = reproduce.machine("4w", instructions=[own]).compile(trace)
+        assert {line.instruction.name for line in program.code.lines} & {"xor3", "triple"} == {name}
+
+
+def test_selections_are_few_and_go_with_their_trace():
+    trace = reproduce.cipher("speck").trace()
+    for latency in range(1, pipeline.MAX_SELECTED + 5):
+        machine = reproduce.machine("4w", multiply_latency=latency)
+        kept = weakref.ref(machine.compile(trace).selected(trace.main))
+        assert len(pipeline._SELECTED[trace]) <= pipeline.MAX_SELECTED
+    assert kept() is not None
+    del trace
+    gc.collect()
+    assert kept() is None
