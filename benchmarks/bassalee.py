@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from . import Line
+from benchmarks import Line
 
 # Linux counts the peak in KB, macOS in bytes.
 WHOLE_PAPER = """

@@ -1,15 +1,11 @@
 """The speed and memory of the out-of-order model, and the time that Burke's paper takes."""
 
-import resource
-import subprocess
-import sys
 import time
 import tracemalloc
 from collections.abc import Callable
 
 import reproduce
-
-from . import Line
+from benchmarks import Line, child_seconds, paper_seconds
 
 ITERATIONS = 10_000
 SHORT = 1 << 16  # bytes in the shorter session
@@ -27,13 +23,6 @@ def _two_rounds() -> list[str]:
                 lines += [f"shrl ${8 * row}, %esi"] * (row > 0) + ["movzbl %sil, %esi"] * (row < 3)
                 lines.append(f"xorl {1024 * row}(%r12,%rsi,4), %{target}")
     return lines
-
-
-def _child_seconds(*command: str, text: str = "") -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, input=text, text=True, check=True, stdout=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -60,7 +49,7 @@ def measure() -> list[Line]:
         (
             _seconds(lambda: program.run(cold=True, **short)),
             _seconds(lambda: program.run(cold=True, **long)),
-            _child_seconds(
+            child_seconds(
                 "llvm-mca",
                 "-mtriple=x86_64",
                 "-mcpu=skylake",
@@ -73,8 +62,7 @@ def measure() -> list[Line]:
     brief, lengthy, theirs = map(min, zip(*times, strict=True))
     speed = instructions / lengthy / (ITERATIONS * len(source) / theirs)
     growth = (_peak(lambda: program.run(**long)) - _peak(lambda: program.run(**short))) / (9 * SHORT)
-    paper = (sys.executable, "-c", "from reproduce import report; report.exhibits(report.paper('burke'))")
-    whole = min(_child_seconds(*paper) for _ in range(2))  # the first may have to compile
+    whole = paper_seconds("burke")
     return [
         ("Rijndael on 4w-base: instructions a second, over llvm-mca's", speed, "40 or more", speed >= 40),
         ("time for a session ten times as long", lengthy / brief, "11 times at most", lengthy / brief <= 11),

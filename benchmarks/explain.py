@@ -1,30 +1,27 @@
 """How long `explain` takes to answer, and a sweep of 1,000 points on three executors."""
 
-import os
-import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import reproduce
-from reproduce.ciphers import sm4
+from benchmarks import Line, child_seconds
+from reproduce.ciphers import CIPHERS, sm4
 
-# Rijndael on each family, and the slowest pair of a cipher and a family.
-PAIRS = *(("rijndael", name) for name in ("c6201", "sa1110", "blackfin", "4w")), ("sha256", "c6201")
-Figure = tuple[str, float, str, bool]
+FAMILIES = "c6201", "c64x", "sa1110", "blackfin", "4w"
+SIGNATURE = "ecdsa-k163"  # each of its runs is millions of instructions, so it is reported apart
 
 
-def _under(what: str, seconds: float, limit: int) -> Figure:
+def _under(what: str, seconds: float, limit: int) -> Line:
     return f"explain: {what}, CPU seconds", seconds, f"under {limit}", seconds < limit
 
 
 def _as_process(*words: str) -> float:
-    before = os.times()
-    subprocess.run([sys.executable, "-m", "reproduce", "explain", *words], check=True, capture_output=True)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    return child_seconds(sys.executable, "-m", "reproduce", "explain", *words)
 
 
 def _in_process(cipher: str, machine: str) -> float:
@@ -34,14 +31,23 @@ def _in_process(cipher: str, machine: str) -> float:
     return time.process_time() - start
 
 
-def answers() -> list[Figure]:
-    """Warm figures are the better of two, as the first fills Numba's cache."""
+def _best_of_two(measure: Callable[[str, str], float], cipher: str, machine: str) -> float:
+    """The first may fill Numba's cache."""
+    return min(measure(cipher, machine) for _ in range(2))
+
+
+def answers() -> list[Line]:
+    """Every cipher and hash on each family; as a process, the one that was slowest in a notebook."""
     figures = []
-    for cipher, name in PAIRS:
-        process = min(_as_process(cipher, name) for _ in range(2))
-        notebook = min(_in_process(cipher, name) for _ in range(2))
-        figures += [_under(f"{cipher} on {name} as a process", process, 3)]
-        figures += [_under(f"{cipher} on {name} in a notebook", notebook, 1)]
+    for name in FAMILIES:
+        seconds = {cipher: _best_of_two(_in_process, cipher, name) for cipher in CIPHERS}
+        signature, slowest = seconds.pop(SIGNATURE), max(seconds, key=seconds.__getitem__)
+        figures += [
+            _under(f"the median cipher on {name} in a notebook", median(seconds.values()), 1),
+            _under(f"the slowest, {slowest}, in a notebook", seconds[slowest], 1),
+            _under("the same as a process", _best_of_two(_as_process, slowest, name), 3),
+            ("explain: a signature in a notebook, CPU seconds", signature, "", True),
+        ]
     with TemporaryDirectory() as folder:  # Numba's cache has nothing for a file in a new place
         (new := Path(folder, "new.py")).write_bytes(Path(sm4.__file__).read_bytes())
         return [
@@ -50,7 +56,7 @@ def answers() -> list[Figure]:
         ]
 
 
-def sweeps() -> list[Figure]:
+def sweeps() -> list[Line]:
     """One worker thread, the default processes, and a local Dask cluster. Needs the extra `dask`."""
     from distributed import Client
 
@@ -79,9 +85,5 @@ def sweeps() -> list[Figure]:
     ]
 
 
-def measure() -> list[Figure]:
+def measure() -> list[Line]:
     return answers() + sweeps()
-
-
-if __name__ == "__main__":
-    print(*measure(), sep="\n")

@@ -1,7 +1,5 @@
 """One block of each AES finalist, and Wollinger's whole paper, each in a fresh process.
 
-    python -m benchmarks.wollinger
-
 Times are CPU seconds. Everything runs once beforehand, so that Numba's cache is warm.
 """
 
@@ -9,6 +7,8 @@ import json
 import subprocess
 import sys
 import tempfile
+
+from benchmarks import Line
 
 CIPHERS = "rijndael", "twofish", "rc6", "mars", "serpent", "rc4"
 MACHINES = "clapp", "c6201", "c64x"
@@ -47,7 +47,7 @@ def _warm(script: str, *arguments: str) -> list[float]:
     return figures
 
 
-def measure() -> list[tuple[str, float, str, bool]]:
+def measure() -> list[Line]:
     """(what, figure, target, whether it is met) for each line."""
     lines = []
     for cipher in CIPHERS:
@@ -61,8 +61,3 @@ def measure() -> list[tuple[str, float, str, bool]]:
         ("Wollinger's whole paper, CPU s over all processes", seconds, "under 30 s", seconds < 30),
         ("Wollinger's whole paper, MB in the largest process", megabytes, "under 1 GB", megabytes < 1000),
     ]
-
-
-if __name__ == "__main__":
-    for what, figure, target, met in measure():
-        print(f"{what}: {figure:.2f} ({target}: {'met' if met else 'missed'})")

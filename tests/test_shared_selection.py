@@ -13,6 +13,7 @@ from reproduce.compiler.target import Options
 from reproduce.report.explain_changes import candidates
 
 FAMILIES = "clapp", "c64x", "sa1110", "blackfin", "4w"
+SQUARES = reproduce.table(n * n for n in range(16))
 
 
 def code(program):
@@ -45,6 +46,17 @@ def test_a_changed_machine_selects_as_if_it_came_first(name, regroup, monkeypatc
         assert function.outline() == selected(replace(trace), machine).outline(), key
         shared += function is first
     assert shared
+
+
+def test_chains_are_regrouped_anew_for_another_load_latency():
+    def encrypt(K, block):
+        (x,) = block
+        return (SQUARES[x & 15] ^ (x + 1 << 2) * x ^ x,)
+
+    trace = reproduce.BlockCipher("toy", encrypt, block_bits=32, key_bits=32).trace()
+    paths = [reproduce.machine("clapp", load_latency=n).compile(trace).critical_path for n in (1, 20)]
+    # The later term needs one XOR: add, shift and multiply (3), or mask and load.
+    assert paths == [1 + 1 + 3 + 1, 1 + 20 + 1]
 
 
 @pytest.mark.parametrize("name", FAMILIES)

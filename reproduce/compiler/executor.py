@@ -66,7 +66,7 @@ def _compute(code: int, a: Any, b: Any, c: Any) -> Any:
 
 
 @fast
-def _run(  # noqa: C901 (one flat switch is what makes it fast)
+def _run(  # one flat switch is what makes it fast
     steps: Any,
     heads: Any,
     r: Any,

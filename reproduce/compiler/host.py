@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from mmap import ACCESS_COPY, mmap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -43,8 +42,7 @@ class MachineHost:
             )
             extents.append(Extent("boundary", start + offset, 0))
         size = self.heap + SPARE + 2 * data_bytes + sum(a.size for r in routines for a in r.arguments)
-        # Unlike np.zeros, this clears only the pages that are used.
-        self.memory = np.frombuffer(mmap(-1, size + -size % 8, access=ACCESS_COPY), np.uint8)
+        self.memory = np.zeros(size + -size % 8, dtype=np.uint8)
         self.memory[TABLES_AT : TABLES_AT + len(program.table_image)] = np.frombuffer(
             program.table_image, np.uint8
         )

@@ -52,7 +52,7 @@ class Work(NamedTuple):
 
 
 @fast_with(cache, hierarchy)
-def _advance(  # noqa: C901 (the stages share their state in registers, which is what makes it fast)
+def _advance(  # one function, so that the stages share their state in registers
     cores: Any, code: Any, lines: Any, addresses: Any, ready: Any, window: Any, queue: Any, newest: Any,
     used: Any, capacity: Any, floor: Any, counters: Any, sectors: Any, causes: Any,
     itlb: Any, il1: Any, ifills: Any, dtlb: Any, dl1: Any, dfills: Any, l2: Any, bus: Any,

@@ -1,6 +1,5 @@
 """Independent jobs on all cores, with progress, leaving no process behind."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -35,7 +34,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(100_000)  # the compiler makes many small objects and few cycles; this saves a sixth
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
 

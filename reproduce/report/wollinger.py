@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 import reproduce
 from reproduce.compiler.code import Line
 from reproduce.models.c6x.legality import mnemonic
+from reproduce.models.exposed import CAUSES
 from reproduce.papers.wollinger.cells import BLOCKS, CIPHERS, MODES, Cell, cells, compiled, measure
 from reproduce.papers.wollinger.claims import NAMES, claims
 from reproduce.papers.wollinger.experiments import SEEDS, sample, spread
@@ -22,7 +23,6 @@ from reproduce.tracing.routine import Loop
 
 DIRECTIONS = {"enc": "encryption", "dec": "decryption"}
 UNITS = [f"{letter}{side}" for side in (1, 2) for letter in "LSMD"]
-CAUSES = "issue", "delay slots", "bank conflict", "cross path"
 
 
 def exhibits(paper: Paper) -> dict[str, Any]:

@@ -58,7 +58,7 @@ class Alpha(Target):
         "tlb_entries": range(1, 4097),
         "page_bytes": _powers(10, 22),
     }
-    forms = {  # noqa: RUF012
+    forms = {
         "word": Form("integer"),
         "clean": Form("integer", ("word",)),
         "pointer": Form("integer", ("word",)),

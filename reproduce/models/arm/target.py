@@ -84,9 +84,9 @@ class Arm(Target):
         "sboxes_in_minicache": (False, True),
     }
     rules = RULES
-    forms = {"word": Form("r"), "flags": Form("flags")}  # noqa: RUF012
+    forms = {"word": Form("r"), "flags": Form("flags")}
     flags = frozenset({"flags"})
-    resources = {"issue": 1}  # noqa: RUF012
+    resources = {"issue": 1}
     arguments = "r0", "r1", "r2", "r3"
     stack_pointer, link_register = "sp", "lr"
     margins = Margin(), Margin(passing=1)

@@ -95,16 +95,16 @@ class Blackfin(Target):
         "exten": Coding(bundles=True, extract=True, look_up=6),
     }
 
-    files = {"D": tuple(f"R{n}" for n in range(8)), "P": tuple(f"P{n}" for n in range(6)), "CC": ("CC",)}  # noqa: RUF012
+    files = {"D": tuple(f"R{n}" for n in range(8)), "P": tuple(f"P{n}" for n in range(6)), "CC": ("CC",)}
     flags = frozenset({"CC"})
-    forms = {  # noqa: RUF012
+    forms = {
         "word": Form("D"),
         "pointer": Form("P"),
         "flag": Form("CC"),
         "even": Form("D", only=("R4",)),
         "odd": Form("D", only=("R5",)),
     }
-    resources = dict.fromkeys(("head", "slot 1", "slot 2", "store", "anomaly"), 1)  # noqa: RUF012
+    resources = dict.fromkeys(("head", "slot 1", "slot 2", "store", "anomaly"), 1)
     pointer = stack_form = "pointer"
     arguments = "R0", "R1", "R2"
     stack_arguments_at = 12

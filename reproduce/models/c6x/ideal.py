@@ -75,7 +75,7 @@ class Ideal(Target):
         "registers": range(8, 1025),
         **dict.fromkeys(("load_latency", "multiply_latency", "shift_latency", "alu_latency"), range(1, 101)),
     }
-    instructions = [  # noqa: RUF012
+    instructions = [
         *_operations(),
         Instruction("sub {d}, {n}, {a}", lambda a, n: n - a, limits=N),
         Instruction("not {d}, {a}", lambda a: ~a),
@@ -91,7 +91,7 @@ class Ideal(Target):
         *_accesses(8),
     ]
     rules = POINTERS_ARE_WORDS
-    forms = {"word": Form("r")}  # noqa: RUF012
+    forms = {"word": Form("r")}
     arguments = tuple(f"r{n}" for n in range(6))
     stack_pointer, link_register, preserved = "sp", "link", frozenset[str]()
     exposed = regroup = True

@@ -50,7 +50,7 @@ def shift_rows() -> Figure:
 def mix_columns() -> Figure:
     shapes = _grid("matrix", MATRIX, 0, list(range(16)), "table")
     shapes |= _grid("in", SHIFTED, 2.2, [0, 1, 2, 3]) | _grid("out", MIXED, 4.4, [0, 1, 2, 3])
-    shapes |= {sign: Box(sign, x, 1.5 * CELL, 0.3, 0.3) for sign, x in (("×", 1.64), ("=", 3.84))}  # noqa: RUF001
+    shapes |= {sign: Box(sign, x, 1.5 * CELL, 0.3, 0.3) for sign, x in (("×", 1.64), ("=", 3.84))}
     return boxes(shapes, [], "Figure 3. MixColumns multiplies each column by a matrix over GF(256)")
 
 
