@@ -29,7 +29,7 @@ class Line:
     @property
     def writes(self) -> list[str]:
         """The registers written, in the order of the meaning."""
-        return [self.operands.get(name, name) for name in self.instruction.effects if name[0] != "_"]
+        return [*map(self.operands.get, self.instruction.written, self.instruction.written)]
 
     def __str__(self) -> str:
         return self.instruction.syntax.format(**self.operands)

@@ -201,10 +201,10 @@ class Function:
         return self.frame, *[names.setdefault(p, (len(names),)) if type(p) is Value else p for p in parts]
 
     def rename(self, names: dict[Value, Value]) -> None:
-        """Replace values throughout."""
-        for node in self.body.nodes():
-            if not names.keys().isdisjoint(node.operands.values()):
-                node.become(node.instruction, node.renamed(names).operands)
+        """Replace values throughout, in new nodes."""
+        unaffected = names.keys().isdisjoint
+        for block in self.body.blocks():
+            block.nodes = [n if unaffected(n.operands.values()) else n.renamed(names) for n in block.nodes]
         for _, loop, _ in self.body.loops():
             for v in loop.variables:
                 v.first, v.next = v.first and names.get(v.first, v.first), names.get(v.next, v.next)

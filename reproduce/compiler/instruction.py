@@ -81,6 +81,11 @@ class Instruction:
         return tuple(name for name in RESULTS if name in self.effects)
 
     @cached_property
+    def written(self) -> tuple[str, ...]:
+        """The operands and named registers that it writes, in the order of the meaning."""
+        return tuple(name for name in self.effects if name[0] != "_")
+
+    @cached_property
     def sources(self) -> tuple[str, ...]:
         """The register operands that it reads."""
         return tuple(name for name in parameters(self.meaning) if name not in (*self.limits, "target"))
@@ -97,7 +102,7 @@ class Instruction:
     @cached_property
     def named_writes(self) -> tuple[str, ...]:
         """Registers that it writes without an operand for them."""
-        return tuple(n for n in self.effects if n[0] != "_" and n not in self.results + self.sources)
+        return tuple(n for n in self.written if n not in self.results + self.sources)
 
     @cached_property
     def loads(self) -> int:

@@ -42,6 +42,7 @@ def _crowds(node: Node, fetched: set[Value], target: Target) -> bool:
 class _Orderer:
     def __init__(self, block: Block, target: Target, insides: dict[Value, Value], steady: set[Value]) -> None:
         self.nodes, self.flags = block.nodes, target.flags
+        self.sets_flags = [any(v.file in self.flags for v in node.results) for node in self.nodes]
         self.before: list[list[int]] = [[] for _ in self.nodes]
         self.after: list[list[int]] = [[] for _ in self.nodes]
         for i, j, _ in edges(self.nodes, target):
@@ -51,21 +52,16 @@ class _Orderer:
             for value in node.sources:
                 self.readers.setdefault(value, set()).add(j)
         fetched = {v for node in self.nodes if _fetches(node, steady) for v in node.results}
-        self.waits = [
-            not _crowds(node, fetched, target) and self._wait(j, insides) for j, node in enumerate(self.nodes)
-        ]
-        self.lazy = [
-            waits or bool(node.results) and (self._sets_flags(node) or _fetches(node, steady))
-            for waits, node in zip(self.waits, self.nodes, strict=True)
-        ]
+        self.lazy = []
+        for j, node in enumerate(self.nodes):
+            updates = not insides.keys().isdisjoint(node.results)
+            waits = updates and not _crowds(node, fetched, target) and self._wait(j, insides)
+            self.lazy.append(waits or self.sets_flags[j] or not fetched.isdisjoint(node.results))
         self.done: dict[int, None] = {}
 
     def _link(self, i: int, j: int) -> None:
         self.before[j].append(i)
         self.after[i].append(j)
-
-    def _sets_flags(self, node: Node) -> bool:
-        return any(value.file in self.flags for value in node.results)
 
     def _wait(self, j: int, insides: dict[Value, Value]) -> bool:
         """Make a node that updates a variable follow its readers, unless one of them needs the node."""
@@ -83,16 +79,16 @@ class _Orderer:
         if not readers.isdisjoint(later):
             return False
         for i in sorted(readers - {j}):
-            if not self._sets_flags(self.nodes[i]):
+            if not self.sets_flags[i]:
                 self._link(i, j)
         return True
 
     def _frees(self, j: int) -> bool:
         """Whether the node can go now, and lowers the pressure."""
         node = self.nodes[j]
-        last = sum(self.readers[v] <= {j} and not v.invariant for v in set(node.sources))
-        movable = not node.closes and not self._sets_flags(node)
-        return last > len(node.results) and movable and all(i in self.done for i in self.before[j])
+        if node.closes or self.sets_flags[j] or not all(map(self.done.__contains__, self.before[j])):
+            return False
+        return sum(self.readers[v] <= {j} and not v.invariant for v in set(node.sources)) > len(node.results)
 
     def _emit(self, root: int) -> None:
         stack = [root]
@@ -100,19 +96,19 @@ class _Orderer:
             j = stack[-1]
             missing = [i for i in self.before[j] if i not in self.done]
             if missing:
-                stack.append(min(missing, key=lambda i: (self._sets_flags(self.nodes[i]), self.lazy[i], i)))
+                stack.append(min(missing, key=lambda i: (self.sets_flags[i], self.lazy[i], i)))
                 continue
             stack.pop()
             if j not in self.done:
                 self.done[j] = None
                 for value in self.nodes[j].sources:
                     self.readers[value].discard(j)
-                if not self._sets_flags(self.nodes[j]):
+                if not self.sets_flags[j]:
                     stack += [k for k in self.after[j] if k not in self.done and self._frees(k)]
 
     def ordered(self) -> list[Node]:
         def rank(j: int) -> tuple[bool, bool, bool]:
-            return self.nodes[j].closes, self._sets_flags(self.nodes[j]), self.lazy[j]
+            return self.nodes[j].closes, self.sets_flags[j], self.lazy[j]
 
         for j in sorted(range(len(self.nodes)), key=rank):
             self._emit(j)

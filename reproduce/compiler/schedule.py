@@ -1,6 +1,6 @@
 """Schedule each block of a function: from its dependence graph to the scheduler's arrays, and back."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -30,20 +30,22 @@ def _ways(nodes: Sequence[Node], target: Target) -> tuple[list[tuple[Resources, 
     """The ways to issue, each with a memory; each node's span of them, its least contended unit first;
     and the cycles that the units need."""
     own = [(target.issues(node), node.memory) for node in nodes]
-    kinds, demand, certain = Counter[tuple[Resources, ...]](), Counter[str](), Counter[str]()
+    kinds = defaultdict[tuple[Resources, ...], int](int)
+    demand, certain = defaultdict[str, int](int), defaultdict[str, int](int)
     for (choices, _), count in (counts := Counter(own)).items():
         kinds[choices] += count
     for choices, count in kinds.items():
         for resources in choices:
             for name in resources[:1]:
                 demand[name] += 840 * count // (len(choices) * target.resources[name])
-        certain.update(dict.fromkeys(set(choices[0]).intersection(*choices), count))
+        for name in set(choices[0]).intersection(*choices):
+            certain[name] += count
     ways, spans = list[tuple[Resources, str]](), {}
     for choices, memory in counts:
         spans[choices, memory] = len(ways), len(ways) + len(choices)
         ways += [(way, memory) for way in sorted(choices, key=lambda r: demand[r[0]] if r else 0)]
     least = max((-(-count // target.resources[name]) for name, count in certain.items()), default=0)
-    return ways, padded([spans[kind] for kind in own]), least
+    return ways, ints(chain.from_iterable(map(spans.__getitem__, own))).reshape(-1, 2), least
 
 
 def _pressure(life: Lifetimes, file: Mapping[str, int]) -> Any:
@@ -52,6 +54,12 @@ def _pressure(life: Lifetimes, file: Mapping[str, int]) -> Any:
     np.add.at(changes, (rows, ints(life.start.values())), 1)
     np.add.at(changes, (rows, ints(map(life.end.__getitem__, life.start))), -1)
     return changes.cumsum(axis=1, dtype=np.int32)
+
+
+def _once_each(sources: Any) -> tuple[Any, Any]:
+    """Rows of values with -1 for a repeat, and how often each stood in its row."""
+    same = sources[:, :, None] == sources[:, None, :]
+    return np.where(np.tril(same, -1).any(axis=2), -1, sources), same.sum(axis=2, dtype=np.int32)
 
 
 def _tails(nodes: Sequence[Node], target: Target, life: Lifetimes, end: int) -> Any:
@@ -77,8 +85,15 @@ def schedule(
     file, resource = ({name: j for j, name in enumerate(names)} for names in (limits, target.resources))
     pressure = _pressure(life, file)
     work = sum(block.weight * len(block.nodes) for block in function.body.blocks())
+    every, first = list(function.body.nodes()), 0
+    number = {v: j for j, v in enumerate(dict.fromkeys(chain.from_iterable(n.sources for n in every)))}
+    sources, reads = _once_each(padded([[*map(number.__getitem__, node.sources)] for node in every]))
+    results = padded([[file[v.file] for v in node.results if v in life.uses] for node in every])
+    files = ints([0 if value.register else file[value.file] for value in number])
+    ends = ints([life.end.get(value, life.now) for value in number])
     for block in function.body.blocks():
         nodes, (low, high) = block.nodes, life.span[block]
+        own, first = slice(first, first + len(nodes)), first + len(nodes)
         result.lengths[block] = 0
         if not nodes:
             continue
@@ -89,10 +104,6 @@ def schedule(
             )
         ways, spans, least = _ways(nodes, target)
         taken = padded([[resource[name] for name in (*way, memory) if name] for way, memory in ways])
-        number = {v: j for j, v in enumerate(dict.fromkeys(chain.from_iterable(n.sources for n in nodes)))}
-        sources = padded([[*map(number.__getitem__, node.sources)] for node in nodes])
-        same = sources[:, :, None] == sources[:, None, :]
-        sources[np.tril(same, -1).any(axis=2)] = -1
         problem = Problem(
             *incoming(graph),
             way_span=spans,
@@ -102,11 +113,11 @@ def schedule(
             hold=ints([node.instruction.hold for node in nodes]),
             hint=ints([node.hint for node in nodes]),
             tail=_tails(nodes, target, life, high),
-            sources=sources,
-            reads=same.sum(axis=2, dtype=np.int32),
-            results=padded([[file[v.file] for v in node.results if v in life.uses] for node in nodes]),
-            file=ints([0 if value.register else file[value.file] for value in number]),
-            last_use=ints([life.end.get(value, high) for value in number]).clip(max=high) - (low + 1),
+            sources=sources[own],
+            reads=reads[own],
+            results=results[own],
+            file=files,
+            last_use=np.minimum(ends, high) - (low + 1),
             pressure=np.ascontiguousarray(pressure[:, low + 1 : high]),
             limit=ints(limits.values()),
             closes=nodes[-1].closes,

@@ -68,11 +68,12 @@ class _Spiller:
     def __init__(self, function: Function, target: Target, limits: Mapping[str, int], margin: Margin) -> None:
         self.target, self.limits, self.margin, self.life = target, limits, margin, Lifetimes(function)
         self.function = replace(function, body=Region([]))
+        fixed = {function.stack}.issuperset
         self.constants = {
             node.results[0]: node
             for node in function.body.nodes()
-            if len(node.results) == 1 and not node.access and not node.instruction.named_reads
-            if not node.instruction.named_writes and all(value.register for value in node.sources)
+            if not node.access and fixed(node.sources)
+            if len(node.results) == 1 and not (node.instruction.named_reads or node.instruction.named_writes)
         }
         self.kept: dict[Region, list[Value]] = {}
         self.peak: dict[Region, dict[str, int]] = {}
@@ -172,17 +173,20 @@ class _Spiller:
                     )
 
     def _node(self, old: Node, block: Block, held: Held, pinned: set[Value], until: int) -> None:
-        now, sources = self.life.position[old], old.sources
-        keep = pinned.union(sources)
-        self._fetch(block, held, sources, now, keep)
-        dying = [v for v in sources if v not in pinned and self._next_use(v, now, until) == NEVER]
+        now, sources, uses = self.life.position[old], old.sources, self.life.uses
+        keep, node, dying = pinned.union(sources), old, []
+        if [*map(held.get, sources)] != sources:
+            self._fetch(block, held, sources, now, keep)
+            node = old.renamed(held)
+        for value in sources:
+            if value not in pinned and self._next_use(value, now, until) == NEVER:
+                dying.append(value)
         # A source that must be copied, or kept apart from the result, takes a register more.
         for name in isolated(old.instruction, self.target)[0]:
             if old.value(name) not in dying:
                 self._make_room(held, old.value(name).file, now, keep)
         for value in old.results if old.instruction.distinct else ():
             self._make_room(held, value.file, now, keep)
-        node = old.renamed(held)
         block.nodes.append(node)
         for value in dying:
             held.pop(value, None)
@@ -190,7 +194,7 @@ class _Spiller:
             self._make_room(held, value.file, now, pinned.union(old.results))
             held[value], self.born[value] = value, node
         for value in old.results:
-            if value not in self.life.uses:
+            if value not in uses:
                 del held[value]
 
     def _evict(self, held: Held, stay: Collection[Value]) -> None:
@@ -271,7 +275,10 @@ class _Spiller:
 
 
 def spill(function: Function, target: Target, limits: Mapping[str, int], margin: Margin) -> Function:
-    """A copy that never needs more than `limits` registers. May demote variables of the original."""
+    """A copy that never needs more than `limits` registers. May demote variables of the original.
+
+    The two share the nodes that are the same, so later passes replace nodes and change none.
+    """
     limits = {file: max(limit - margin.everywhere, min(limit, 5)) for file, limit in limits.items()}
     for _, loop, _ in function.body.loops():
         for file, limit in limits.items():

@@ -4,6 +4,7 @@ Before scheduling, every constraint (a loop's variable, a tied or restricted ope
 isolated by copies, which are then taken out wherever lifetimes allow. After it, webs are coloured.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -79,6 +80,7 @@ class _Coalescer:
             if not sources and not results:
                 nodes.append(node)
                 continue
+            node = node.renamed({})
             for name in sources:
                 nodes.append(self.copy(block, node.value(name)))
                 node.set(**{name: nodes[-1].value("d")})
@@ -183,26 +185,29 @@ def colour(
     queue = sorted(spans, key=lambda web: len(web.only) or 1 << 10)
     for attempt in range(ATTEMPTS):
         taken = {register: 0 for registers in target.files.values() for register in registers}
-        chosen: dict[Value, str] = {}
+        chosen: dict[Web, str] = {}
         for web in queue:
             span, file = spans[web], web.values[0].file
-            free = (register for register in web.only or target.files[file] if not taken[register] & span)
-            # At first the cheapest register will do; then, the one that is wanted again soonest.
-            register = (
-                min(free, key=lambda r: _gap(taken[r], span), default="") if attempt else next(free, "")
-            )
-            if not register:
+            if not (register := _free(web.only or target.files[file], taken, span, attempt > 0)):
                 if attempt:
                     queue.remove(web)
                     queue.insert(sum(len(other.only) == 1 for other in queue), web)
                 break
             taken[register] |= span
-            chosen.update(dict.fromkeys(web.values, register))
+            chosen[web] = register
         else:
-            return chosen
+            return {value: register for web, register in chosen.items() for value in web.values}
     return file
 
 
-def _gap(taken: int, span: int) -> int:
-    later = taken >> span.bit_length()
-    return (later & -later).bit_length() or 1 << 30
+def _free(registers: Iterable[str], taken: Mapping[str, int], span: int, snug: bool) -> str:
+    """The first register that is free over the span or, if `snug`, the one that is wanted again soonest."""
+    best, least = "", math.inf
+    for register in registers:
+        if not taken[register] & span:
+            if not snug:
+                return register
+            later = taken[register] >> span.bit_length()
+            if (gap := (later & -later).bit_length() or 1 << 30) < least:
+                best, least = register, gap
+    return best

@@ -23,7 +23,7 @@ def padded(rows: Sequence[Sequence[int]], least: int = 1) -> Any:
 
 def as_bits(rows: Any) -> Any:
     """For each padded row, a number with those bits."""
-    return np.bitwise_or.reduce((rows >= 0).astype(np.int64) << rows.clip(0), axis=1)
+    return np.bitwise_or.reduce((rows >= 0).astype(np.int64) << np.maximum(rows, 0), axis=1)
 
 
 def numbered(items: Iterable[Hashable]) -> Any:
