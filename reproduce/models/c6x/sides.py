@@ -158,12 +158,12 @@ class _Chooser:
             [np.r_[[FREE] * len(nodes), c & 1] for c in (count, count >> 1)] + [parity], np.int8
         )
         steps = max(STEPS, options.steps) // max(len(nodes), 100)
-        side, chosen, cycles = search(self._problem(), starts, ints(lots), genes, parity, options.seed, steps)
-        for node, cycle in zip(nodes, cycles.tolist(), strict=True):
+        found = search(self._problem(), starts, ints(lots), genes, parity, options.seed, steps)
+        for node, cycle in zip(nodes, found.start.tolist(), strict=True):
             node.hint = cycle
         for value, j in self.number.items():
-            value.file = SIDES[side[j]]
-        return {node: self.ways[way][1] for node, way in zip(nodes, chosen.tolist(), strict=True)}
+            value.file = SIDES[found.side[j]]
+        return {node: self.ways[way][1] for node, way in zip(nodes, found.way.tolist(), strict=True)}
 
 
 def assign_sides(function: Function, target: Target, ways: Ways, options: Options) -> None:
