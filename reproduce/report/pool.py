@@ -1,5 +1,6 @@
 """Independent jobs on all cores, with progress, leaving no process behind."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -34,6 +35,7 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(100_000)  # or full collections go through the kept programs again and again
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
 
