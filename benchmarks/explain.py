@@ -2,8 +2,9 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -31,22 +32,27 @@ def _in_process(cipher: str, machine: str) -> float:
     return time.process_time() - start
 
 
-def _best_of_two(measure: Callable[[str, str], float], cipher: str, machine: str) -> float:
-    """The first may fill Numba's cache."""
-    return min(measure(cipher, machine) for _ in range(2))
+def _least(measure: Callable[..., float], pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], float]:
+    """Of three rounds through all the pairs: one may fill Numba's cache, or meet a busy host."""
+    rounds = [[measure(*pair) for pair in pairs] for _ in range(3)]
+    return dict(zip(pairs, map(min, *rounds), strict=True))
 
 
 def answers() -> list[Line]:
     """Every cipher and hash on each family; as a process, the one that was slowest in a notebook."""
+    ciphers = [name for name in CIPHERS if name != SIGNATURE]
+    notebook = _least(_in_process, list(product(ciphers, FAMILIES)))
+    slowest = [max(product(ciphers, [name]), key=notebook.__getitem__) for name in FAMILIES]
+    _in_process(SIGNATURE, "clapp")  # to fill Numba's cache
     figures = []
-    for name in FAMILIES:
-        seconds = {cipher: _best_of_two(_in_process, cipher, name) for cipher in CIPHERS}
-        signature, slowest = seconds.pop(SIGNATURE), max(seconds, key=seconds.__getitem__)
+    for (cipher, name), process in _least(_as_process, slowest).items():
         figures += [
-            _under(f"the median cipher on {name} in a notebook", median(seconds.values()), 1),
-            _under(f"the slowest, {slowest}, in a notebook", seconds[slowest], 1),
-            _under("the same as a process", _best_of_two(_as_process, slowest, name), 3),
-            ("explain: a signature in a notebook, CPU seconds", signature, "", True),
+            _under(
+                f"the median cipher on {name} in a notebook", median(notebook[c, name] for c in ciphers), 1
+            ),
+            _under(f"the slowest, {cipher}, in a notebook", notebook[cipher, name], 1),
+            _under("the same as a process", process, 3),
+            ("explain: a signature in a notebook, CPU seconds", _in_process(SIGNATURE, name), "", True),
         ]
     with TemporaryDirectory() as folder:  # Numba's cache has nothing for a file in a new place
         (new := Path(folder, "new.py")).write_bytes(Path(sm4.__file__).read_bytes())

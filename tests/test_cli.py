@@ -56,7 +56,7 @@ def world(monkeypatch):
     monkeypatch.setattr(dataflow, "_measure", measure)
     monkeypatch.setattr(dataflow, "_picture", lambda table: style.figure(1, 1)[0])
     monkeypatch.setattr(regenerate.scorecard, "picture", lambda rows: style.figure(1, 1)[0])
-    monkeypatch.setattr(regenerate, "parallel", lambda jobs: {name: job() for name, job in jobs.items()})
+    monkeypatch.setattr(regenerate, "gather", lambda _, jobs: {name: job() for name, job in jobs.items()})
     return world
 
 

@@ -1,5 +1,6 @@
 """Independent jobs on all cores, with progress, leaving no process behind."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -27,7 +28,7 @@ def uninterrupted() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """Make a worker end with the process that started it, however that one ends."""
 
     def watch() -> None:
@@ -36,6 +37,7 @@ def _follow_parent() -> None:
             os._exit(1)
 
     gc.set_threshold(100_000)  # or full collections go through the kept programs again and again
+    atexit.register(os._exit, 0)  # and freeing them one by one would take seconds
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
 
@@ -45,7 +47,7 @@ def all_cores() -> Iterator[Executor]:
     """A process for each core. Any exception kills them, so that it need not wait for their jobs."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _follow_parent) as workers:
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker) as workers:
         try:
             yield workers
         except BaseException:
@@ -54,17 +56,22 @@ def all_cores() -> Iterator[Executor]:
             raise
 
 
-def parallel(jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
-    """Each picklable job's result under its name, in the order given. The first failure stops them all."""
-    with all_cores() as workers:
-        try:
-            with uninterrupted():
-                futures = {workers.submit(job): name for name, job in jobs.items()}
-            with tqdm(total=len(jobs), unit="job", leave=False) as progress:
-                for future in as_completed(futures):
-                    future.result()
-                    progress.set_postfix_str(f"{futures[future]} done", refresh=False)
-                    progress.update()
-        except BrokenProcessPool:
-            raise OSError("a worker process was killed, perhaps for lack of memory") from None
+def gather(workers: Executor, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
+    """Each picklable job's result under its name, in the order given. Raises the first failure."""
+    try:
+        with uninterrupted():
+            futures = {workers.submit(job): name for name, job in jobs.items()}
+        with tqdm(total=len(jobs), unit="job", leave=False) as progress:
+            for future in as_completed(futures):
+                future.result()
+                progress.set_postfix_str(f"{futures[future]} done", refresh=False)
+                progress.update()
+    except BrokenProcessPool:
+        raise OSError("a worker process was killed, perhaps for lack of memory") from None
     return {name: future.result() for future, name in futures.items()}
+
+
+def parallel(jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
+    """`gather` on all cores. The first failure stops the other jobs."""
+    with all_cores() as workers:
+        return gather(workers, jobs)

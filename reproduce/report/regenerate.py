@@ -16,7 +16,7 @@ from reproduce import report
 from reproduce.report import comparison, dataflow, files, scorecard, style, tables
 from reproduce.report.comparison import CLAIMS, COMPARISON, Paper
 from reproduce.report.evidence import Finding, Row
-from reproduce.report.pool import parallel
+from reproduce.report.pool import all_cores, gather
 
 Contents = dict[str, str]  # a file's text, by its path under the output directory
 
@@ -39,8 +39,12 @@ def paper_with_files(name: str) -> tuple[Paper, Contents]:
     return replace(paper, results=replace(paper.results, tables={})), contents
 
 
-def _study(name: str) -> Contents:
-    return _render(report.study(name))
+def _study(name: str, *outcomes: list[Any]) -> Contents:
+    return _render(import_module(f"reproduce.report.{name}").exhibits(*outcomes))
+
+
+def _scorecard(rows: list[Row], claims: list[Finding]) -> Contents:
+    return _render({"scorecard": scorecard.table(rows, claims), "scorecard.svg": scorecard.picture(rows)})
 
 
 def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
@@ -63,28 +67,22 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
     jobs: dict[str, Callable[[], Any]] = {name: partial(paper_with_files, name) for name in names}
     jobs |= {name: partial(_study, name) for name in whole}
     jobs |= {f"{name} {i + 1}": job for name, own in parts.items() for i, job in enumerate(own)}
-    done = parallel(jobs)
+    with all_cores() as workers:
+        done = gather(workers, jobs)
+        papers, exhibits = zip(*(done[name] for name in names))
+        fresh_rows = {key: row for paper in papers for key, row in paper.rows.items()}
+        fresh_claims = {key: claim for paper in papers for key, claim in paper.claims.items()}
+        rows = comparison.merged_rows(fresh_rows, old_rows)
+        claims = comparison.merged_claims(fresh_claims, old_claims)
+        summaries = {"scorecard": partial(_scorecard, rows, claims)}
+        for name, own in parts.items():
+            outcomes = [done[f"{name} {i + 1}"] for i in range(len(own))]
+            summaries[name] = partial(_study, name, [old_dataflow, *outcomes] if only else outcomes)
+        rendered = [*exhibits, *(done[name] for name in whole), *gather(workers, summaries).values()]
 
-    contents: Contents = {}
-    for name in whole:
-        contents |= done[name]
-    for name, own in parts.items():
-        outcomes = [done[f"{name} {i + 1}"] for i in range(len(own))]
-        contents |= _render(studies[name].exhibits([old_dataflow, *outcomes] if only else outcomes))
-    fresh_rows: dict[str, Row] = {}
-    fresh_claims: dict[str, Finding] = {}
-    for name in names:
-        paper, exhibits = done[name]
-        fresh_rows |= paper.rows
-        fresh_claims |= paper.claims
-        contents |= exhibits
-    rows = comparison.merged_rows(fresh_rows, old_rows)
-    claims = comparison.merged_claims(fresh_claims, old_claims)
-    contents |= {
+    contents = {path: text for part in rendered for path, text in part.items()} | {
         "data/comparison.csv": files.to_csv(COMPARISON, (comparison.row_record(r).values() for r in rows)),
         "data/claims.csv": files.to_csv(CLAIMS, (comparison.claim_record(c).values() for c in claims)),
-        "data/scorecard.csv": tables.csv(scorecard.table(rows, claims)),
-        "figures/scorecard.svg": style.svg(scorecard.picture(rows)),
     }
     return contents, scorecard.text(fresh_rows.values(), fresh_claims.values())
 
