@@ -2,9 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -15,6 +13,7 @@ from reproduce.ciphers import CIPHERS, sm4
 
 FAMILIES = "c6201", "c64x", "sa1110", "blackfin", "4w"
 SIGNATURE = "ecdsa-k163"  # each of its runs is millions of instructions, so it is reported apart
+TRIES = 8
 
 
 def _under(what: str, seconds: float, limit: int) -> Line:
@@ -32,26 +31,26 @@ def _in_process(cipher: str, machine: str) -> float:
     return time.process_time() - start
 
 
-def _least(measure: Callable[..., float], pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], float]:
-    """Of three rounds through all the pairs: one may fill Numba's cache, or meet a busy host."""
-    rounds = [[measure(*pair) for pair in pairs] for _ in range(3)]
-    return dict(zip(pairs, map(min, *rounds), strict=True))
+def _notebook_times(machine: str) -> dict[str, float]:
+    """Each cipher's least time. Whichever is slowest gets further tries, as a busy host only adds time."""
+    ciphers = [name for name in CIPHERS if name != SIGNATURE]
+    times = {name: [_in_process(name, machine) for _ in range(2)] for name in ciphers}
+    while len(times[slowest := max(times, key=lambda name: min(times[name]))]) < TRIES:
+        times[slowest].append(_in_process(slowest, machine))
+    return {name: min(tries) for name, tries in times.items()}
 
 
 def answers() -> list[Line]:
-    """Every cipher and hash on each family; as a process, the one that was slowest in a notebook."""
-    ciphers = [name for name in CIPHERS if name != SIGNATURE]
-    notebook = _least(_in_process, list(product(ciphers, FAMILIES)))
-    slowest = [max(product(ciphers, [name]), key=notebook.__getitem__) for name in FAMILIES]
-    _in_process(SIGNATURE, "clapp")  # to fill Numba's cache
+    """Every cipher and hash on each family. A first try may have to fill Numba's cache."""
+    _in_process(SIGNATURE, "clapp")
     figures = []
-    for (cipher, name), process in _least(_as_process, slowest).items():
+    for name in FAMILIES:
+        seconds = _notebook_times(name)
+        slowest = max(seconds, key=seconds.__getitem__)
         figures += [
-            _under(
-                f"the median cipher on {name} in a notebook", median(notebook[c, name] for c in ciphers), 1
-            ),
-            _under(f"the slowest, {cipher}, in a notebook", notebook[cipher, name], 1),
-            _under("the same as a process", process, 3),
+            _under(f"the median cipher on {name} in a notebook", median(seconds.values()), 1),
+            _under(f"the slowest, {slowest}, in a notebook", seconds[slowest], 1),
+            _under("the same as a process", min(_as_process(slowest, name) for _ in range(2)), 3),
             ("explain: a signature in a notebook, CPU seconds", _in_process(SIGNATURE, name), "", True),
         ]
     with TemporaryDirectory() as folder:  # Numba's cache has nothing for a file in a new place

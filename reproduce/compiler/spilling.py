@@ -145,8 +145,6 @@ class _Spiller:
             self.busy_until[slot] = self.life.end[value]
 
     def _make_room(self, held: Held, file: str, now: int, keep: Collection[Value]) -> None:
-        if len(held) < self.limits[file]:
-            return
         present = [value for value in held if value.file == file]
         if (excess := len(present) + 1 - self.limits[file]) > 0:
             assert file not in self.target.flags, "two values need the flags at once"
@@ -174,24 +172,26 @@ class _Spiller:
 
     def _node(self, old: Node, block: Block, held: Held, pinned: set[Value], until: int) -> None:
         now, sources, uses = self.life.position[old], old.sources, self.life.uses
-        keep, node, dying = pinned.union(sources), old, []
+        node, dying = old, []
         if [*map(held.get, sources)] != sources:
-            self._fetch(block, held, sources, now, keep)
+            self._fetch(block, held, sources, now, pinned.union(sources))
             node = old.renamed(held)
         for value in sources:
-            if value not in pinned and self._next_use(value, now, until) == NEVER:
+            last = uses[value][-1] if value in uses else now
+            if value not in pinned and not now < last <= until and self._next_use(value, now, until) == NEVER:
                 dying.append(value)
         # A source that must be copied, or kept apart from the result, takes a register more.
         for name in isolated(old.instruction, self.target)[0]:
             if old.value(name) not in dying:
-                self._make_room(held, old.value(name).file, now, keep)
+                self._make_room(held, old.value(name).file, now, pinned.union(sources))
         for value in old.results if old.instruction.distinct else ():
-            self._make_room(held, value.file, now, keep)
+            self._make_room(held, value.file, now, pinned.union(sources))
         block.nodes.append(node)
         for value in dying:
             held.pop(value, None)
         for value in old.results:
-            self._make_room(held, value.file, now, pinned.union(old.results))
+            if len(held) >= self.limits[value.file]:
+                self._make_room(held, value.file, now, pinned.union(old.results))
             held[value], self.born[value] = value, node
         for value in old.results:
             if value not in uses:
