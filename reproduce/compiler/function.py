@@ -189,7 +189,7 @@ class Function:
         return replace(self, body=self.body.renamed(names), arguments=arguments, stack=names[self.stack])
 
     def outline(self) -> Hashable:
-        """The same for two functions exactly if they are the same code."""
+        """Its instructions and operands, to tell whether two ways of compiling a routine came out alike."""
         parts: list[object] = [*self.arguments]
         for block in self.body.blocks():
             parts.append(block.label)
