@@ -22,7 +22,7 @@ def _run(folder: str) -> tuple[float, float]:
             peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
         except psutil.NoSuchProcess:  # one has just ended
             continue
-        time.sleep(0.5)
+        time.sleep(0.2)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return time.perf_counter() - start, peak / 1e6

@@ -168,8 +168,8 @@ class Coverer:
         ):
             if isinstance(operand, int) and not self.target.serves(cover.form, form):
                 cover = replace(cover, own=cover.own + 1)
-            if (cost := cover.cost) < least - 1e-9:
-                best, least, self.winners[situation] = cover, cost, (way, index, cover)
+            if cover.cost < least - 1e-9:
+                best, least, self.winners[situation] = cover, cover.cost, (way, index, cover)
         return best
 
     def _as_before(self, operand: Operand, situation: object) -> Cover | None:

@@ -9,7 +9,7 @@ from .target import Target
 from .terms import Operand, Scope, Term, count_uses, folded
 
 CHAINS = "xor", "add"
-ARRIVALS = "load", "multiply", "alu"  # the units by whose latencies a term arrives
+ARRIVALS = LOAD, MULTIPLY, ALU = "load", "multiply", "alu"  # the units by whose latencies a term arrives
 
 
 def _parts(tree: Tree, name: str) -> list[Tree]:
@@ -38,7 +38,7 @@ class _Regrouper:
         return self.arrival.get(operand, -1)
 
     def note(self, term: Term) -> None:
-        unit = "load" if term.access else "multiply" if term.name.startswith("mul") else "alu"
+        unit = LOAD if term.access else MULTIPLY if term.name.startswith("mul") else ALU
         if (latest := max(map(self.time, term.args), default=-1)) >= 0:
             self.arrival[term] = latest + self.units[unit].latency
         elif term.access and term.access.kind != "argument":

@@ -36,8 +36,7 @@ def _look_ups(function: Function, makers: Makers) -> dict[Node, LookUp]:
     """Those into constant tables, with an index that is made in a data register and fits a half."""
     found = {}
     for user in function.body.nodes():
-        node = makers.get(user.value("p")) if user.access else None
-        if user.access and node and node.instruction in isa.SCALED:
+        if user.access and (node := makers.get(user.value("p"))) and node.instruction in isa.SCALED:
             base, move = makers.get(node.value("p")), makers.get(node.value("q"))
             small = all(0 < factor * term.bits < HALF for term, factor in user.access.unknowns)
             if (

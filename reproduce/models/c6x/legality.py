@@ -24,8 +24,7 @@ C64X_ONLY = "andn", "swap2", "swap4", "rotl"
 
 def mnemonic(line: Line) -> str:
     """The first word after any predicate."""
-    words = line.instruction.syntax.split()
-    return words[words[0][0] == "["]
+    return next(word for word in line.instruction.syntax.split() if word[0] != "[")
 
 
 @cache
@@ -35,7 +34,7 @@ def _units(name: str, c64x: bool) -> str:
 
 
 def _foreign(line: Line, name: str) -> bool:
-    return bool((line.operands[name][0] == "A") != (line.resources[0][1] == "1"))
+    return str(line.operands[name])[0] != "AB"[int(line.resources[0][1]) - 1]
 
 
 def crossed(line: Line) -> list[str]:

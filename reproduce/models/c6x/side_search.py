@@ -70,7 +70,8 @@ def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
     follows, memory, early, lives = p.follows, p.memory, p.early, p.lives
     wish, side, chosen, start, wanted = s.wish, s.side, s.way, s.start, s.wanted[block]
     first, count = p.block_start[block], p.block_start[block + 1] - p.block_start[block]
-    length, finishes, moves, load_a, wanted[:] = 0, 0, 0, 0, False
+    length, finishes, moves, load_a = 0, 0, 0, 0
+    wanted[:] = False
     for placed in range(count):
         j, ready, late = U(first + placed), 0, 0  # late: the operands a cycle short of crossing by then
         for e in range(U(edge_start[j]), U(edge_start[j + U(1)])):
@@ -127,14 +128,8 @@ def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
 @fast_with(scheduler)
 def _judge(p: Problem, s: State, before: State, afresh: bool, used: Any, full: Any) -> int:
     """The cost of a state that is `before` but for its wishes. A block is placed again if they reach it."""
-    wish, side, old_wish, old_side, lives, n = (
-        s.wish,
-        s.side,
-        before.wish,
-        before.side,
-        p.lives,
-        len(p.latency),
-    )
+    wish, side, old_wish, old_side = s.wish, s.side, before.wish, before.side
+    lives, n = p.lives, len(p.latency)
     for k in range(len(p.variables)):
         afresh |= wish[n + k] != old_wish[n + k]
         side[p.variables[k, 0]] = side[p.variables[k, 1]] = wish[n + k]
@@ -142,7 +137,7 @@ def _judge(p: Problem, s: State, before: State, afresh: bool, used: Any, full: A
         reached = afresh
         for j in range(U(p.block_start[block]), U(p.block_start[block + 1])):
             reached |= wish[j] != old_wish[j]
-        for k in range(U(p.life_start[block]), U(p.life_start[block + (not reached)])):
+        for k in range(U(p.life_start[block]), U(p.life_start[block + 1])):
             reached |= side[U(lives[k, 0])] != old_side[U(lives[k, 0])]
         if reached:
             _place(p, s, block, used, full)
