@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import reproduce
 from reproduce.ciphers import BlockCipher
 from reproduce.compiler.code import Code, Line, Section
-from reproduce.compiler.executor import RETURN, Executable, Processor
+from reproduce.compiler.executable import Executable
+from reproduce.compiler.executor import RETURN, Processor
 from reproduce.compiler.expression import TABLES_AT
 from reproduce.compiler.function import Access
 from reproduce.compiler.terms import Term, folded, signed

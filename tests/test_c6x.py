@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import reproduce
 from reproduce.compiler.code import Code, Frame, Line, Section
-from reproduce.compiler.executor import RETURN, Executable, Processor
+from reproduce.compiler.executable import Executable
+from reproduce.compiler.executor import RETURN, Processor
 from reproduce.compiler.program import Program
 from reproduce.models.c6x import instructions
 from reproduce.models.c6x.frame import with_nops

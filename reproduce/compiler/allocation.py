@@ -1,4 +1,4 @@
-"""Fit a function to the registers: spill, schedule and colour, with each of the target's margins."""
+"""Fit a function to the registers: spill, schedule and colour, with the best of the target's margins."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -9,6 +9,8 @@ from .schedule import Schedule, schedule
 from .spilling import spill
 from .target import Margin, Options, Target
 from .webs import coalesce, colour
+
+WORTH = 0.005  # the share of the cycles that further registers must promise, for wider margins to be tried
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,10 @@ def _with_margin(
 def allocate(function: Function, target: Target, options: Options) -> Allocation:
     """The cheapest; ties go to the earlier margin. Only that margin's schedule is searched further."""
     looped, attempts, quick = any(function.body.loops()), Attempts(), replace(options, steps=0)
-    margins = dict.fromkeys(m if looped else Margin(m.everywhere) for m in target.margins)
-    tried = {margin: _with_margin(function, target, margin, quick, attempts) for margin in margins}
+    least, *wider = dict.fromkeys(m if looped else Margin(m.everywhere) for m in target.margins)
+    tried = {least: (first := _with_margin(function, target, least, quick, attempts))}
+    if wider and first.timed.held_back(options.seed) > WORTH * first.cost:
+        tried |= {margin: _with_margin(function, target, margin, quick, attempts) for margin in wider}
     margin, best = min(tried.items(), key=lambda entry: entry[1].cost)
     if options.steps:
         return min(best, _with_margin(function, target, margin, options, {}), key=lambda a: a.cost)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 import networkx as nx
 
 from . import dependences
 from .function import Node
+from .instruction import Instruction
 from .target import Target
 
 
@@ -26,7 +29,7 @@ def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
     """Nodes have `op` (the mnemonic), `unit`, `latency`, `uses`, and `origin`, the traced operation."""
     nodes = [node for node in nodes if target.counted(node)]
     if target.reorders:
-        nodes = [replace(node, access=None) for node in nodes]
+        nodes = [replace(node, access=None) if node.access else node for node in nodes]
     graph, classes = dependences.graph(nodes, target), _classes(target)
     graph.graph["capacity"] = {
         name: sum(target.resources[r] for r in group) for name, group in classes.items()
@@ -35,13 +38,16 @@ def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
         unit: [name for name, group in classes.items() if all(group.intersection(c) for c in choices)]
         for unit, (_, choices) in target.units.items()
     }
-    for j, node in enumerate(nodes):
-        instruction = node.instruction
-        graph.nodes[j].update(
-            op=instruction.name,
-            unit=instruction.unit,
-            latency=max(instruction.hold, target.latency(instruction) if node.results else 1),
-            uses=dict.fromkeys(needs[target.unit_in_graph(node)], instruction.hold),
-            origin=node.origin,
-        )
+
+    @cache
+    def facts(instruction: Instruction, unit: str) -> dict[str, Any]:
+        return {
+            "op": instruction.name,
+            "unit": instruction.unit,
+            "latency": max(instruction.hold, target.latency(instruction) if instruction.results else 1),
+            "uses": dict.fromkeys(needs[unit], instruction.hold),
+        }
+
+    for node, own in zip(nodes, graph.nodes.values(), strict=True):
+        own.update(facts(node.instruction, target.unit_in_graph(node)), origin=node.origin)
     return graph

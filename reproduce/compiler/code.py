@@ -1,9 +1,13 @@
 """Finished code: instructions with real registers, in packets, at addresses."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
 
+from reproduce.dataflow.arrays import ints, numbered, padded
 from reproduce.tracing.routine import Op
 
 from .instruction import Instruction
@@ -65,6 +69,17 @@ class Extent:
     width: int = 4
 
 
+class Columns(NamedTuple):
+    """What every timing model asks of the lines, as arrays. Rows of registers are padded with -1."""
+
+    numbers: dict[str, int]  # of the registers
+    reads: Any
+    writes: Any
+    address: Any
+    kind: Any  # lines of one kind have the same instruction and write the same registers
+    examples: list[Line]  # one of each kind
+
+
 class Code:
     """The routines of one program, laid out one after another, each on a 32-byte boundary.
 
@@ -91,6 +106,17 @@ class Code:
                     self.lines += sorted(packet, key=lambda line: line.instruction.stores)
                     self.opens += [index == 0 for index in range(len(packet))]
             self.sizes[name] = self.end - start
+
+    @cached_property
+    def columns(self) -> Columns:
+        """Made once, as the same code may be timed on many machines."""
+        lines, numbers = self.lines, defaultdict[str, int](count().__next__)
+        reads = [[*map(numbers.__getitem__, line.reads)] for line in lines]
+        writes = [[*map(numbers.__getitem__, line.writes)] for line in lines]
+        kind = numbered((line.instruction, *own) for line, own in zip(lines, writes, strict=True))
+        examples = [*dict(zip(kind.tolist(), lines, strict=True)).values()]
+        address = ints([line.address for line in lines])
+        return Columns(dict(numbers), padded(reads, 3), padded(writes), address, kind, examples)
 
     def packets(self) -> Iterator[Packet]:
         """Every packet, in the order of addresses."""

@@ -5,8 +5,8 @@ what the rule makes. A cover is credited with its share of the terms that it swa
 for the constants and conversions that it needs.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -22,6 +22,9 @@ from .terms import Operand, Scope, Simplifier, Term, folded
 
 HOISTED = 0.1  # the share of its cost that a constant or a term of an outer loop is charged
 NEVER = 1e9
+TIE = 1e-9  # costs this close are equal; how a sum is rounded differs between Pythons
+Needs = Mapping[Any, float]
+NOTHING: Needs = {}
 
 
 @dataclass(slots=True)
@@ -31,19 +34,21 @@ class Cover:
     `needs` prices what must be made for its sake, so that a term which a rule uses twice is paid once.
     """
 
+    cost: float  # its own and that of its needs
     own: float
     form: str
+    needs: Needs
     instruction: Instruction | None = None
     binding: Binding | None = None
     instead: Operand | None = None
-    needs: dict[Any, float] = field(default_factory=dict)
-    cost: float = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.cost = self.own + sum(self.needs.values())
+
+def _given(form: str) -> Cover:
+    return Cover(0, 0, form, NOTHING)
 
 
 Way = Instruction | Rule
+Choice = tuple[Way, int, Cover]  # with the number of the way's match
 
 
 @lru_cache(4096)
@@ -92,11 +97,12 @@ class Coverer:
 
     def __init__(self, terms: Simplifier, idiom: str) -> None:
         self.target, self.idiom = terms.target, idiom
-        self.covers: dict[Operand, Cover] = {terms.stack: Cover(0, self.target.stack_form)}
-        self.covers |= dict.fromkeys(terms.arguments, Cover(0, self.target.argument_form))
-        self.winners: dict[object, tuple[Way, int, Cover]] = {}  # by situation
+        self.covers: dict[Operand, Cover] = {terms.stack: _given(self.target.stack_form)}
+        self.covers |= dict.fromkeys(terms.arguments, _given(self.target.argument_form))
+        self.winners: dict[object, Choice] = {}  # by situation
         self.kinds: dict[object, object] = {}
         self.shapes: list[dict[Term, object]] = [{}, {}, {}]  # by how far down they go
+        self.never = Cover(NEVER, NEVER, self.target.word, NOTHING)
         self.trying: list[Rule] = []
         self.made: dict[Any, Operand] = {}
         self._choose(terms.top)
@@ -104,17 +110,17 @@ class Coverer:
     def _choose(self, scope: Scope) -> None:
         for carried in scope.carried:
             form = self.target.pointer if carried.kind == "pointer" else self.target.word
-            self.covers[carried.inside] = self.covers[carried.result] = Cover(0, form)
+            self.covers[carried.inside] = self.covers[carried.result] = _given(form)
         for item in scope.items:
             if isinstance(item, Scope):
                 self._choose(item)
             else:
                 self.cover(item)
 
-    def _needs(self, operand: Operand, form: str, depth: int) -> dict[Any, float]:
+    def _needs(self, operand: Operand, form: str, depth: int) -> Needs:
         """What it takes to have the operand in a register of this form."""
         cover, needs = self.cover(operand, form), {}
-        conversions = conversions_for(self.target, cover.form, form)
+        conversions = () if cover.form == form else conversions_for(self.target, cover.form, form)
         if conversions is None or cover.cost >= NEVER / 2:
             return {operand: NEVER}
         if isinstance(operand, int) or not operand.uses:
@@ -125,67 +131,52 @@ class Coverer:
             return {operand: HOISTED * sum(needs.values())}
         return needs
 
-    def _shape(self, operand: Operand, depth: int) -> object:
+    def _shape(self, term: Term, depth: int) -> object:
         """One token for all the terms that are alike as far down as a pattern can see."""
-        if isinstance(operand, int):
-            return operand
-        shapes = self.shapes[depth]
-        if operand not in shapes:
-            shape = [operand.name, operand.uses, operand.bits, operand.uses and self.covers[operand].form]
-            for arg in operand.args if depth and not operand.access else ():
-                shape.append(self._shape(arg, depth - 1))
-            shapes[operand] = self.kinds.setdefault(tuple(shape), object())
-        return shapes[operand]
+        shape: list[object] = [term.name, term.uses, term.bits, term.uses and self.covers[term].form]
+        if depth and not term.access:
+            known = self.shapes[depth - 1]
+            for arg in term.args:
+                shape.append(arg if isinstance(arg, int) else known.get(arg) or self._shape(arg, depth - 1))
+        self.shapes[depth][term] = token = self.kinds.setdefault(tuple(shape), object())
+        return token
 
-    def _situation(self, operand: Operand) -> object:
+    def _situation(self, term: Term) -> object:
         """What bears on a term's cover, so that its like need not try every way again."""
-        if isinstance(operand, int):
-            return None
-        origin = operand.origin if operand.access else None
-        facts: list[object] = [origin and (origin.original or origin), operand.name, *self.trying]
-        for arg in operand.args:
-            facts.append(self._shape(arg, 2))
-            if isinstance(arg, Term):
-                facts += arg.depth < operand.depth, arg.last_user is operand
+        origin, known = term.origin if term.access else None, self.shapes[2]
+        facts: list[object] = [origin and (origin.original or origin), term.name, *self.trying]
+        for arg in term.args:
+            if isinstance(arg, int):
+                facts.append(arg)
+            else:
+                facts += known.get(arg) or self._shape(arg, 2), arg.depth < term.depth, arg in term.frees
         return tuple(facts)
 
     def cover(self, operand: Operand, form: str = "") -> Cover:
         """The cheapest cover; ties go to the earlier instruction. A constant is made in the form wanted."""
         key: Any = (operand, form) if isinstance(operand, int) else operand
-        if key not in self.covers:
-            self.covers[key] = never = Cover(NEVER, self.target.word)
-            situation = self._situation(operand)
-            best = self._as_before(operand, situation) or self._cheapest(operand, form, situation) or never
-            if best is never and self.trying:  # it may yet be covered, by a rule now in use
-                return self.covers.pop(key)
-            self.covers[key] = best
-        return self.covers[key]
-
-    def _cheapest(self, operand: Operand, form: str, situation: object) -> Cover | None:
-        best, least = None, NEVER / 2
-        for way, index, cover in self._covers(
-            operand, form, _ways(self.target, self.idiom, outline(operand))
+        if best := self.covers.get(key):
+            return best
+        self.covers[key], situation = self.never, None
+        if isinstance(operand, Term) and (winner := self.winners.get(situation := self._situation(operand))):
+            best = self._as_before(operand, *winner)
+        if not best and (
+            winner := self._cheapest(operand, form, _ways(self.target, self.idiom, outline(operand)))
         ):
-            if isinstance(operand, int) and not self.target.serves(cover.form, form):
-                cover = replace(cover, own=cover.own + 1)
-            if cover.cost < least - 1e-9:
-                best, least, self.winners[situation] = cover, cover.cost, (way, index, cover)
+            self.winners[situation], best = winner, winner[2]
+        if not best and self.trying:  # it may yet be covered, by a rule now in use
+            return self.covers.pop(key)
+        self.covers[key] = best = best or self.never
         return best
 
-    def _as_before(self, operand: Operand, situation: object) -> Cover | None:
+    def _as_before(self, term: Term, way: Way, index: int, cover: Cover) -> Cover | None:
         """The cover that won in the same situation. An instruction's is not priced again."""
-        if situation is None or situation not in self.winners:
-            return None
-        way, index, cover = self.winners[situation]
-        if isinstance(way, Instruction) and not cover.needs and (not way.when or way.when(operand)):
-            for binding, _ in matches(way.tree, operand, way.limits, ({}, ()))[index : index + 1]:
+        if isinstance(way, Instruction) and not cover.needs and (not way.when or way.when(term)):
+            for binding, _ in matches(way.tree, term, way.limits, ({}, ()))[index : index + 1]:
                 if self._at_hand(way, binding):
-                    return Cover(cover.own, cover.form, way, binding)
-        best, least = None, NEVER / 2
-        for _, _, cover in self._covers(operand, "", [way]):
-            if cover.cost < least:
-                best, least = cover, cover.cost
-        return best
+                    return Cover(cover.own, cover.own, cover.form, NOTHING, way, binding)
+        again = self._cheapest(term, "", [way])
+        return again[2] if again else None
 
     def _at_hand(self, way: Instruction, binding: Binding) -> bool:
         for name, form in offer_of(self.target, way).sources:
@@ -194,34 +185,54 @@ class Coverer:
                 return False
         return True
 
-    def _covers(self, operand: Operand, form: str, ways: list[Way]) -> Iterator[tuple[Way, int, Cover]]:
+    def _credit(self, swallowed: tuple[Term, ...], depth: int) -> float | None:
+        """None if one is an access, which keeps its place among the others."""
+        credit = 0.0
+        for term in swallowed:
+            if term.access:
+                return None
+            if term.uses and term.depth == depth:
+                credit += min(self.covers[term].cost, 9) / term.uses
+        return credit
+
+    def _cheapest(self, operand: Operand, form: str, ways: list[Way]) -> Choice | None:
+        target, best, least = self.target, None, NEVER / 2
         depth = operand.depth if isinstance(operand, Term) else 0
         for way in ways:
             if way in self.trying or (isinstance(way, Instruction) and way.when and not way.when(operand)):
                 continue
             for index, (binding, covered) in enumerate(matches(way.tree, operand, way.limits, ({}, ()))):
-                credit = 0.0
-                if inner := covered[1:]:
-                    if any(term.access for term in inner):  # an access keeps its place among the others
-                        continue
-                    credit = sum(
-                        min(self.covers[t].cost, 9) / t.uses for t in inner if t.uses and t.depth == depth
-                    )
+                if (credit := self._credit(covered[1:], depth) if len(covered) > 1 else 0.0) is None:
+                    continue
                 if isinstance(way, Instruction):
-                    offer = offer_of(self.target, way)
-                    needs: dict[Any, float] = {}
-                    for name, wanted in offer.sources:
-                        needs |= self._needs(binding[name], wanted, depth)
-                    yield way, index, Cover(offer.cost - credit, offer.result, way, binding, None, needs)
+                    cover = self._by_instruction(way, binding, depth, credit)
                 elif (instead := self._rewritten(way, binding, operand)) is not None:
-                    self.trying.append(way)
-                    cover = self.cover(instead, form or self.target.word)
-                    self.trying.pop()
-                    fresh = isinstance(instead, int) or not instead.uses or cover.cost >= NEVER / 2
-                    own, needs = (cover.own, cover.needs) if fresh else (0, {})
-                    yield way, index, Cover(own - credit, cover.form, instead=instead, needs=needs)
-                    if way in self.target.idioms.get(self.idiom, ()) and cover.cost < NEVER / 2:
-                        return  # an idiom is used wherever it applies
+                    cover = self._by_rule(way, instead, form or target.word, credit)
+                else:
+                    continue
+                if isinstance(operand, int) and not target.serves(cover.form, form):
+                    cover.own, cover.cost = cover.own + 1, cover.cost + 1
+                if cover.cost < least - TIE:
+                    best, least = (way, index, cover), cover.cost
+                if self.idiom and way in target.idioms[self.idiom] and cover.cost < NEVER / 2:
+                    return best  # an idiom is used wherever it applies
+        return best
+
+    def _by_instruction(self, way: Instruction, binding: Binding, depth: int, credit: float) -> Cover:
+        offer = offer_of(self.target, way)
+        needs: dict[Any, float] = {}
+        for name, wanted in offer.sources:
+            needs |= self._needs(binding[name], wanted, depth)
+        own = offer.cost - credit
+        return Cover(own + sum(needs.values()), own, offer.result, needs, way, binding)
+
+    def _by_rule(self, rule: Rule, instead: Operand, form: str, credit: float) -> Cover:
+        self.trying.append(rule)
+        cover = self.cover(instead, form)
+        self.trying.pop()
+        if isinstance(instead, Term) and instead.uses and cover.cost < NEVER / 2:  # it is made anyway
+            cover = _given(cover.form)
+        return Cover(cover.cost - credit, cover.own - credit, cover.form, cover.needs, None, None, instead)
 
     def _rewritten(self, rule: Rule, binding: Binding, operand: Operand) -> Operand | None:
         result = rule.into(**{n: v if n in rule.limits else Symbol(v) for n, v in binding.items()})
@@ -231,12 +242,12 @@ class Coverer:
         tree = tree_of(tree) if isinstance(tree, Word) else tree
         if not isinstance(tree, tuple):
             return tree & MASK if isinstance(tree, int) and tree < 0 else tree
-        name, args = tree[0], tuple(self._build(arg, root) for arg in tree[1:])
+        name, args = tree[0], tuple([a if type(a) is Term else self._build(a, root) for a in tree[1:]])
         if isinstance(root, Term) and root.access and name.startswith(("load", "store")):
             return Term(name, args, root.origin, root.depth, root.bits, root.access)
-        if (name, args) not in self.made:
-            self.made[name, args] = folded(name, args, root.origin if isinstance(root, Term) else None)
-        return self.made[name, args]
+        if (made := self.made.get((name, args))) is None:
+            made = self.made[name, args] = folded(name, args, root.origin if isinstance(root, Term) else None)
+        return made
 
     def needed(self, top: Scope) -> set[Term]:
         """The terms that no cover swallows."""

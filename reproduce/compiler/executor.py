@@ -1,21 +1,20 @@
-"""Runs finished code: each line becomes a few micro-operations on 64-bit registers.
+"""Runs finished code, each line as a few micro-operations on 64-bit registers.
 
-Constants and temporaries are registers too. On an exposed pipeline, and inside a parallel packet,
-a result is posted and lands some cycles later, so a wrong schedule computes a wrong result.
+On an exposed pipeline, and inside a parallel packet, a result is posted and lands some cycles later,
+so a wrong schedule computes a wrong result.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.tracing.jit import fast
-from reproduce.tracing.operations import MASK, MEANINGS, evaluate
+from reproduce.tracing.operations import MASK
 
-from .code import Code, Line
-from .expression import TABLES_AT, Tree
-from .target import Target
+if TYPE_CHECKING:
+    from .executable import Executable
 
 # The 32-bit operations ignore the upper halves of their operands and clear that of their result.
 NAMES = (
@@ -178,111 +177,20 @@ def _run(  # one flat switch is what makes it fast
     return count
 
 
-def constant(tree: Tree, operands: dict[str, Any], here: int = 0) -> int | None:
-    """The value of a tree that reads no register or memory."""
-    if not isinstance(tree, tuple):
-        value = operands[tree] if isinstance(tree, str) else tree
-        return value if isinstance(value, int) else None
-    name = "add" if tree[0] == "lea" else tree[0]
-    if name == "here":
-        return here
-    if name not in MEANINGS and name != "address":
-        return None
-    args = [value & MASK for arg in tree[1:] if (value := constant(arg, operands, here)) is not None]
-    if len(args) < len(tree) - 1:
-        return None
-    return TABLES_AT + args[0] & MASK if name == "address" else evaluate(name, *args)
-
-
-class Executable:
-    """Code as micro-operations."""
-
-    def __init__(self, code: Code, target: Target) -> None:
-        self.code, self.wide = code, target.register_bytes == 8
-        self.index: dict[object, int] = {"pc": PC, 0: ZERO, None: SINK}  # registers, constants, temporaries
-        self.delays: set[int] = set()
-        self.steps: list[tuple[int, ...]] = []
-        heads, cycles = [], 1
-        closes = [*code.opens[1:], True]
-        for line, opens, last in zip(code.lines, code.opens, closes, strict=True):
-            posted = target.exposed or not (opens and last)
-            start = len(self.steps)
-            heads.append((start, self._translate(line, target, posted), opens))
-            cycles = max(1 if opens else cycles, line.instruction.hold if target.exposed else 1)
-            if posted and last:
-                self._step(TICK, SINK, self.register(cycles))
-        self.heads = np.array([*heads, (len(self.steps), SINK, 1)], dtype=np.uint32)
-        self.table = np.array(self.steps, dtype=np.uint32).reshape(-1, 6)
-
-    def register(self, key: object) -> int:
-        """The number of a register, given its name, or of the one that holds a constant."""
-        return self.index.setdefault(key, len(self.index))
-
-    def _step(self, code: int, d: int, a: int = ZERO, b: int = ZERO, c: int = ZERO) -> int:
-        self.steps.append((code, d, a, b, c, self.wide))
-        return d
-
-    def _value(self, tree: Tree, line: Line, made: dict[Tree, int]) -> int:
-        if tree == "target":
-            return self.register(self.code.labels[str(line.operands[tree])] + 1)
-        if not isinstance(tree, tuple):
-            return self.register(line.operands[tree] if isinstance(tree, str) else tree)
-        if tree not in made:
-            name, *args = tree
-            if name == "register":
-                return self.register(args[0])
-            if (value := constant(tree, line.operands, line.address)) is not None:
-                return self.register(value)
-            add = "add64" if self.wide else "add"
-            if name.startswith(("load", "store")):  # an access adds its address by itself
-                summed = isinstance(args[0], tuple) and args[0][0] in ("lea", add)
-                args[:1] = args[0][1:] if summed else (args[0], 0)
-            operands = [self._value(arg, line, made) for arg in args]
-            code = CODES[add if name == "lea" else name]
-            made[tree] = self._step(code, self.register(("temporary", len(made))), *operands)
-        return made[tree]
-
-    def _translate(self, line: Line, target: Target, posted: bool) -> int:
-        """Append the line's steps; return the register that holds its result once they have run."""
-        instruction, made, start = line.instruction, dict[Tree, int](), len(self.steps)
-        if instruction.unit == "data":
-            return SINK
-        writes = []
-        for name, tree in instruction.effects.items():
-            source = self._value(tree, line, made)
-            if name[0] != "_" or tree[0] == "jump":
-                writes.append(
-                    (PC if name[0] == "_" else self.register(line.operands.get(name, name)), source)
-                )
-        if not posted and len(writes) == 1 and len(self.steps) > start and self.steps[-1][1] == writes[0][1]:
-            code, _, *rest = self.steps.pop()
-            self.steps.append((code, writes[0][0], *rest))
-            return writes[0][0]
-        if not posted and len(writes) > 1:  # one write must not change what another is about to copy
-            writes = [(d, self._step(MOVE, self.register(("saved", d)), source)) for d, source in writes]
-        delay = self.register(target.latency(instruction) if target.exposed else 1)
-        self.delays.add(delay)
-        for d, source in writes:
-            self._step(*((POST, d, source, delay) if posted else (MOVE, d, source)))
-        return writes[0][1] if writes else SINK
-
-
 class Processor:
     """Registers and memory, on which an executable's routines are called."""
 
-    def __init__(self, executable: Executable, memory: NDArray[np.uint8], names: list[str]) -> None:
+    def __init__(self, executable: "Executable", memory: NDArray[np.uint8], names: list[str]) -> None:
         self.executable, self.memory = executable, memory
-        self.number = {name: executable.register(name) for name in names}
+        self.number = {name: executable.index[name] for name in names}
         self.registers = np.zeros(len(executable.index), dtype=np.uint64)
         for key, number in executable.index.items():
             if isinstance(key, int):
                 self.registers[number] = key % (1 << 64)
             elif isinstance(key, str) and number != PC:  # rubbish, so that relying on a register shows
                 self.registers[number] = number * 0x9E3779B97F4A7C15 % (1 << (64 if executable.wide else 32))
-        for line in executable.code.lines:
-            if line.instruction.unit == "data":
-                word = constant(line.instruction.effects["d"], line.operands)
-                memory[line.address : line.address + 4].view("<u4")[0] = (word or 0) & MASK
+        for address, word in executable.literals.items():
+            memory[address : address + 4].view("<u4")[0] = word
         landings = WIDEST * len(executable.delays)  # in one cycle
         self.ring = np.zeros((RING, landings + 1, 2), dtype=np.uint64)
         self.state = np.zeros(3, dtype=np.int64)

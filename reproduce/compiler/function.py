@@ -108,7 +108,10 @@ class Block:
 
     def add(self, node: Node) -> None:
         """Put a node at the end, but before a closing one."""
-        self.nodes.insert(len(self.nodes) - bool(self.nodes and self.nodes[-1].closes), node)
+        if self.nodes and self.nodes[-1].closes:
+            self.nodes.insert(-1, node)
+        else:
+            self.nodes.append(node)
 
 
 @dataclass(eq=False)

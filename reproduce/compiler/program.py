@@ -17,7 +17,7 @@ from reproduce.tracing import Trace
 
 from .block_graph import block_graph
 from .code import Code
-from .executor import Executable
+from .executable import Executable
 from .function import Function
 from .host import MachineHost, Observer
 from .layout import lay_out_tables, straddle

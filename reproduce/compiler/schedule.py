@@ -12,7 +12,7 @@ from reproduce.dataflow.arrays import as_bits, incoming, ints, numbered, padded
 
 from . import dependences
 from .function import Block, Function, Lifetimes, Node, Value
-from .scheduler import Problem, solve
+from .scheduler import UNLIMITED, Problem, solve
 from .target import Options, Resources, Target
 from .webs import Web
 
@@ -24,6 +24,15 @@ class Schedule:
     cycles: dict[Node, int] = field(default_factory=dict)
     resources: dict[Node, Resources] = field(default_factory=dict)
     lengths: dict[Block, int] = field(default_factory=dict)
+    problems: dict[Block, Problem] = field(default_factory=dict)
+
+    def held_back(self, seed: int) -> float:
+        """The cycles that endless registers would save the list schedules."""
+        saved = 0.0
+        for block, p in self.problems.items():
+            length, _ = solve(p._replace(limit=p.limit + UNLIMITED), ints(()), seed, 0, 0)
+            saved += block.weight * max(0, self.lengths[block] - length)
+        return saved
 
 
 def _ways(nodes: Sequence[Node], target: Target) -> tuple[list[tuple[Resources, str]], Any, int]:
@@ -126,7 +135,7 @@ def schedule(
         steps = int(options.steps * block.weight / work)
         genes = numbered(node.gene for node in nodes if steps)
         length, (before_end, way, sequence) = solve(problem, genes, options.seed, steps, least)
-        result.lengths[block] = length
+        result.lengths[block], result.problems[block] = length, problem
         result.cycles.update(zip(nodes, (length - before_end).tolist(), strict=True))
         result.resources.update(zip(nodes, [ways[j][0] for j in way.tolist()], strict=True))
         block.nodes = [nodes[j] for j in sequence.tolist()]

@@ -16,7 +16,7 @@ class Selector:
     def __init__(self, terms: Simplifier, name: str, idiom: str = "") -> None:
         self.target = target = terms.target
         self.name, self.coverer = name, Coverer(terms, idiom)
-        self.values: dict[tuple[Operand, str], Value] = {}
+        self.values: dict[Operand, Value] = {}
         self.depths: dict[Value, int] = {}
         self.known: dict[Any, Value] = {}
         self.makers: dict[Value, Node] = {}
@@ -36,7 +36,7 @@ class Selector:
         self.function.remove_dead()
 
     def _given(self, term: Term) -> Value:
-        self.values[term, ""] = value = self.new_value(self.coverer.cover(term).form)
+        self.values[term] = value = self.new_value(self.coverer.cover(term).form)
         value.invariant = term.name in ("argument", "stack")
         self.depths[value] = term.depth
         return value
@@ -75,7 +75,7 @@ class Selector:
     def value(self, operand: Operand, form: str) -> Value:
         """The operand in a register of this form, computed here if it is not at hand."""
         value = self._compute(operand, form)
-        conversions = conversions_for(self.target, value.form, form)
+        conversions = () if value.form == form else conversions_for(self.target, value.form, form)
         assert conversions is not None, f"no way from {value.form} to {form}"
         for conversion in conversions:
             value = self.place(conversion, {conversion.tree: value}, self.user)
@@ -91,8 +91,8 @@ class Selector:
         return value
 
     def _compute(self, operand: Operand, form: str) -> Value:
-        if (operand, "") in self.values:
-            return self.values[operand, ""]
+        if value := self.values.get(operand):
+            return value
         cover, user = self.coverer.cover(operand, form), self.user
         if cover.cost >= NEVER / 2:
             what = (
@@ -114,14 +114,11 @@ class Selector:
         else:
             value = self._compute(cover.instead or 0, form or self.target.word)
         self.user = user
-        if isinstance(operand, Term) and not self._in_flags(value.form):
+        if isinstance(operand, Term) and value.file not in self.target.flags:
             # A rule's term is shared only where it was made in sight of all that can use it.
             if operand.uses or (self.target.optimise and self.depths[value] <= operand.depth):
-                self.values[operand, ""] = value
+                self.values[operand] = value
         return value
-
-    def _in_flags(self, form: str) -> bool:
-        return self.target.forms[form].file in self.target.flags
 
     def place(
         self, instruction: Instruction, operands: dict[str, Any], term: Term | None = None, access: Any = None
@@ -134,8 +131,9 @@ class Selector:
         result = self.new_value(offer.result)
         depth, result.invariant = (len(self.open) - 1, False) if fixed else (0, True)
         for name in instruction.sources:
-            depth = max(depth, self.depths[operands[name]])
-            result.invariant &= operands[name].invariant
+            if self.depths[source := operands[name]] > depth:
+                depth = self.depths[source]
+            result.invariant &= source.invariant
         self.depths[result] = depth
         for name in instruction.results:
             operands[name] = (

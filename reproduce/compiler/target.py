@@ -109,7 +109,7 @@ class Target(ABC):
     two_memories = False  # then `resources` has `lower memory` and `upper memory`
     reorders = False  # it finds out as it runs which accesses collide, so a block's graph cannot know
     reads_per_register = 1 << 20  # in one cycle
-    margins: Sequence[Margin] = (Margin(),)  # each is tried
+    margins: Sequence[Margin] = (Margin(),)  # the least first; the others if its schedule lacks registers
 
     decrement: Instruction  # d = a - 1; if it has a second result, `branch` reads that
     branch: Instruction  # to `target` if a is not 0

@@ -5,7 +5,7 @@ stands on the right. A load is `load32(address)`, where an address is `lea(point
 offset is a constant or `index << scale`. A loop counter in an index becomes a stepping pointer.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -34,7 +34,7 @@ class Term:
     bits: int = MASK  # the bits that can be 1
     access: Access | None = None
     uses: int = 0  # 0 for a term that a rule made
-    last_user: "Term | None" = None  # None if a loop still needs it afterwards
+    frees: tuple["Term", ...] = ()  # the operands that nothing needs after it
 
 
 Operand = Term | int
@@ -84,7 +84,8 @@ def signed(value: int) -> int:
 def _bits(name: str, args: tuple[Operand, ...]) -> int:
     if name not in MEANINGS:
         return MASK
-    a, b = bits(args[0]), bits(args[-1])
+    a, b = args[0], args[-1]
+    a, b = a if isinstance(a, int) else a.bits, b if isinstance(b, int) else b.bits
     match name:
         case "and":
             return a & b
@@ -107,7 +108,7 @@ def folded(name: str, args: tuple[Operand, ...], origin: Op | None) -> Operand:
     depth = -1
     for arg in args:
         if isinstance(arg, Term):
-            depth = max(depth, arg.depth)
+            depth = arg.depth if arg.depth > depth else depth
         elif not 0 <= arg <= MASK and name in MEANINGS:
             return folded(name, tuple(a & MASK if isinstance(a, int) else a for a in args), origin)
     if name in MEANINGS:
@@ -167,11 +168,10 @@ class Simplifier:
             return simpler
         if not self.target.optimise:
             term.depth = len(self.open) - 1
-        scope, key = self.open[term.depth], (name, *term.args)
-        if key not in scope.known or not self.target.optimise:
-            scope.known[key] = term
-            scope.items.append(term)
-        return scope.known[key]
+        elif (known := self.open[term.depth].known.setdefault((name, term.args), term)) is not term:
+            return known
+        self.open[term.depth].items.append(term)
+        return term
 
     def _canonical(self, name: str, a: Operand, b: Operand | None = None, *_: Operand) -> Operand | None:
         make = self.make
@@ -213,10 +213,12 @@ class Simplifier:
         return None
 
     def _get(self, operand: Op | int) -> Operand:
-        if isinstance(operand, Op) and operand.name == "blocks":
+        if not isinstance(operand, Op):
+            return operand
+        if operand.name == "blocks":
             self.arguments.append(Term("argument"))
             return self.arguments[-1]
-        return self.values[operand] if isinstance(operand, Op) else operand
+        return self.values[operand]
 
     def _body(self, body: Body) -> None:
         for item in body:
@@ -225,7 +227,7 @@ class Simplifier:
                 self._loop(item)
                 self.loaded.clear()
                 continue
-            self.origin, args = item, [self._get(arg) for arg in item.args]
+            self.origin, args = item, [*map(self._get, item.args)]
             if item.name == "permute" and item.array:
                 picks = item.array.contents[item.offset : item.offset + 32]
                 self.values[item] = self.make("permute", *args, int.from_bytes(picks, "little"))
@@ -365,8 +367,9 @@ def count_uses(top: Scope) -> None:
         pending.append(scope.trips)
         for item in scope.items:
             if isinstance(item, Term):
-                item.uses = 0
-                pending += [item] if item.name.startswith("store") else []
+                item.uses, item.frees = 0, ()
+                if item.access and item.name.startswith("store"):
+                    pending.append(item)
         for carried in scope.carried:
             carried.inside.uses = carried.result.uses = 0
             variables[carried.inside] = variables[carried.result] = carried
@@ -381,19 +384,18 @@ def count_uses(top: Scope) -> None:
     for scope in top.scopes():
         scope.items = [item for item in scope.items if isinstance(item, Scope) or item.uses]
         scope.carried = [carried for carried in scope.carried if carried.inside.uses or carried.result.uses]
-    _find_last_users(top)
+    for operand, user in dict(_users(top)).items():
+        if user and isinstance(operand, Term) and user.depth == operand.depth:
+            user.frees += (operand,)
 
 
-def _find_last_users(scope: Scope) -> None:
-    def note(operands: Iterable[Operand], user: Term | None) -> None:
-        for operand in operands:
-            if isinstance(operand, Term):
-                operand.last_user = user if user and user.depth == operand.depth else None
-
+def _users(scope: Scope) -> Iterator[tuple[Operand, Term | None]]:
+    """Every use of an operand in order, with the term that uses it, or None for a loop's variable."""
     for item in scope.items:
         if isinstance(item, Scope):
-            note((carried.first for carried in item.carried), None)
-            _find_last_users(item)
+            yield from ((carried.first, None) for carried in item.carried)
+            yield from _users(item)
         else:
-            note(item.args, item)
-    note((carried.next for carried in scope.carried), None)
+            for arg in item.args:
+                yield arg, item
+    yield from ((carried.next, None) for carried in scope.carried)

@@ -1,7 +1,7 @@
 """Graphs and lists as the arrays that compiled loops take."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 import networkx as nx
@@ -34,13 +34,13 @@ def numbered(items: Iterable[Hashable]) -> Any:
 
 def incoming(graph: "nx.DiGraph[int]") -> tuple[Any, Any, Any]:
     """Each node's first incoming edge, and each edge's start and latency. The nodes are 0, 1, 2 and so on."""
-    edges = ints(chain.from_iterable(graph.in_edges(data="latency"))).reshape(-1, 3)
-    before, after, latency = edges.T.copy()
-    return after.searchsorted(np.arange(len(graph) + 1)).astype(np.int32), before, latency
+    edges = [own for _, own in graph.reverse(copy=False).adjacency()]  # `in_edges` is slower
+    latency = ints([edge["latency"] for own in edges for edge in own.values()])
+    return ints(accumulate(map(len, edges), initial=0)), ints(chain.from_iterable(edges)), latency
 
 
 def with_sink(graph: "nx.DiGraph[int]") -> tuple[Any, Any, Any]:
     """`incoming`, with a further node that waits for every result, so that the last latency counts."""
     starts, before, latency = incoming(graph)
     own = ints([cycles for _, cycles in graph.nodes(data="latency", default=1)])
-    return ints([*starts, starts[-1] + len(graph)]), np.r_[before, ints(graph)], np.r_[latency, own]
+    return np.r_[starts, starts[-1:] + len(graph)], np.r_[before, ints(graph)], np.r_[latency, own]

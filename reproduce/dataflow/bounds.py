@@ -7,6 +7,7 @@ with one resource, which earliest-deadline-first solves exactly (Rim and Jain); 
 lets the delays add up along the graph (Langevin and Cerny).
 """
 
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -15,7 +16,6 @@ import numpy as np
 from reproduce.tracing.jit import fast
 
 from .arrays import ints, with_sink
-from .paths import critical_path
 
 LOOK_BACK = 160  # ancestors further back in the numbering are left out, which only weakens the bound
 
@@ -31,13 +31,14 @@ class Bound(NamedTuple):
 def _earliest(
     edge_start: Any, edge_from: Any, edge_latency: Any, uses: Any, holds: Any, capacity: Any
 ) -> Any:
-    """The earliest start of the last node, and the cycles that each class has added on the way."""
+    """The earliest start of the last node, its start by paths alone, and the cycles that each class adds."""
     n = len(edge_start) - 1
     start, blame = np.zeros(n, dtype=np.int64), np.zeros((n, len(capacity)), dtype=np.int64)
-    distance, size = np.empty(n, dtype=np.int64), holds.sum()
+    path, distance, size = np.zeros(n, dtype=np.int64), np.empty(n, dtype=np.int64), holds.sum()
     owner, offset, slack = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
     for node in range(n):
         for e in range(edge_start[node], edge_start[node + 1]):
+            path[node] = max(path[node], path[edge_from[e]] + edge_latency[e])
             if start[edge_from[e]] + edge_latency[e] >= start[node]:
                 start[node], blame[node] = start[edge_from[e]] + edge_latency[e], blame[edge_from[e]]
         low = 0 if node == n - 1 else max(0, node - LOOK_BACK)
@@ -56,8 +57,9 @@ def _earliest(
             continue
         urgent = np.argsort(slack[:count], kind="mergesort")
         first, by_path, binding = start[low:node].min(), start[node], -1
+        taken = np.empty(start[low:node].max() - first + 2 * count + 1, dtype=np.int32)
         for kind in range(len(capacity)):
-            taken = np.zeros(start[low:node].max() - first + 2 * count + 1, dtype=np.int64)
+            taken[:] = 0
             for piece in urgent:
                 if offset[piece] < uses[owner[piece], kind]:
                     cycle = start[owner[piece]] + offset[piece] - first
@@ -68,21 +70,19 @@ def _earliest(
                         start[node], binding = first + cycle - slack[piece], kind
         if binding >= 0:
             blame[node, binding] += start[node] - by_path
-    return start[n - 1], blame[n - 1]
+    return start[n - 1], path[n - 1], blame[n - 1]
 
 
 def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
     """No schedule of these instructions on these resources is shorter."""
     capacity: dict[str, int] = graph.graph.get("capacity", {})
     names, counts = list(capacity), ints(capacity.values())
-    uses = np.zeros((len(graph), len(names)), dtype=np.int32)
-    for node, facts in graph.nodes(data=True):
-        for name, held in facts.get("uses", {}).items():
-            uses[node, names.index(name)] = held
-    cycles, blame = _earliest(*with_sink(graph), uses, uses.max(1, initial=0), counts)
+    own = (map(facts.get("uses", {}).get, names, repeat(0)) for _, facts in graph.nodes(data=True))
+    uses = ints(chain.from_iterable(own)).reshape(len(graph), len(names))
+    cycles, path, blame = _earliest(*with_sink(graph), uses, uses.max(1, initial=0), counts)
     filled = -(-uses.sum(axis=0) // counts)
     cycles = max(cycles, filled.max(initial=0))
-    if cycles == critical_path(graph):
+    if cycles == path:
         return Bound(int(cycles), "path")
     # Filling and draining a unit takes a few cycles of path whatever the code is.
     if filled.max() >= 0.95 * cycles:

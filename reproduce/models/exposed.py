@@ -7,16 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.compiler.code import Code, Line
+from reproduce.compiler.instruction import Instruction
 from reproduce.tracing.jit import fast
 
 CAUSES = "issue", "delay slots", "bank conflict", "cross path"
 ISSUE, DELAY, BANK, CROSS = range(4)
-CYCLES, IDLE, WIDTH, CROSSED, WRITTEN, LATENCY = range(6)
+CYCLES, IDLE, WIDTH, LATENCY, CROSSED, WRITTEN = range(6)
 
 
 @fast
 def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addresses: Any) -> None:
-    count, bank_bytes, block_bytes, boundary = banks
+    count, bank_bits, block_bits, boundary = banks
     start = 0
     while start < len(lines):
         end, now = start + 1, booked[ISSUE] + booked[DELAY]  # stalls freeze the pipeline, and do not count
@@ -26,13 +27,12 @@ def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addre
         fresh, busy, block = False, 0, 0
         for k in range(start, end):
             crossed, width = table[lines[k], CROSSED], table[lines[k], WIDTH]
-            fresh |= crossed > 0 and usable[crossed] == now
+            fresh |= crossed >= 0 and usable[crossed] == now
             if width and count:
-                touched = (1 << (width + bank_bytes - 1) // bank_bytes) - 1 << addresses[
-                    k
-                ] // bank_bytes % count
-                booked[BANK] += block == (addresses[k] - boundary) // block_bytes and busy & touched != 0
-                busy, block = touched, (addresses[k] - boundary) // block_bytes
+                bank, own = addresses[k] >> bank_bits & count - 1, addresses[k] - boundary >> block_bits
+                touched = (2 << (width - 1 >> bank_bits)) - 1 << bank
+                booked[BANK] += block == own and busy & touched != 0
+                busy, block = touched, own
         booked[CROSS] += fresh
         for k in range(start, end):
             usable[table[lines[k], WRITTEN]] = now + table[lines[k], LATENCY]
@@ -40,8 +40,8 @@ def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addre
 
 
 class ExposedTiming:
-    """`banks` is (how many, bytes of each, bytes of a block), with 0 banks for no conflicts.
-    A block starts at the address `boundary`.
+    """`banks` is (how many, bytes of each, bytes of a block), all powers of two, or 0 banks for no
+    conflicts. A block starts at the address `boundary`.
 
     `crossed` gives the register that a line reads over a cross path, where that stalls the machine
     for a cycle if the register has only just been written by anything but a load.
@@ -52,20 +52,18 @@ class ExposedTiming:
     def __init__(
         self,
         code: Code,
-        latency: Callable[[Line], int],
+        latency: Callable[[Instruction], int],
         banks: tuple[int, int, int] = (0, 1, 1),
-        crossed: Callable[[Line], str] = lambda _: "",
+        crossed: Callable[[Line], str] | None = None,
         boundary: int = 0,
     ) -> None:
-        numbers, rows = {"": 0}, []
-        for line in code.lines:
-            instruction, writes = line.instruction, line.writes
-            over = numbers.setdefault(crossed(line), len(numbers))
-            written = numbers.setdefault(writes[0], len(numbers)) if writes and not instruction.loads else 0
-            rows.append(
-                (instruction.hold, instruction.unit == "nop", instruction.width, over, written, latency(line))
-            )
-        self.table = table = np.array(rows, dtype=np.int64)
+        numbers, _, writes, _, kind, examples = code.columns
+        facts = [
+            (i.hold, i.unit == "nop", i.width, latency(i), i.loads) for i in (x.instruction for x in examples)
+        ]
+        *own, loads = np.array(facts, dtype=np.int64)[kind].T
+        over = [numbers.get(crossed(line), -1) for line in code.lines] if crossed else [-1] * len(kind)
+        self.table = table = np.column_stack([*own, over, np.where(loads, -1, writes[:, 0])])
         starts = np.flatnonzero(code.opens)  # a packet's first row speaks for all of it
         cycles, idle = (
             np.maximum.reduceat(table[:, CYCLES], starts),
@@ -73,8 +71,9 @@ class ExposedTiming:
         )
         table[:, CYCLES] = 0
         table[starts, CYCLES], table[starts, IDLE] = cycles, idle
-        self.banks, self.booked = (*banks, boundary), np.zeros(len(CAUSES), dtype=np.int64)
-        self.usable = np.full(len(numbers), -1, dtype=np.int64)
+        self.banks = banks[0], *(size.bit_length() - 1 for size in banks[1:]), boundary
+        self.booked = np.zeros(len(CAUSES), dtype=np.int64)
+        self.usable = np.full(len(numbers) + 1, -1, dtype=np.int64)  # the last for no register
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
         _advance(self.table, self.banks, self.usable, self.booked, lines, addresses)

@@ -4,9 +4,7 @@ A packet is one line or a bundle. Caches block: a miss stops the machine while t
 Stores bring no line in, and leave through a write buffer that is taken never to fill.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,12 +20,12 @@ from .cache import Cache, hits
 
 CAUSES = "issue", "multi-cycle", "branch", "bank conflict", "instruction miss", "data miss"
 ISSUE, MULTI_CYCLE, BRANCH, BANK, FETCH_MISS, DATA_MISS = range(len(CAUSES))
-OPENS, CYCLES, TAKEN, UNTAKEN, CAUSE, LAG, LAGGED, ADDRESS, ACCESSES, WIDTH, LOADS, READS, WRITES = range(13)
+OPENS, ADDRESS, CYCLES, TAKEN, UNTAKEN, CAUSE, LAG, LAGGED, ACCESSES, WIDTH, LOADS, LATENCIES = range(12)
 U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
 
 class Cost(NamedTuple):
-    """What the machine says of one line. A bundle takes as long as its slowest line."""
+    """What the machine says of a kind of line (see `Columns`). A bundle is as slow as its slowest line."""
 
     cycles: int = 1  # to issue; a line of size 0 takes none
     latencies: Sequence[int] = ()  # from its issue, for each of `line.writes`; `cycles` for those left out
@@ -77,8 +75,10 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
         issue, cause, cycles, bank = now, 0, 0, -1
         for k in range(start, end):
             line = lines[k]
-            for r in range(U(table[line, READS]), U(table[line + U(1), READS])):
-                register = reads[r]
+            for r in range(reads.shape[1]):
+                if reads[line, r] < 0:
+                    break
+                register = U(reads[line, r])
                 usable = ready[register] + table[writer[register], LAG] * table[line, LAGGED]
                 if usable > issue:
                     issue, cause = usable, table[writer[register], CAUSE]
@@ -98,8 +98,14 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
                 booked[BANK] += conflict
                 issue, bank = issue + conflict, addresses[k] & bank_mask
         for k in range(start, end):
-            for w in range(U(table[lines[k], WRITES]), U(table[lines[k] + U(1), WRITES])):
-                ready[writes[w, 0]], writer[writes[w, 0]] = issue + writes[w, 1], lines[k]
+            line = lines[k]
+            for w in range(writes.shape[1]):
+                if writes[line, w] < 0:
+                    break
+                ready[U(writes[line, w])], writer[U(writes[line, w])] = (
+                    issue + table[line, LATENCIES + w],
+                    line,
+                )
 
         booked[ISSUE] += min(cycles, 1)
         booked[MULTI_CYCLE] += max(cycles - 1, 0)
@@ -119,19 +125,17 @@ class InOrderTiming:
         self, code: Code, cost: Callable[[Line], Cost], caches: Caches | None = None, bank_mask: int = 0
     ) -> None:
         self.names = {name: number for number, name in enumerate(CAUSES)}
-        numbers = defaultdict[str, int](count().__next__)
-        rows, reads, writes = list[tuple[int, ...]](), list[int](), list[tuple[int, int]]()
-        for line, opens in zip(code.lines, code.opens, strict=True):
+        numbers, reads, writes, address, kind, examples = code.columns
+        rows, most = [], writes.shape[1]
+        for line in examples:
             c, instruction = cost(line), line.instruction
             cause = self.names.setdefault(c.cause, len(self.names))
             timing = c.cycles if instruction.size else 0, c.taken, c.untaken, cause, c.lag, c.lagged
             access = instruction.loads + instruction.stores, instruction.width, instruction.loads
-            rows.append((opens, *timing, line.address, *access, len(reads), len(writes)))
-            reads += map(numbers.__getitem__, line.reads)
-            writes += zip(map(numbers.__getitem__, line.writes), chain(c.latencies, repeat(c.cycles)))
-        rows.append((*[0] * READS, len(reads), len(writes)))
-        table, written = np.array(rows, dtype=np.int64), np.array(writes, dtype=np.uint32).reshape(-1, 2)
-        self.machine = table, np.array(reads, dtype=np.uint32), written, bank_mask
+            rows.append((*timing, *access, *[*c.latencies, *[c.cycles] * most][:most]))
+        table = np.column_stack([code.opens, address, np.array(rows, dtype=np.int64)[kind]])
+        table = np.pad(table, ((0, 1), (0, 0)))  # the last row stands for the caller, as a register's writer
+        self.machine = table, reads, writes, bank_mask
 
         self.remembers = caches is not None
         unused = cache.empty(1, 1, 1)

@@ -239,15 +239,11 @@ class OutOfOrderTiming:
     """
 
     def __init__(self, code: Code, parameters: Mapping[str, Any], work: Callable[[Line], Work]) -> None:
-        p, numbers = parameters, dict[str, int]()  # register 0 is never written, and 1 never read
-
-        def row(line: Line) -> tuple[int, ...]:
-            reads, writes = (
-                [numbers.setdefault(r, len(numbers) + 2) for r in rs] for rs in (line.reads, line.writes)
-            )
-            return (*work(line), *[*reads, 0, 0, 0][:3], [*writes, 1][0], line.address)
-
-        self.code = np.array([row(line) for line in code.lines], dtype=LINE)
+        p, (numbers, reads, writes, address, *_) = parameters, code.columns
+        # Padding reads a register that is never written, and writes one that is never read.
+        sources, result = reads[:, :3] + 1, np.where(writes[:, 0] < 0, len(numbers), writes[:, 0]) + 1
+        table = np.column_stack([[*map(work, code.lines)], sources, result, address])
+        self.code = table.astype(np.uint32).view(LINE)[:, 0]
         caches = max(0, int(self.code["unit"].max()) + 1 - SBOX_CACHES)
         units = [p["alu_units"], p["multiply_units"], p["rotate_units"], p["cache_ports"]]
         self.capacity = np.array([p["issue_width"], p["issue_width"], *units, *[p["sbox_ports"]] * caches])

@@ -29,7 +29,7 @@ def _path(program: Program) -> list[dict[str, Any]]:
     """One longest path, its cycles booked to source lines, the costliest first."""
     graph = program.shared_graph
     path = dataflow.critical_nodes(graph)
-    waits = [graph.edges[edge]["latency"] for edge in pairwise(path)]
+    waits = [graph[earlier][later]["latency"] for earlier, later in pairwise(path)]
     cycles, mnemonics = Counter[Source](), dict[Source, Counter[str]]()
     for node, wait in zip(path, waits + [graph.nodes[last]["latency"] for last in path[-1:]], strict=True):
         source = getattr(graph.nodes[node]["origin"], "source", None) or Source("", 0, "")

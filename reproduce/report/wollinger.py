@@ -117,9 +117,9 @@ def round_schedule(mode: str, blocks: int) -> tuple[int, list[diagrams.Slot]]:
     for cycle, packet in enumerate(loop.packets):
         for line in packet:
             group = "loop, keys and moves"
-            if line.origin and not line.origin.array and mnemonic(line) not in ("b", "mv"):
+            if line.origin and not line.origin.array and mnemonic(line.instruction) not in ("b", "mv"):
                 group = f"block {line.origin.block + 1}"
-            slots.append((cycle, line.resources[0], mnemonic(line), group))
+            slots.append((cycle, line.resources[0], mnemonic(line.instruction), group))
     return len(loop.packets), slots
 
 
@@ -210,7 +210,9 @@ def _bytes(paper: Paper) -> pd.DataFrame:
     def kind(line: Line) -> str:
         if line.instruction.unit == "nop":
             return "NOPs and padding"
-        return "stack" if "B15" in line.reads else "moves" if mnemonic(line) == "mv" else "the rest"
+        return (
+            "stack" if "B15" in line.reads else "moves" if mnemonic(line.instruction) == "mv" else "the rest"
+        )
 
     lines = []
     for cell in (cell for cell in cells() if cell.machine == "c6201"):

@@ -100,7 +100,7 @@ def _frees_its_operand(term: Term) -> bool:
         isinstance(turned, Term)
         and turned.name == "rotl"
         and isinstance(other, Term)
-        and (other.uses <= 1 or other.last_user is term)
+        and (other.uses <= 1 or other in term.frees)
         for turned, other in (term.args, term.args[::-1])
     )
 

@@ -131,7 +131,7 @@ class Ideal(Target):
         return [with_nops(section) for section in sections]
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
-        return ExposedTiming(code, lambda line: self.latency(line.instruction))
+        return ExposedTiming(code, self.latency)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
         return calls + taken + untaken

@@ -4,11 +4,12 @@ It shares no table with the scheduler. Latencies are not its business: the execu
 land after its delay slots, so an instruction that comes too early computes the wrong thing.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
 from reproduce.compiler.code import Code, Line, Packet
+from reproduce.compiler.instruction import Instruction
 
 C62X_UNITS = {
     "LSD": "add sub mv zero",
@@ -22,9 +23,10 @@ C64X_UNITS = {"LSD": "and or xor andn mvk", "LS": "swap2", "L": "swap4", "M": "r
 C64X_ONLY = "andn", "swap2", "swap4", "rotl"
 
 
-def mnemonic(line: Line) -> str:
+@cache
+def mnemonic(instruction: Instruction) -> str:
     """The first word after any predicate."""
-    return next(word for word in line.instruction.syntax.split() if word[0] != "[")
+    return next(word for word in instruction.syntax.split() if word[0] != "[")
 
 
 @cache
@@ -33,30 +35,31 @@ def _units(name: str, c64x: bool) -> str:
     return "".join(units for table in tables for units, names in table.items() if name in names.split())
 
 
-def _foreign(line: Line, name: str) -> bool:
-    return str(line.operands[name])[0] != "AB"[int(line.resources[0][1]) - 1]
+def _foreign(line: Line, names: Iterable[str]) -> list[str]:
+    """Those of the operands that are in the other side's file."""
+    operands, other = line.operands, "B" if line.resources[0][1] == "1" else "A"
+    return [name for name in names if name in operands and operands[name][0] == other]
 
 
 def crossed(line: Line) -> list[str]:
     """The sources that come over the cross path."""
     plain = line.resources and not line.instruction.width and not line.instruction.jumps
-    return [name for name in line.instruction.sources if _foreign(line, name)] if plain else []
+    return _foreign(line, line.instruction.sources) if plain else []
 
 
 def _line_fault(line: Line, over: list[str], c64x: bool) -> str:
-    name, letter = mnemonic(line), line.resources[0][0]
+    name, letter = mnemonic(line.instruction), line.resources[0][0]
     units = _units(name, c64x)
     if (units or name in C64X_ONLY) and letter not in units:  # a user's own instruction is in no table
         return f".{letter} cannot run it"
-    own = ("p", "b") if line.instruction.width else ("d",)
-    if any(operand in line.operands and _foreign(line, operand) for operand in own):
+    width = line.instruction.width
+    if _foreign(line, ("p", "b") if width else ("d",)):
         return "its result or address is not on its unit's side"
     if name == "b" and not line.instruction.sources and line.resources[0] != "S2":
         return "only .S2 jumps to a register"
     if name == "b" and any(r not in ("A1", "A2", "B0", "B1", "B2", "B3", *["A0"] * c64x) for r in line.reads):
         return "that register is no predicate"
-    width, offset = line.instruction.width, abs(int(line.operands.get("n", 0)))
-    if width and offset > 31 * width and line.operands["p"] not in ("B14", "B15"):
+    if width and abs(line.operands.get("n", 0)) > 31 * width and line.operands["p"] not in ("B14", "B15"):
         return "only B14 and B15 take an offset of over 31 elements"
     if len(over) > 1:
         return "two of its sources cross"
@@ -69,8 +72,9 @@ def _line_fault(line: Line, over: list[str], c64x: bool) -> str:
     return ""
 
 
-def _most(items: list[str]) -> int:
-    return max(map(items.count, items), default=0)
+def _over(items: list[str], most: int) -> bool:
+    """Whether anything occurs more often than that."""
+    return len(items) > most and max(map(items.count, items)) > most
 
 
 def _packet_fault(packet: Packet, parameters: Mapping[str, Any]) -> str:
@@ -83,27 +87,29 @@ def _packet_fault(packet: Packet, parameters: Mapping[str, Any]) -> str:
             return f"`{line}`: {fault}"
         crossings += [line.resources[0][1]] * len(over)
     units = [line.resources[0] for line in lines]
-    if any(units.count(unit) > parameters[f"{unit[0].lower()}_units"] for unit in units):
+    if any((n := units.count(unit)) > 1 and n > parameters[f"{unit[0].lower()}_units"] for unit in units):
         return "a unit is used twice"
-    if _most(crossings) > parameters["cross_paths"]:
+    if _over(crossings, parameters["cross_paths"]):
         return "a cross path is used twice"
     paths = [str(x.operands.get("d") or x.operands["a"])[0] for x in lines if x.instruction.width]
-    if _most(paths) > parameters["d_units"]:
+    if _over(paths, parameters["d_units"]):
         return "two accesses have their data in one file"
-    if _most([register for x in lines if not x.instruction.jumps for register in x.reads]) > 4:
+    if _over([register for x in lines if not x.instruction.jumps for register in x.reads], 4):
         return "a register is read more than four times"
     return ""
 
 
-def check(code: Code, parameters: Mapping[str, Any], latency: Callable[[Line], int]) -> None:
+def check(code: Code, parameters: Mapping[str, Any], latency: Callable[[Instruction], int]) -> None:
     """Raise ValueError at the first illegal packet."""
     landings: set[tuple[int, str]] = set()
     cycle = 0
     for packet in code.packets():
         fault = _packet_fault(packet, parameters)
-        for landing in ((cycle + latency(line), register) for line in packet for register in line.writes):
-            fault = fault or (f"two results land in {landing[1]} at once" if landing in landings else "")
-            landings.add(landing)
+        for line in packet:
+            for register in line.writes:
+                if (landing := (cycle + latency(line.instruction), register)) in landings:
+                    fault = fault or f"two results land in {register} at once"
+                landings.add(landing)
         straddles = packet[0].address // 32 != packet[-1].address // 32
         if straddles and parameters["generation"] == "c62x":
             fault = fault or "it straddles two fetch packets"

@@ -13,10 +13,9 @@ from reproduce.compiler.scheduler import random_below
 from reproduce.tracing.jit import fast_with
 
 CYCLE = 256  # the cost of one
-FREE, EITHER = -1, 3  # no wish or no demand; a side that the first reader will choose
+FREE = -1  # no wish, or no demand
+INVARIANT, EITHER = 2, 3  # beside the sides 0 and 1: made on any side that asks; left to the first reader
 U: Any = np.uint64  # an unsigned index needs no test for counting from the end
-# For each set of objections, the moves that it takes. An invariant should not take the cross path.
-WRONG = np.array([n.bit_count() + 3 * (n & 0o444).bit_count() for n in range(1 << 11)])
 
 
 class Problem(NamedTuple):
@@ -32,11 +31,13 @@ class Problem(NamedTuple):
     memory: Any  # node -> the bit of a further resource, or 0
     early: Any  # node -> whether it loads a key or the like, for a reader in its block
     operands: Any  # node -> values; -1 for none, -2 - k for invariant k
-    way_start: Any  # node -> its first and past its last way
+    kind: Any  # node -> its instruction's number, and that one's first way
+    # Instruction, situation -> the moves that its best ways take, how many ways those are, and which.
+    # A situation's digits are where the three sources are, the side to follow, and the wish.
+    shortlists: Any
     way_sides: Any
     way_resources: Any
     way_bits: Any  # the same, a bit for each
-    way_objects: Any  # to source k on side s (bit 3k + s) or invariant (3k + 2); to following side s (9 + s)
     way_crossed: Any
     capacity: Any
     variables: Any  # -> inside, result
@@ -64,8 +65,8 @@ class State(NamedTuple):
 def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
     """Schedule a block. `used` counts the resources in each cycle, and `full` has a bit for each used up."""
     edge_start, edge_from, edge_latency = p.edge_start, p.edge_from, p.edge_latency
-    way_start, way_sides, way_resources = p.way_start, p.way_sides, p.way_resources
-    way_bits, way_objects, way_crossed = p.way_bits, p.way_objects, p.way_crossed
+    kind, way_sides, way_resources = p.kind, p.way_sides, p.way_resources
+    way_bits, shortlists, way_crossed = p.way_bits, p.shortlists, p.way_crossed
     edge_operand, latency, operands, capacity = p.edge_operand, p.latency, p.operands, p.capacity
     follows, memory, early, lives = p.follows, p.memory, p.early, p.lives
     wish, side, chosen, start, wanted = s.wish, s.side, s.way, s.start, s.wanted[block]
@@ -78,14 +79,16 @@ def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
             at = start[U(edge_from[e])] + edge_latency[e]
             late = (0 if at > ready else late) | (edge_operand[e] if at >= ready else 0)
             ready = max(ready, at)
-        facts = 0 if follows[j] < 0 else 1 << 9 + side[U(follows[j])]
+        facts = 0
         for k in range(3):
-            if operands[j, k] != -1:
-                facts |= (1 << (2 if operands[j, k] < 0 else side[U(operands[j, k])]) & 7) << 3 * k
-        best, way, begins, unwished, lighter = 1 << 60, U(0), U(0), 1 - wish[j], 2 * load_a > placed
-        for other in range(U(way_start[j, 0]), U(way_start[j, 1])):
-            wrong, own = WRONG[U(facts & way_objects[other])], way_sides[other, 3]
-            score = (own == unwished) << 40 | wrong << 32 | 2 * (way_crossed[other] > 0) | (lighter != own)
+            facts = 4 * facts + (INVARIANT if operands[j, k] < 0 else side[U(operands[j, k])])
+        facts = 4 * facts + (EITHER if follows[j] < 0 else side[U(follows[j])])
+        instruction, situation = U(kind[j, 0]), U(3 * facts + wish[j] - FREE)
+        best, way, begins, lighter = 1 << 60, U(0), U(0), 2 * load_a > placed
+        wrong = shortlists[instruction, situation, 0]
+        for k in range(shortlists[instruction, situation, 1]):
+            other = U(kind[j, 1] + shortlists[instruction, situation, U(2 + k)])
+            score = 2 * (way_crossed[other] > 0) | (lighter != way_sides[other, 3])
             at = ready + ((wrong | late & way_crossed[other]) > 0)
             if score + 8 * at < best:
                 while full[U(at)] & (way_bits[other] | memory[j]):
@@ -106,7 +109,7 @@ def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
         if operands[j, 3] >= 0:
             side[operands[j, 3]] = EITHER if early[j] else way_sides[way, 3]
         load_a += way_sides[way, 3] == 0
-        moves += best >> 32 & 255
+        moves += wrong
         length, finishes = max(length, start[j] + latency[j]), finishes + start[j]
     used[: length + 1].fill(0)
     full[: length + 1].fill(0)

@@ -5,10 +5,11 @@ out, and it is then made on each side that uses it.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reproduce.compiler import dependences
 from reproduce.compiler.function import Block, Function, Lifetimes, Node, Value
@@ -17,13 +18,14 @@ from reproduce.compiler.order import copy_of
 from reproduce.compiler.target import Options, Target
 from reproduce.dataflow.arrays import as_bits, ints, numbered, padded
 
-from .issue import SIDES, Way
-from .side_search import FREE, Problem, search
+from .issue import SIDES, Way, ways
+from .side_search import FREE, INVARIANT, Problem, search
 
 STEPS = 400_000  # instructions placed in all, at the least
 SPARE = 2  # registers that the scheduler should have on each side, beyond what the source's order needs
+MOST_WAYS = 24  # three units on two sides, with any of three sources crossing or none
+UNWISHED = 16  # more than the moves that a way can take
 
-Ways = Callable[[Instruction], list[Way]]
 Edges = list[list[tuple[int, int, int]]]  # node -> (predecessor, latency, operand)
 
 
@@ -55,19 +57,29 @@ def _sides(instruction: Instruction, way: Way) -> list[int]:
     return [*[*sources, FREE, FREE, FREE][:3], way.sides.get("d", int(way.resources[0][1]) - 1)]
 
 
-def _objections(instruction: Instruction, way: Way) -> int:
-    """See `Problem.way_objects`."""
-    *sources, own = _sides(instruction, way)
-    crossing = 4 << 3 * instruction.sources.index(way.crossed) if way.crossed else 0
-    return (
-        sum(2 >> side << 3 * k for k, side in enumerate(sources) if side != FREE) | crossing | 2 >> own << 9
-    )
+@cache
+def _shortlists(instruction: Instruction, c64x: bool) -> NDArray[np.uint8]:
+    """See `Problem.shortlists`. A wish comes first, and then the fewest moves."""
+    *found, follows, wish = np.indices((4, 4, 4, 4, 3)).reshape(5, -1)
+    options, ranks = ways(instruction, c64x), []
+    for way in options:
+        *sides, own = _sides(instruction, way)
+        moves = sum(at == 1 - side for at, side in zip((*found, follows), (*sides, own)) if side != FREE)
+        if way.crossed:  # an invariant should not take the cross path
+            moves += 4 * (found[instruction.sources.index(way.crossed)] == INVARIANT)
+        ranks.append(moves + UNWISHED * (wish + FREE == 1 - own))
+    least = np.min(ranks, axis=0)
+    behind = np.transpose(ranks > least)
+    rows = np.zeros((len(least), 2 + MOST_WAYS), dtype=np.uint8)
+    rows[:, 0], rows[:, 1] = least % UNWISHED, (~behind).sum(axis=1)
+    rows[:, 2 : 2 + len(options)] = behind.argsort(axis=1, kind="stable")
+    return rows
 
 
 class _Chooser:
     """A function as the search's arrays, and the search's answer as files and ways."""
 
-    def __init__(self, function: Function, target: Target, ways: Ways) -> None:
+    def __init__(self, function: Function, target: Target, c64x: bool) -> None:
         self.target, self.life, self.blocks = target, Lifetimes(function), list(function.body.blocks())
         loops = [loop for _, loop, _ in function.body.loops()]
         self.variables = {v: loop.block(0).weight for loop in loops for v in loop.variables}
@@ -82,11 +94,12 @@ class _Chooser:
         self.block_start, self.life_start = [0], [0]
         for block in self.blocks:
             self._add(block)
-        self.spans: dict[Instruction, tuple[int, int]] = {}
+        self.kinds: dict[Instruction, tuple[int, int]] = {}
         self.ways: list[tuple[Instruction, Way]] = []
         for instruction in dict.fromkeys(node.instruction for node in self.nodes):
-            self.spans[instruction] = len(self.ways), len(self.ways) + len(ways(instruction))
-            self.ways += [(instruction, way) for way in ways(instruction)]
+            self.kinds[instruction] = len(self.kinds), len(self.ways)
+            self.ways += [(instruction, way) for way in ways(instruction, c64x)]
+        self.shortlists = np.array([_shortlists(instruction, c64x) for instruction in self.kinds])
 
     def _add(self, block: Block) -> None:
         (nodes, incoming), life = _urgent_first(block, self.target), self.life
@@ -125,11 +138,11 @@ class _Chooser:
             memory=ints([1 << resource[node.memory] if node.memory else 0 for node in nodes]),
             early=ints(self.early),
             operands=padded([self._operands(node) for node in nodes]),
-            way_start=padded([self.spans[node.instruction] for node in nodes]),
+            kind=padded([self.kinds[node.instruction] for node in nodes]),
+            shortlists=self.shortlists,
             way_sides=padded([_sides(*entry) for entry in self.ways]),
             way_resources=taken,
             way_bits=as_bits(taken),
-            way_objects=ints([_objections(*entry) for entry in self.ways]),
             way_crossed=ints([1 << i.sources.index(w.crossed) if w.crossed else 0 for i, w in self.ways]),
             capacity=ints(target.resources.values()),
             variables=padded([(number[v.inside], number[v.result]) for v in self.variables], 2),
@@ -166,13 +179,13 @@ class _Chooser:
         return {node: self.ways[way][1] for node, way in zip(nodes, found.way.tolist(), strict=True)}
 
 
-def assign_sides(function: Function, target: Target, ways: Ways, options: Options) -> None:
+def assign_sides(function: Function, target: Target, c64x: bool, options: Options) -> None:
     """Give every value a file, and add the moves and second copies of constants that this needs."""
     if all(map(_invariant, function.body.nodes())):
         return
     for value, register in function.arguments.items():
         value.file = register[0]
-    chosen, entry = _Chooser(function, target, ways).choose(options), list[Node]()
+    chosen, entry = _Chooser(function, target, c64x).choose(options), list[Node]()
     makers = {node.results[0]: node for node in function.body.nodes() if _invariant(node)}
     made: dict[Node, list[Node]] = {node: [] for node in makers.values()}
     copies: dict[tuple[Value, str], Value] = {}

@@ -12,7 +12,7 @@ MIRRORS = {"cmpltu": "cmpgtu", "mpylhu": "mpyhlu"} | {
 
 def assembly(line: Line) -> str:
     """With its unit, and with operands in the order that the unit's encoding has them."""
-    name, operands, syntax = legality.mnemonic(line), dict(line.operands), line.instruction.syntax
+    name, operands, syntax = legality.mnemonic(line.instruction), dict(line.operands), line.instruction.syntax
     if not line.resources:
         return syntax
     unit = "." + line.resources[0] + "".join(r if r[0] == "T" else "X" for r in line.resources[2:])

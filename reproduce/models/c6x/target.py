@@ -37,7 +37,7 @@ class C6x(Target):
     preserved = frozenset(f"{side}{n}" for side in "AB" for n in range(10, 16)) - {"B15"} | {"B3"}
     exposed = True
     reach, reads_per_register = 128, 4
-    margins = Margin(0, 3, 6), Margin(4, 0, 4), Margin(0, 0, 2)
+    margins = Margin(0, 0, 2), Margin(0, 3, 6), Margin(4, 0, 4)
     frame_start = 4  # the word at the stack pointer belongs to whatever is called next
     decrement, branch = instructions.DECREMENT, instructions.BRANCH
     rules, idioms = instructions.RULES, instructions.IDIOMS
@@ -75,15 +75,12 @@ class C6x(Target):
             for unit in issue.LETTERS
         } | {"nop": Unit(1, ((),))}
 
-    def _ways(self, instruction: Instruction) -> list[issue.Way]:
-        return issue.ways(instruction, self.c64x)
-
     def cost(self, instruction: Instruction) -> float:
         """Ciphers run out of .S slots first, as only .S shifts; a mask in a register is the better buy."""
         return super().cost(instruction) + {"shift": 0.25, "logic": 0.02}.get(instruction.unit, 0)
 
     def passes(self, function: Function, options: Options) -> None:
-        assign_sides(function, self, self._ways, options)
+        assign_sides(function, self, self.c64x, options)
 
     def issues(self, node: Node) -> tuple[Resources, ...]:
         return issue.open_to(node.instruction, self.c64x, *[v.file for v in node.sources + node.results])
@@ -109,21 +106,18 @@ class C6x(Target):
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
         return finish(sections, frame, self, straddle=self.c64x)
 
-    def _latency(self, line: Line) -> int:
-        return self.latency(line.instruction)
-
     def check(self, code: Code) -> None:
-        legality.check(code, self.parameters, self._latency)
+        legality.check(code, self.parameters, self.latency)
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
         p = self.parameters
 
         def crossed(line: Line) -> str:
-            return "".join(str(line.operands[name]) for name in legality.crossed(line)) if self.stalls else ""
+            return "".join(str(line.operands[name]) for name in legality.crossed(line))
 
         boundary = next((extent.address for extent in memory if extent.kind == "boundary"), 0)
         banks = p["banks"] * p["bank_conflicts"], p["bank_bytes"], p["block_bytes"]
-        return ExposedTiming(code, self._latency, banks, crossed, boundary)
+        return ExposedTiming(code, self.latency, banks, crossed if self.stalls else None, boundary)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
         """Arguments are set in a call's delay slots; a test takes a cycle before its branch."""

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reproduce.compiler.code import Code, Line, Packet, Section
-from reproduce.compiler.executor import RETURN, Executable, Processor
+from reproduce.compiler.executable import Executable
+from reproduce.compiler.executor import RETURN, Processor
 from reproduce.compiler.expression import TABLES_AT, load, register
 from reproduce.compiler.instruction import Instruction
 from reproduce.models import machine
