@@ -1,12 +1,16 @@
 """Random programs on every machine, and the contract of `compile` and `run`."""
 
+import math
+import operator
 import random
 from dataclasses import replace
+from functools import reduce
 
 import programs
 import pytest
 
 import reproduce
+from reproduce.compiler import allocation, covering
 from reproduce.models import MACHINES
 from reproduce.tracing.routine import size
 
@@ -61,6 +65,30 @@ def test_the_search_is_right_repeatable_and_never_slower(name):
     inputs = trace.sample(24 * trace.block_bytes)
     assert best.run(**inputs).cycles <= plain.run(**inputs).cycles
     assert list(map(str, best.code.lines)) == list(map(str, again.code.lines))
+
+
+@pytest.mark.parametrize("name", ["rc6", "mars", "idea"])
+def test_code_does_not_depend_on_how_python_rounds_a_sum(name, monkeypatch):
+    def code(add_up):
+        monkeypatch.setattr(covering, "sum", add_up, raising=False)
+        trace = replace(reproduce.cipher(name).trace(decrypt=True))  # a copy shares no selection
+        return list(map(str, reproduce.machine("c6201").compile(trace).code.lines))
+
+    # Up to 3.11 Python adds from left to right; from 3.12 on it compensates, nearly as fsum does.
+    assert code(lambda costs: reduce(operator.add, costs, 0)) == code(math.fsum)
+
+
+@pytest.mark.parametrize("name, short_of_registers", [("rijndael", True), ("speck", False)])
+def test_wider_margins_are_tried_only_where_they_can_help(name, short_of_registers, monkeypatch):
+    machine, trace, tried = reproduce.machine("c6201"), reproduce.cipher(name).trace(), []
+    with_margin = allocation._with_margin
+    monkeypatch.setattr(allocation, "_with_margin", lambda *args: tried.append(args) or with_margin(*args))
+    cycles = machine.compile(trace).list_cycles
+    assert (len(tried) > 1) == short_of_registers
+    monkeypatch.setattr(allocation, "WORTH", -1)  # always
+    assert machine.compile(trace).list_cycles == cycles
+    monkeypatch.setattr(allocation, "WORTH", math.inf)  # never
+    assert (machine.compile(trace).list_cycles > cycles) == short_of_registers
 
 
 def test_the_bound_of_the_best_program_covers_every_idiom():
