@@ -16,6 +16,7 @@ import numpy as np
 from reproduce.tracing.jit import fast
 
 from .arrays import ints, with_sink
+from .paths import critical_path
 
 LOOK_BACK = 160  # ancestors further back in the numbering are left out, which only weakens the bound
 
@@ -31,14 +32,13 @@ class Bound(NamedTuple):
 def _earliest(
     edge_start: Any, edge_from: Any, edge_latency: Any, uses: Any, holds: Any, capacity: Any
 ) -> Any:
-    """The earliest start of the last node, its start by paths alone, and the cycles that each class adds."""
+    """The earliest start of the last node, and the cycles that each class has added on the way."""
     n = len(edge_start) - 1
     start, blame = np.zeros(n, dtype=np.int64), np.zeros((n, len(capacity)), dtype=np.int64)
-    path, distance, size = np.zeros(n, dtype=np.int64), np.empty(n, dtype=np.int64), holds.sum()
+    distance, size = np.empty(n, dtype=np.int64), holds.sum()
     owner, offset, slack = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
     for node in range(n):
         for e in range(edge_start[node], edge_start[node + 1]):
-            path[node] = max(path[node], path[edge_from[e]] + edge_latency[e])
             if start[edge_from[e]] + edge_latency[e] >= start[node]:
                 start[node], blame[node] = start[edge_from[e]] + edge_latency[e], blame[edge_from[e]]
         low = 0 if node == n - 1 else max(0, node - LOOK_BACK)
@@ -70,7 +70,7 @@ def _earliest(
                         start[node], binding = first + cycle - slack[piece], kind
         if binding >= 0:
             blame[node, binding] += start[node] - by_path
-    return start[n - 1], path[n - 1], blame[n - 1]
+    return start[n - 1], blame[n - 1]
 
 
 def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
@@ -79,10 +79,10 @@ def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
     names, counts = list(capacity), ints(capacity.values())
     own = (map(facts.get("uses", {}).get, names, repeat(0)) for _, facts in graph.nodes(data=True))
     uses = ints(chain.from_iterable(own)).reshape(len(graph), len(names))
-    cycles, path, blame = _earliest(*with_sink(graph), uses, uses.max(1, initial=0), counts)
+    cycles, blame = _earliest(*with_sink(graph), uses, uses.max(1, initial=0), counts)
     filled = -(-uses.sum(axis=0) // counts)
     cycles = max(cycles, filled.max(initial=0))
-    if cycles == path:
+    if cycles == critical_path(graph):
         return Bound(int(cycles), "path")
     # Filling and draining a unit takes a few cycles of path whatever the code is.
     if filled.max() >= 0.95 * cycles:

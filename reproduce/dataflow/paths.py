@@ -9,10 +9,9 @@ def _finishes(graph: "nx.DiGraph[int]", sooner: Mapping[int, int]) -> tuple[dict
     """When each node is done at the earliest, and the predecessor that it waits for longest."""
     start, waits_for = dict.fromkeys(graph, 0), {}
     for node, successors in graph.adjacency():
-        issued, saved = start[node], sooner.get(node, 0)
+        saved = sooner.get(node, 0)
         for later, edge in successors.items():
-            ready = issued + edge["latency"] - saved if edge["latency"] > saved else issued
-            if ready >= start[later]:
+            if (ready := start[node] + max(0, edge["latency"] - saved)) >= start[later]:
                 start[later], waits_for[later] = ready, node
     return {node: start[node] + own.get("latency", 1) for node, own in graph.nodes(data=True)}, waits_for
 

@@ -102,10 +102,8 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
             for w in range(writes.shape[1]):
                 if writes[line, w] < 0:
                     break
-                ready[U(writes[line, w])], writer[U(writes[line, w])] = (
-                    issue + table[line, LATENCIES + w],
-                    line,
-                )
+                register = U(writes[line, w])
+                ready[register], writer[register] = issue + table[line, LATENCIES + w], line
 
         booked[ISSUE] += min(cycles, 1)
         booked[MULTI_CYCLE] += max(cycles - 1, 0)

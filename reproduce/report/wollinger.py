@@ -210,9 +210,9 @@ def _bytes(paper: Paper) -> pd.DataFrame:
     def kind(line: Line) -> str:
         if line.instruction.unit == "nop":
             return "NOPs and padding"
-        return (
-            "stack" if "B15" in line.reads else "moves" if mnemonic(line.instruction) == "mv" else "the rest"
-        )
+        if "B15" in line.reads:
+            return "stack"
+        return "moves" if mnemonic(line.instruction) == "mv" else "the rest"
 
     lines = []
     for cell in (cell for cell in cells() if cell.machine == "c6201"):
