@@ -17,5 +17,5 @@ def child_seconds(*command: str, text: str = "") -> float:
 
 def paper_seconds(name: str) -> float:
     """Every row, claim and exhibit in a fresh process: the better of two, as the first may compile."""
-    script = f"from reproduce import report; report.exhibits(report.paper({name!r}))"
+    script = f"from reproduce import report; report.exhibits_of(report.paper({name!r}))"
     return min(child_seconds(sys.executable, "-c", script) for _ in range(2))

@@ -11,7 +11,7 @@ WHOLE_PAPER = """
 import json, resource, sys, time
 from reproduce import report
 
-report.exhibits(report.paper("bassalee"))
+report.exhibits_of(report.paper("bassalee"))
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 print(json.dumps([time.process_time(), peak]))
 """

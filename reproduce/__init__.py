@@ -1,11 +1,11 @@
 """Replications of four papers on how fast ciphers run on processors. Only the names here are public."""
 
 from .ciphers import BlockCipher, Hash, StreamCipher, cipher
-from .compiler.custom import instruction
+from .compiler.select.own_instructions import instruction
 from .models import machine
-from .report import display
-from .report.explain import explain
-from .report.sweep import sweep
+from .tools import display
+from .tools.explain import explain
+from .tools.sweep import sweep
 from .tracing import (
     Memory,
     Word,

@@ -12,12 +12,12 @@ from typing import NoReturn
 import reproduce
 from reproduce.report import PAPERS, STUDIES
 
-# Each is a module of reproduce.report with add_arguments(parser) and main(args).
+# Each names a module with add_arguments(parser) and main(args).
 COMMANDS = {
-    "notebooks": "run each notebook in a fresh kernel and render it as HTML",
-    "explain": "say why a cipher takes its cycles on a machine",
-    "export": "print a compiled cipher as GNU assembly",
-    "sweep": "time ciphers by machines by parameters",
+    "notebooks": ("report.notebooks", "run each notebook in a fresh kernel and render it as HTML"),
+    "explain": ("tools.explain", "say why a cipher takes its cycles on a machine"),
+    "export": ("tools.export", "print a compiled cipher as GNU assembly"),
+    "sweep": ("tools.sweep", "time ciphers by machines by parameters"),
 }
 
 
@@ -67,10 +67,10 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     commands.add_parser("list", help="name the ciphers, machines, papers and studies").set_defaults(
         main=_list
     )
-    for name, summary in COMMANDS.items():
+    for name, (where, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name == chosen:
-            module = import_module(f"reproduce.report.{name}")
+            module = import_module(f"reproduce.{where}")
             module.add_arguments(command)
             command.set_defaults(main=module.main)
     return parser

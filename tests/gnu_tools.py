@@ -15,7 +15,7 @@ import unicorn
 from unicorn import arm_const
 
 from reproduce.compiler.host import MachineHost
-from reproduce.report import export
+from reproduce.tools import export
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
 BUILT = Path(os.environ.get("CROSSCHECK_TOOLS") or CACHE / "reproduce" / "tools").expanduser().absolute()
@@ -268,8 +268,7 @@ def check(program, folder, name=None):
     else:  # a signature takes thousands of calls
         ours = MachineHost(program, 0)
         assert _each_routine(trace, emulator) == _each_routine(trace, ours)
-        real = [line.instruction.unit != "nop" and line.instruction.size > 0 for line in program.code.lines]
-        assert emulator.instructions == ours.counts[real].sum()
+        assert emulator.instructions == ours.computer.instructions()
 
 
 def _each_routine(trace, host):

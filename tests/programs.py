@@ -34,9 +34,9 @@ class _Writer:
         if kind == "data":
             return f"{pick(self.names)} >> {pick([0, 0, 2, 8, 24])} & {length - 1}"
         terms, low, high = "", 0, 0
-        for name, trips in self.counters if kind == "affine" else []:
+        for name, iterations in self.counters if kind == "affine" else []:
             stride = pick([-2, -1, 1, 1, 2, 4])
-            reach = stride * (trips - 1)
+            reach = stride * (iterations - 1)
             if high - low + abs(reach) < length:
                 terms += f" {'-' if stride < 0 else '+'} {abs(stride)} * {name}"
                 low, high = low + min(reach, 0), high + max(reach, 0)
@@ -164,8 +164,8 @@ def interpret(routine, arrays, groups=1):
         for item in body:
             if isinstance(item, Loop):
                 state = [get(carried.first) for carried in item.carried]
-                for trip in range(get(item.trips)):
-                    values[item.counter] = trip
+                for iteration in range(get(item.iterations)):
+                    values[item.counter] = iteration
                     values.update(zip((carried.inside for carried in item.carried), state))
                     run(item.body)
                     state = [get(carried.next) for carried in item.carried]

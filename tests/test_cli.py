@@ -17,7 +17,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from reproduce import report
 from reproduce.__main__ import main
 from reproduce.papers.results import Claim, Results
-from reproduce.report import dataflow, files, pool, published, regenerate, style
+from reproduce.report import published, regenerate
+from reproduce.report.exhibits import dataflow
+from reproduce.tools import files, pool, style
 
 ROOT = Path(__file__).parents[1]
 V1 = "atasu.t3.v1.enc"  # published: 1020
@@ -47,9 +49,11 @@ def world(monkeypatch):
         monkeypatch.setitem(
             sys.modules, f"reproduce.papers.{name}", SimpleNamespace(results=partial(results, name))
         )
-        monkeypatch.setitem(sys.modules, f"reproduce.report.{name}", SimpleNamespace(exhibits=exhibits))
+        monkeypatch.setitem(
+            sys.modules, f"reproduce.report.exhibits.{name}", SimpleNamespace(exhibits=exhibits)
+        )
     monkeypatch.setitem(
-        sys.modules, "reproduce.report.best", SimpleNamespace(exhibits=partial(exhibits, None))
+        sys.modules, "reproduce.report.exhibits.best", SimpleNamespace(exhibits=partial(exhibits, None))
     )
     monkeypatch.setattr(report, "STUDIES", ("dataflow", "best"))
     monkeypatch.setattr(dataflow, "_everything", lambda: (["rijndael", "rc6"], ["c6201", "sa1110"]))

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
+from reproduce.isa.instruction import Instruction
 from reproduce.tracing import Trace
 
-from .custom import selectable
-from .instruction import Instruction
+from .best import best
 from .program import Program
 from .target import Options, Target
 
@@ -40,10 +40,7 @@ class Machine:
         if style not in self.styles:
             raise ValueError(f"{self.name} has no style {style!r}; choose from {', '.join(self.styles)}")
         if style not in self._targets:
-            target = self.family(self.parameters, style)
-            target.extra = [selectable(instruction, target) for instruction in self.instructions]
-            target.instructions = [*target.instructions, *target.extra]
-            self._targets[style] = target
+            self._targets[style] = self.family(self.parameters, style, self.instructions)
         return self._targets[style]
 
     def compile(
@@ -81,8 +78,6 @@ class Machine:
         options = Options(unroll, bool(regroup), bool(per_call), bool(state_in_memory), seed)
         program = Program(trace, self, self.target(style), options)
         if effort == "best":
-            from .search import best
-
             program = best(program)
         program.code  # noqa: B018 (what cannot be compiled is refused here, not at the first run)
         return program

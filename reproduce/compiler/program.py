@@ -1,9 +1,6 @@
 """A trace compiled for one machine, and a run of it."""
 
-import gc
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from copy import copy
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce import dataflow
-from reproduce.tracing import Trace
+from reproduce.isa.code import Code
+from reproduce.simulator.computer import Observer
+from reproduce.simulator.microcode import Executable
+from reproduce.tracing import Array, Trace
 
-from .block_graph import block_graph
-from .code import Code
-from .executable import Executable
-from .function import Function
-from .host import MachineHost, Observer
-from .layout import lay_out_tables, straddle
-from .pipeline import Compiled, compile_function, select
+from .host import MachineHost
+from .ir import Function
+from .passes import Compiled, compile_function, select
+from .schedule.block_graph import block_graph
+from .tables import lay_out_tables, straddle
 from .target import Options, Target
 
 if TYPE_CHECKING:
@@ -29,18 +27,6 @@ if TYPE_CHECKING:
 
 REHEARSAL_BYTES = 4096
 MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
-
-
-@contextmanager
-def without_collecting() -> Iterator[None]:
-    """Compiling makes many small objects, and collecting meanwhile scans all of Numba's for nothing."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +46,22 @@ class Run:
 class Program:
     """Whole functions under the machine's calling convention: one for each routine of the trace."""
 
-    def __init__(self, trace: Trace, machine: "Machine", target: Target, options: Options) -> None:
+    def __init__(
+        self,
+        trace: Trace,
+        machine: "Machine",
+        target: Target,
+        options: Options,
+        *,
+        code_of: "Program | None" = None,
+        others: dict[str, Compiled] | None = None,
+    ) -> None:
+        """With `code_of` nothing is compiled: this program runs that one's code.
+        `others` is a cache of the routines beside the main one, which no option changes."""
         self.trace, self.machine, self.target, self.options = trace, machine, target, options
-        self.tables = lay_out_tables(trace.routines.values())
+        self.tables: dict[Array, int] = code_of.tables if code_of else lay_out_tables(trace.routines.values())
         self.rivals: list[Program] = []  # other choices of instructions that a search has tried
-        self._others: dict[str, Compiled] = {}  # the routines beside the main one
+        self._code_of, self._others = code_of, {} if others is None else others
 
     def __repr__(self) -> str:
         return f"<Program of {self.trace.name} for {self.machine.name}>"
@@ -80,9 +77,15 @@ class Program:
 
     def with_options(self, options: Options) -> "Program":
         """The program with its main routine compiled another way."""
-        other = Program(self.trace, self.machine, self.target, options)
-        other._others = self._others
-        return other
+        return Program(self.trace, self.machine, self.target, options, others=self._others)
+
+    def timed_on(self, machine: "Machine", trace: Trace | None = None) -> "Program":
+        """The same code on a machine of the same family that differs in timing alone.
+
+        Another trace may drive it, if that has the same routines.
+        """
+        target = machine.target(self.target.style)
+        return Program(trace or self.trace, machine, target, self.options, code_of=self)
 
     def selected(self, name: str) -> Function:
         """A routine as selection leaves it. Change only a copy."""
@@ -90,9 +93,11 @@ class Program:
         return select(self.trace, name, self.target, options, self.looped(name))
 
     @cached_property
-    @without_collecting()
     def routines(self) -> dict[str, Compiled]:
         """Each routine, as scheduled and as finished."""
+
+        if self._code_of:
+            return self._code_of.routines
 
         def compiled(name: str) -> Compiled:
             function = self.selected(name).copy()
@@ -107,6 +112,8 @@ class Program:
     @cached_property
     def code(self) -> Code:
         """The finished code, checked against the machine's rules."""
+        if self._code_of:
+            return self._code_of.code
         code = Code({name: compiled.finished for name, compiled in self.routines.items()})
         self.target.check(code)
         return code
@@ -114,7 +121,7 @@ class Program:
     @cached_property
     def executable(self) -> Executable:
         """The code as micro-operations."""
-        return Executable(self.code, self.target)
+        return self._code_of.executable if self._code_of else Executable(self.code, self.target.costs)
 
     @cached_property
     def longest(self) -> dict[str, int]:
@@ -133,7 +140,6 @@ class Program:
         return bytes(image)
 
     @cached_property
-    @without_collecting()
     def shared_graph(self) -> "nx.DiGraph[int]":
         """`graph()` without the copy, for readers that change nothing."""
         options = replace(self.options, unroll=True, state_in_memory=False)
@@ -196,40 +202,37 @@ class Program:
         """The size of all the routines, with their literals and padding but not their tables."""
         return sum(self.code.sizes.values())
 
-    def timed_on(self, machine: "Machine") -> "Program":
-        """The same code on a machine of the same family that differs in timing alone."""
-        self.executable  # noqa: B018 (so that both share it)
-        other = copy(self)
-        other.machine, other.target = machine, machine.target(self.target.style)
-        other.rivals = []
-        for name in "shared_graph", "_bound", "critical_path":
-            vars(other).pop(name, None)
-        return other
-
-    def driven_by(self, driver: Callable[..., Any]) -> "Program":
-        """The same code under another driver."""
-        self.executable  # noqa: B018 (so that both share it)
-        other = copy(self)
-        other.trace = replace(self.trace, driver=driver)
-        return other
-
-    def run(self, *, cold: bool = False, observer: Observer | None = None, **inputs: Any) -> Run:
-        """Execute the program on a key and data, as the cipher's own methods name them.
-
-        Unless `cold`, a rehearsal on the first 4 KB warms the caches and predictors. An observer
-        gets each chunk of executed lines, with their addresses and results.
-        """
+    def simulate(
+        self,
+        driver: Callable[..., Any],
+        inputs: Mapping[str, Any],
+        cold: bool,
+        observer: Observer | None = None,
+    ) -> Run:
+        """Run the code under any driver, with no check of its output. Report only what `run` gives."""
         data = inputs.get("data")
         data = data if isinstance(data, bytes | bytearray | memoryview) else None
         if (size := memoryview(data or b"").nbytes) > MAX_DATA:
             raise ValueError(f"a run takes at most {MAX_DATA:,} bytes of data, not {size:,}")
         host = MachineHost(self, size)
-        if host.timing.remembers and not cold:
-            self.trace.driver(host, **(inputs | {"data": data[:REHEARSAL_BYTES]} if data else inputs))
+        computer = host.computer
+        if computer.timing.remembers and not cold:
+            driver(host, **({**inputs, "data": data[:REHEARSAL_BYTES]} if data else inputs))
         host.restart(observer)
-        output = self.trace.driver(host, **inputs)
-        real = [line.instruction.unit != "nop" and line.instruction.size > 0 for line in self.code.lines]
-        causes, instructions = host.causes(), int(host.counts[real].sum())
-        return Run(
-            output, sum(causes.values()), instructions, causes, host.by_routine, host.calls, host.counts, self
-        )
+        output = driver(host, **inputs)
+        causes, counts = host.causes(), computer.counts
+        cycles, instructions = sum(causes.values()), computer.instructions()
+        return Run(output, cycles, instructions, causes, host.by_routine, host.calls, counts, self)
+
+    def run(self, *, cold: bool = False, observer: Observer | None = None, **inputs: Any) -> Run:
+        """Execute the program on a key and data, named as the cipher's own methods name them.
+
+        Unless `cold`, a rehearsal on the first 4 KB warms the caches and predictors. An observer
+        gets each chunk of executed lines, with their addresses and results.
+
+        The output is compared with the native cipher's, and a difference raises RuntimeError.
+        """
+        run = self.simulate(self.trace.driver, inputs, cold, observer)
+        if run.output != self.trace.native(**inputs):
+            raise RuntimeError(f"{self} gave a wrong output; this is a fault of reproduce itself")
+        return run

@@ -1,48 +1,29 @@
-"""What the compiler and the executor need to know about a family of machines."""
+"""How the compiler makes code for one family of machines: its rules, its passes and its frames."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from reproduce.isa.architecture import Architecture
+from reproduce.isa.code import Code, Frame, Section
+from reproduce.isa.instruction import Instruction, Rule
+from reproduce.simulator.costs import Costs, Resources
 
-from .code import Code, Extent, Frame, Line, Packet, Section
-from .function import Block, Function, Node, Region, Value, Variable
-from .instruction import Instruction, Rule
+from .ir import Block, Function, Node, Phi, Region, Value
+from .select.own_instructions import selectable
 
 if TYPE_CHECKING:
-    from .selection import Selector
-
-Resources = tuple[str, ...]
+    from .select.emit import Selector
 
 
-class Form(NamedTuple):
-    """A way to hold a word: in which register file, and with what promise about it.
-
-    Selection converts between forms with the instructions whose pattern is `lambda a: a`.
-    """
-
-    file: str
-    counts_as: tuple[str, ...] = ()  # the forms that it may stand for without conversion
-    only: tuple[str, ...] = ()  # an operand of this form must be in one of these registers
-
-
-class Unit(NamedTuple):
-    """A class of instructions. Each choice lists resources that are taken together, its unit first."""
-
-    latency: int
-    choices: tuple[Resources, ...]
-
-
-class Margin(NamedTuple):
-    """Registers that spilling leaves free for the scheduler: everywhere, and further in a loop, by its
-    invariants and by the values that only pass by."""
+class Headroom(NamedTuple):
+    """How many registers the spiller leaves free, so that the scheduler has room to reorder."""
 
     everywhere: int = 0
-    invariants: int = 0
-    passing: int = 0
+    invariants: int = 0  # further ones, which a loop's invariants may not take
+    passing: int = 0  # further ones, which values that a loop does not use may not take
 
 
 @dataclass(frozen=True)
@@ -50,7 +31,7 @@ class Options:
     """The choices of one compilation; see `Machine.compile`."""
 
     unroll: bool | int = False
-    regroup: bool = False
+    reassociate: bool = False
     per_call: bool = False
     state_in_memory: bool = False
     seed: int = 0
@@ -60,72 +41,52 @@ class Options:
     steps: int = 0  # how many instructions the search for a better schedule may place
 
 
-class Timing(Protocol):
-    """Turns the executed instructions into cycles, in memory that does not grow with the session."""
-
-    remembers: bool  # whether it has caches or predictors, which a rehearsal warms
-
-    def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
-        """Take the next instructions: indices of `Code.lines`, and for each the address of its first
-        access or, for a jump, whether it was taken. A chunk never ends inside a packet."""
-
-    def causes(self) -> dict[str, int]:
-        """Let what is in flight finish, and give all cycles so far, each booked to one cause."""
-
-
 class Target(ABC):
-    """One machine in one style. A subclass sets these attributes, from `parameters` where they vary."""
+    """The compiler's back end for one machine and one style of coding. Each family has a subclass.
 
-    schema: ClassVar[Mapping[str, Container[Any]]]  # parameter -> its valid values, a range or a tuple
+    `isa` says what the machine is, and `costs` what its instructions take.
+    """
 
-    instructions: list[Instruction]  # what selection may use; ties go to the earlier
-    extra: Sequence[Instruction] = ()  # the user's, which are among `instructions` too
+    architecture: ClassVar[type[Architecture]]
+    cost_model: ClassVar[type[Costs]]
+
     rules: list[Rule]  # tried before the common ones
     idioms: Mapping[str, list[Rule]] = {}  # further rules, which the search for the best program tries
-    units: dict[str, Unit]  # at least `alu`, `shift`, `multiply` and `load`
-    resources: dict[str, int]  # how many of each there are a cycle
-
-    files: dict[str, tuple[str, ...]]  # allocatable registers, the cheapest to use first
-    flags: frozenset[str] = frozenset()  # files of one register that can be neither copied nor spilled
-    forms: dict[str, Form]
-    word = "word"  # the form of an operand that names none, and of a loop's data
-    pointer = "word"  # the form of a loop's pointers
-    register_bytes = 4
-
-    arguments: tuple[str, ...]  # the registers that bring the first arguments
-    argument_form = "word"
-    stack_arguments_at = 0  # where the others start, from the caller's stack pointer
-    stack_pointer: str
-    stack_form = "word"
-    frame_start = 0  # bytes at the stack pointer that a function leaves alone
-    link_register: str
-    preserved: frozenset[str]
-
-    indexed = True  # a look-up takes base + index and no displacement; else the reverse
+    indexed = True  # whether a look-up takes base + index, rather than base + displacement
     reach = 4096  # constant addresses within so many bytes share a base register
-    optimise = True  # false: no hoisting, sharing, strength reduction or reordering; results go to the frame
-    regroup = False  # whether to regroup chains without being asked
-    exposed = False  # a result lands after its latency, and nothing waits for it
-    two_memories = False  # then `resources` has `lower memory` and `upper memory`
+    optimise = True  # false is -O0: no hoisting, sharing or reordering, and results go to the frame
+    reassociate = False  # whether to reassociate without being asked
+    two_memories = False  # then `costs.resources` has `lower memory` and `upper memory`
     reorders = False  # it finds out as it runs which accesses collide, so a block's graph cannot know
     reads_per_register = 1 << 20  # in one cycle
-    margins: Sequence[Margin] = (Margin(),)  # the least first; the others if its schedule lacks registers
+    headrooms: Sequence[Headroom] = (Headroom(),)  # the least first; the others if registers run short
 
     decrement: Instruction  # d = a - 1; if it has a second result, `branch` reads that
     branch: Instruction  # to `target` if a is not 0
 
-    def __init__(self, parameters: Mapping[str, Any], style: str) -> None:
-        self.parameters, self.style = parameters, style
+    def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
+        self.parameters, self.style, self._own = parameters, style, own
+        self.isa = self.architecture(parameters)
+        self.costs = self.cost_model(self.isa)
+
+    @cached_property
+    def own_instructions(self) -> list[Instruction]:
+        """The instructions that the user added. Raises ValueError if one does not suit the machine."""
+        return [selectable(instruction, self) for instruction in self._own]
+
+    @cached_property
+    def instructions(self) -> list[Instruction]:
+        """All that selection may use. Ties go to the earlier."""
+        return [*self.built_in(), *self.own_instructions]
+
+    def built_in(self) -> Sequence[Instruction]:
+        """The machine's instructions that this style uses."""
+        return self.isa.instructions
 
     @classmethod
     def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
         """The ways to code for such a machine. The last is the default."""
         return ("plain",)
-
-    @classmethod
-    def fault(cls, parameters: Mapping[str, Any]) -> str:
-        """A sentence that names the keys, if parameters that are each valid do not go together."""
-        return ""
 
     @abstractmethod
     def move(self, to: str, source: str) -> Instruction:
@@ -148,16 +109,9 @@ class Target(ABC):
         """Add entry and exit code, and make the schedule a program: no empty packets. The lines of
         a packet all read before any writes. The place for peepholes, padding and literal pools."""
 
-    @abstractmethod
-    def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
-        """A timing model with cold caches. `memory` holds the tables and the stack."""
-
-    @abstractmethod
-    def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
-        """What a driver's calls, the moves of their arguments, and its tests and branches cost."""
-
-    def check(self, code: Code) -> None:  # noqa: B027
-        """Raise ValueError if a packet is illegal, judging by the manual and not by `units`."""
+    def check(self, code: Code) -> None:
+        """Raise ValueError if the code breaks a rule of the machine's manual."""
+        self.isa.check(code, self.costs.latency)
 
     def combine(self, function: Function) -> None:  # noqa: B027
         """Replace selected instructions in ways that patterns cannot; a block's graph sees the result."""
@@ -167,32 +121,21 @@ class Target(ABC):
 
     def issues(self, node: Node) -> tuple[Resources, ...]:
         """The ways to issue a node, the preferred one first."""
-        return self.units[node.instruction.unit].choices
-
-    def latency(self, instruction: Instruction) -> int:
-        """Cycles from its issue until its result can be used."""
-        return self.units[instruction.unit].latency if instruction.latency is None else instruction.latency
-
-    def serves(self, have: str, want: str) -> bool:
-        """Whether a value of one form will do for an operand of another."""
-        return have == want or want in self.forms[have].counts_as
+        return self.costs.units[node.instruction.unit].choices
 
     def cost(self, instruction: Instruction) -> float:
         """What selection pays for an instruction. Size and, but for an access, latency break ties."""
-        latency = 0 if instruction.width else self.latency(instruction)
-        return instruction.hold + instruction.size / 1000 + latency / 100
+        latency = 0 if instruction.width else self.costs.latency(instruction)
+        return instruction.occupancy + instruction.size / 1000 + latency / 100
 
     def selects_by(self) -> Hashable:
         """All that selection and `combine` take from the parameters. Machines that agree share their work."""
         return type(self), self.style, *((way, self.cost(way)) for way in self.instructions)
 
     def delay(self, producer: Node, value: Value, consumer: Node | None) -> int:
-        """The latency on one edge; the consumer is None where it lies in a later block."""
-        return self.latency(producer.instruction)
-
-    def memory_delay(self, earlier: Node, later: Node) -> int:
-        """The least distance between two accesses that may overlap, one of them a store."""
-        return int(earlier.instruction.stores > 0)
+        """The latency on one dependence. The consumer is None where it lies in a later block."""
+        result = "e" if value is producer.operands.get("e") else "d"
+        return self.costs.delay(producer.instruction, result, consumer.instruction if consumer else None)
 
     def counted(self, node: Node) -> bool:
         """Whether a block's graph has the node. What a session does only once is left out."""
@@ -207,21 +150,20 @@ class Target(ABC):
         """Whether nothing else in its packet may overwrite the node's sources."""
         return False
 
-    def close_loop(self, selector: "Selector", before: Block, loop: Region, trips: Any) -> None:
+    def close_loop(self, selector: "Selector", before: Block, loop: Region, iterations: Any) -> None:
         """Make the loop repeat: count down to zero. `trips` is a term or a constant."""
-        form = self.decrement.forms.get("a", self.word)
-        inside, result = selector.new_value(form), selector.new_value(form)
-        made = {n: selector.new_value(self.decrement.forms.get(n, self.word)) for n in self.decrement.results}
-        loop.variables.append(Variable(selector.initial(trips, form), inside, made["d"], result))
+        regclass = self.decrement.classes.get("a", self.isa.word)
+        inside, result = selector.new_value(regclass), selector.new_value(regclass)
+        made = {
+            n: selector.new_value(self.decrement.classes.get(n, self.isa.word))
+            for n in self.decrement.results
+        }
+        loop.phis.append(Phi(selector.initial(iterations, regclass), inside, made["d"], result))
         tested = made[self.decrement.results[-1]]
         loop.block(-1).nodes += [
             Node(self.decrement, {"a": inside, **made}),
-            Node(self.branch, {"a": tested, "target": loop.block(0).label}, closes=True),
+            Node(self.branch, {"a": tested, "target": loop.block(0).label}, terminator=True),
         ]
-
-    def text(self, packet: Packet) -> list[tuple[str, Line]]:
-        """A packet as rows of assembly, each with the line that it shows."""
-        return [(str(line), line) for line in packet]
 
 
 def one_by_one(sections: list[Section]) -> list[Section]:

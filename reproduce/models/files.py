@@ -7,7 +7,7 @@ what differs. The built-in machines are such files.
 import difflib
 import os
 import tomllib
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -15,21 +15,21 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.compiler.instruction import Instruction
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.target import Target
+from reproduce.isa.instruction import Instruction
 
 FORMAT = 1
 MAX_FILE_BYTES = 1 << 16
 MAX_INSTRUCTIONS = 32
 FAMILIES = {
-    "ideal": "c6x.ideal:Ideal",
+    "ideal": "ideal.target:Ideal",
     "c6x": "c6x.target:C6x",
     "arm": "arm.target:Arm",
     "blackfin": "blackfin.target:Blackfin",
     "alpha": "alpha.target:Alpha",
 }
-_FOLDERS = {"clapp": "c6x", "c6201": "c6x", "c64x": "c6x", "sa1110": "arm", "blackfin": "blackfin"}
+_FOLDERS = {"clapp": "ideal", "c6201": "c6x", "c64x": "c6x", "sa1110": "arm", "blackfin": "blackfin"}
 _FOLDERS |= dict.fromkeys(("4w-base", "4w", "4w+", "8w+", "df"), "alpha")
 MACHINES = tuple(_FOLDERS)
 _HEADER = "format", "family", "extends", "description"
@@ -43,39 +43,29 @@ def nearest(key: str, keys: Iterable[str]) -> str:
     return f"unknown key {key!r}; the nearest valid one is {close!r}"
 
 
-def _valid(value: Any, values: Container[Any]) -> str:
-    """What a parameter may be, if the value is not that."""
-    if isinstance(values, range):
-        steps = "" if values.step == 1 else f" in steps of {values.step}"
-        return (
-            ""
-            if type(value) is int and value in values
-            else f"a whole number from {values[0]} to {values[-1]}{steps}"
-        )
-    assert isinstance(values, tuple)
-    shown = ", ".join(str(v).lower() if isinstance(v, bool) else repr(v) for v in values)
-    return "" if any(type(value) is type(v) and value == v for v in values) else f"one of {shown}"
-
-
 def _changed(
     where: str, base: Described, changes: Mapping[str, Any], source: str, others: Sequence[str]
 ) -> Described:
     family, parameters, sources = base[0], dict(base[1]), dict(base[2])
+    schema = family.architecture.schema
+    for key, parameter in schema.items():
+        if key not in parameters and parameter.default is not None:
+            parameters[key], sources[key] = parameter.default, parameter.source
     for key, value in changes.items():
-        if key not in family.schema:
-            raise ValueError(f"{where}: {nearest(key, [*family.schema, *others])}")
+        if key not in schema:
+            raise ValueError(f"{where}: {nearest(key, [*schema, *others])}")
         sources[key] = source
         if isinstance(value, dict):
             if "value" not in value or set(value) - {"value", "source"}:
                 raise ValueError(f'{where}: {key} must be a plain value or {{ value = ..., source = "..." }}')
             value, sources[key] = value["value"], str(value.get("source", source))
         value = value.item() if isinstance(value, np.generic) else value  # as from a DataFrame
-        if wanted := _valid(value, family.schema[key]):
+        if wanted := schema[key].expected(value):
             raise ValueError(f"{where}: {key} must be {wanted}, not {value!r}")
         parameters[key] = value
-    if missing := [key for key in family.schema if key not in parameters]:
+    if missing := [key for key in schema if key not in parameters]:
         raise ValueError(f"{where}: {missing[0]} is missing; give every parameter, or use extends")
-    if fault := family.fault(parameters):
+    if fault := family.architecture.fault(parameters):
         raise ValueError(f"{where}: {fault}")
     return family, parameters, sources
 
@@ -158,5 +148,5 @@ def machine(
     varied = Machine(
         base.name, *_changed(base.name, described, changes, "assumed", ["instructions"]), instructions
     )
-    varied.target()  # so that an instruction which does not suit the machine is refused now
+    varied.target().own_instructions  # noqa: B018 (one that does not suit the machine is refused now)
     return varied

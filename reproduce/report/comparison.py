@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from reproduce.papers.results import Results
 from reproduce.report import published
 from reproduce.report.evidence import Finding, Row, cause
-from reproduce.report.files import Record, number
+from reproduce.tools.files import Record, number
 
 COMPARISON = (
     *("id", "paper", "exhibit", "relation", "published", "reproduced", "unit"),

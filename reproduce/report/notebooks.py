@@ -18,8 +18,8 @@ from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
 
 import reproduce
-from reproduce.report import files
-from reproduce.report.pool import parallel
+from reproduce.tools import files
+from reproduce.tools.pool import parallel
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

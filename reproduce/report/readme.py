@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from reproduce.report import comparison, files, scorecard
+from reproduce.report import comparison, scorecard
+from reproduce.tools import files
 
 
 def with_scorecard(text: str, data: Path) -> str:

@@ -13,10 +13,12 @@ from matplotlib.figure import Figure
 
 import reproduce
 from reproduce import report
-from reproduce.report import comparison, dataflow, files, scorecard, style, tables
+from reproduce.report import comparison, scorecard, tables
 from reproduce.report.comparison import CLAIMS, COMPARISON, Paper
 from reproduce.report.evidence import Finding, Row
-from reproduce.report.pool import all_cores, gather
+from reproduce.report.exhibits import dataflow
+from reproduce.tools import files, style
+from reproduce.tools.pool import all_cores, gather
 
 Contents = dict[str, str]  # a file's text, by its path under the output directory
 
@@ -35,12 +37,12 @@ def _render(exhibits: Mapping[str, Any], prefix: str = "") -> Contents:
 def paper_with_files(name: str) -> tuple[Paper, Contents]:
     """A paper, and its exhibits as the files that they are written to."""
     paper = report.paper(name)
-    contents = _render(report.exhibits(paper), f"{name}-")
+    contents = _render(report.exhibits_of(paper), f"{name}-")
     return replace(paper, results=replace(paper.results, tables={})), contents
 
 
 def _study(name: str, *outcomes: list[Any]) -> Contents:
-    return _render(import_module(f"reproduce.report.{name}").exhibits(*outcomes))
+    return _render(import_module(f"reproduce.report.exhibits.{name}").exhibits(*outcomes))
 
 
 def _scorecard(rows: list[Row], claims: list[Finding]) -> Contents:
@@ -57,7 +59,7 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
     old_dataflow = earlier("dataflow", dataflow.COLUMNS)
 
     names = (only,) if only else report.PAPERS
-    studies = {name: import_module(f"reproduce.report.{name}") for name in report.STUDIES}
+    studies = {name: import_module(f"reproduce.report.exhibits.{name}") for name in report.STUDIES}
     if only:
         whole, parts = [], {"dataflow": dataflow.jobs(only)}
     else:

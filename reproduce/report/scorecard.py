@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from reproduce.report import style
 from reproduce.report.evidence import CLOSE, MATCH, VERDICTS, Finding, Row
+from reproduce.tools import style
 
 NOTE = "The median is of absolute deviations, over the predicted timings that no parameter was fitted on."
 _REACH = 4  # of the picture's ratio axis; a larger miss stands on its edge

@@ -7,10 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from reproduce.report import files, published
+from reproduce.report import published
 from reproduce.report.comparison import Paper
 from reproduce.report.evidence import Row, percent, shares
-from reproduce.report.style import VERDICT_COLOURS, tint
+from reproduce.tools import files
+from reproduce.tools.style import VERDICT_COLOURS, tint
 
 
 @dataclass(frozen=True)

@@ -67,9 +67,9 @@ class _Folder:
             record = self.rows[row].tolist()
             name, source, key = NAMES[record[OPERATION]], source_of(record[PLACE]), record[ARRAY]
             if name == "loop":
-                trips = -1 - record[A]
-                if trips > 1:
-                    loop = _Loop(self, row, trips, closed)
+                iterations = -1 - record[A]
+                if iterations > 1:
+                    loop = _Loop(self, row, iterations, closed)
                     body.append(loop.loop)
                     closed.append(loop)
                     row = loop.stop
@@ -91,11 +91,11 @@ class _Folder:
 class _Loop:
     """Folds one loop, and afterwards answers for the values that are used beyond it."""
 
-    def __init__(self, folder: _Folder, row: int, trips: int, closed: list["_Loop"]) -> None:
-        self.folder, self.row, self.trips = folder, row, trips
+    def __init__(self, folder: _Folder, row: int, iterations: int, closed: list["_Loop"]) -> None:
+        self.folder, self.row, self.iterations = folder, row, iterations
         self.start, self.stop = row + 1, folder.ends[row]
-        self.length = (self.stop - self.start) // trips
-        self.loop = Loop(trips, source_of(int(folder.rows[row, PLACE])))
+        self.length = (self.stop - self.start) // iterations
+        self.loop = Loop(iterations, source_of(int(folder.rows[row, PLACE])))
         self.variables: dict[Trips, int] = {}
         self.nexts: dict[int, int] = {}
         self.firsts: dict[int, int] = {}
@@ -114,21 +114,23 @@ class _Loop:
 
     def _same_trips(self) -> Rows:
         rows = self.folder.rows[self.start : self.stop]
-        if len(rows) % self.trips or (rows[:: self.length, OPERATION] != CODES["trip"]).any():
+        if len(rows) % self.iterations or (rows[:: self.length, OPERATION] != CODES["trip"]).any():
             raise self._differ(self.row, "they do different operations")
-        trips = rows.reshape(self.trips, self.length, -1)
+        iterations = rows.reshape(self.iterations, self.length, -1)
         for columns, how in (
             ([OPERATION], "operations"),
             ([ARRAY, OFFSET, WIDTH, ENTRIES], "arrays or slices"),
         ):
-            (different,) = np.nonzero((trips[:, :, columns] != trips[0][:, columns]).any(axis=(0, 2)))
+            (different,) = np.nonzero(
+                (iterations[:, :, columns] != iterations[0][:, columns]).any(axis=(0, 2))
+            )
             if len(different):
                 raise self._differ(self.start + different[0], f"they use different {how} here")
-        return trips
+        return iterations
 
-    def _find_variables(self, trips: Rows) -> None:
-        operands = trips[:, :, A : C + 1]
-        steps = np.arange(self.trips)[:, None, None] * self.length
+    def _find_variables(self, iterations: Rows) -> None:
+        operands = iterations[:, :, A : C + 1]
+        steps = np.arange(self.iterations)[:, None, None] * self.length
         inside = (operands[0] >= self.start) & (operands[0] < self.start + self.length)
         local = inside & (operands - steps == operands[0]).all(axis=0)
         varying = ~local & (operands != operands[0]).any(axis=0)
@@ -175,17 +177,17 @@ class _Loop:
 
     def _last(self, number: int) -> int | None:
         """The row whose value a variable holds when the loop has ended."""
-        for trip in reversed(range(self.trips)):
+        for iteration in reversed(range(self.iterations)):
             number = self.nexts[number]
             if number not in self.nexts:
-                return number + trip * self.length if self.start <= number < self.stop else None
+                return number + iteration * self.length if self.start <= number < self.stop else None
         return None
 
     def _holding(self, row: int, get: Callable[[int], Operand]) -> int:
         number = next((number for number in self.nexts if self._last(number) == row), None)
         if number is None:
             in_last_trip = row + self.length >= self.stop
-            following = row - (self.trips - 1) * self.length
+            following = row - (self.iterations - 1) * self.length
             if not in_last_trip:
                 following = self._holding(row + self.length, get)
             self._declare(number := self._number(), 0)

@@ -309,16 +309,16 @@ def _setitem(context: Any, b: Any, signature: Any, values: Sequence[Value]) -> V
 @iternext_impl(RefType.UNTRACKED)
 def _next_trip(context: Any, b: Any, signature: Any, values: Sequence[Value], result: Any) -> None:
     flavour = FLAVOURS[signature.args[0].flavour]
-    counter, trips = cgutils.unpack_tuple(b, values[0], 2)
-    trip = b.load(counter)
-    more = b.icmp_signed("<", trip, trips)
+    counter, iterations = cgutils.unpack_tuple(b, values[0], 2)
+    iteration = b.load(counter)
+    more = b.icmp_signed("<", iteration, iterations)
     result.set_valid(more)
     with b.if_else(more) as (again, done):
         with again:
-            result.yield_(flavour.mark(b, "trip", trip))
-            b.store(b.add(trip, I64(1)), counter)
+            result.yield_(flavour.mark(b, "trip", iteration))
+            b.store(b.add(iteration, I64(1)), counter)
         with done:
-            flavour.mark(b, "end", trip)
+            flavour.mark(b, "end", iteration)
 
 
 def _literal(kind: Any, function: str) -> int:
@@ -349,7 +349,7 @@ def primitives(name: str) -> dict[Any, Any]:
     def constant(_: Any, value: Any) -> Any:
         return word(value), lambda context, b, signature, values: context.cast(b, values[0], value, word)
 
-    def loop(_: Any, trips: Any) -> Any:
+    def loop(_: Any, iterations: Any) -> Any:
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
             flavour.mark(b, "loop", values[0])
             return cgutils.make_anonymous_struct(b, [cgutils.alloca_once_value(b, I64(0)), values[0]], LOOP)

@@ -58,7 +58,7 @@ class _Ranges:
     def walk(self, body: Body, check: bool) -> None:
         for item in body:
             if isinstance(item, Loop):
-                self.known[item.counter] = 0, self.unsigned(item.trips)[1] - 1
+                self.known[item.counter] = 0, self.unsigned(item.iterations)[1] - 1
                 self.known.update((carried.inside, ANY) for carried in item.carried)
                 self.walk(item.body, False)
                 self.known.update([(c.inside, self.either(c.first, c.next)) for c in item.carried])

@@ -44,7 +44,7 @@ class Carried:
 class Loop:
     """Runs its body `trips` times, at least once. Only the results of `carried` outlive it."""
 
-    trips: Operand
+    iterations: Operand
     source: Source | None = None
     counter: Op = field(default_factory=lambda: Op("counter"))
     carried: list[Carried] = field(default_factory=list)
@@ -75,7 +75,9 @@ def operations(body: Body) -> Iterator[Op]:
 def size(body: Body) -> int:
     """How many operations run; a loop over the blocks counts as one trip."""
     return sum(
-        size(item.body) * (item.trips if isinstance(item.trips, int) else 1) if isinstance(item, Loop) else 1
+        size(item.body) * (item.iterations if isinstance(item.iterations, int) else 1)
+        if isinstance(item, Loop)
+        else 1
         for item in body
     )
 
@@ -116,13 +118,13 @@ class Copier:
 
     def _loop(self, loop: Loop, out: Body) -> None:
         state = [self.get(c.first) for c in loop.carried]
-        trips, factor, rest = self.get(loop.trips), 1, range(0)
-        if isinstance(trips, int):
+        iterations, factor, rest = self.get(loop.iterations), 1, range(0)
+        if isinstance(iterations, int):
             factor = max(1, self.unroll(loop))
-            kept = trips // factor if trips >= 2 * factor else 0
-            trips, rest = kept, range(kept * factor, trips)
-        if trips != 0:
-            new = Loop(trips, loop.source, carried=[Carried(first) for first in state])
+            kept = iterations // factor if iterations >= 2 * factor else 0
+            iterations, rest = kept, range(kept * factor, iterations)
+        if iterations != 0:
+            new = Loop(iterations, loop.source, carried=[Carried(first) for first in state])
             state = [c.inside for c in new.carried]
             for j in range(factor):
                 counter = new.counter
@@ -134,8 +136,8 @@ class Copier:
                 carried.next = value
             out.append(new)
             state = [c.result for c in new.carried]
-        for trip in rest:
-            state = self._trip(loop, trip, state, out)
+        for iteration in rest:
+            state = self._trip(loop, iteration, state, out)
         self.values.update(zip((c.result for c in loop.carried), state, strict=True))
 
 

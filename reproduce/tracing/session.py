@@ -79,7 +79,7 @@ def _zip(bodies: list[Body]) -> Body:
         merged += _shuffle(runs)
         if not loops:
             return merged
-        loop = Loop(loops[0].trips, loops[0].source, loops[0].counter)
+        loop = Loop(loops[0].iterations, loops[0].source, loops[0].counter)
         loop.carried = [carried for other in loops for carried in other.carried]
         counters = {other.counter: loop.counter for other in loops}
         for other in loops:

@@ -224,20 +224,20 @@ def as_words(array: Memory) -> Memory:
     return array._view(0, len(array.data), 4)
 
 
-def loop(trips: int) -> Iterator[Word]:
+def loop(iterations: int) -> Iterator[Word]:
     """Like range(trips), but it stays a loop in the compiled program, and its counter is a word.
 
     Every trip must do the same operations with the same constants.
     """
-    if not 0 <= to_int(trips) <= MAX_ROWS:
-        _fail(f"a loop has 0 to {MAX_ROWS:,} trips, not {trips}.")
-    _record("loop", 0, word(trips))
+    if not 0 <= to_int(iterations) <= MAX_ROWS:
+        _fail(f"a loop has 0 to {MAX_ROWS:,} iterations, not {iterations}.")
+    _record("loop", 0, word(iterations))
     tape = TAPE.get() or ()
     before = len(tape)
-    for trip in range(trips):
-        if trip == 1 and before + trips * (len(tape) - before) > MAX_ROWS:
+    for iteration in range(iterations):
+        if iteration == 1 and before + iterations * (len(tape) - before) > MAX_ROWS:
             _too_long()
-        yield _record("trip", trip)
+        yield _record("trip", iteration)
     _record("end", 0)
 
 

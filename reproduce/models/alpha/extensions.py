@@ -7,10 +7,10 @@ register, `sbox.T.B.a` has the alias bit, and `xbox.B` fills byte B. Results are
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from reproduce.compiler.expression import lea, load, op
-from reproduce.compiler.instruction import Instruction, Rule
-from reproduce.compiler.rules import any_of, picks_of
-from reproduce.compiler.terms import Term, bits
+from reproduce.compiler.select.rules import any_of, picks_of
+from reproduce.compiler.select.terms import Term, bits
+from reproduce.isa.expression import lea, load, op
+from reproduce.isa.instruction import Instruction, Rule
 from reproduce.tracing import Array, Word, byte, mulmod, rotl, rotr
 from reproduce.tracing.operations import MASK
 
@@ -45,7 +45,7 @@ def _sbox(k: int, index: Callable[[Word], Word]) -> Instruction:
         f"sbox.{{table}}.{k} {{p}}, {{a}}, {{d}}",
         lambda p, a: load(lea(op("and64", p, -TABLE_BYTES), byte(a, k) << 2)),
         "sbox",
-        forms={"p": "pointer", "d": "clean"},
+        classes={"p": "pointer", "d": "clean"},
         pattern=lambda p, a: load(lea(p, index(a) << 2)),
         when=_in_sbox,
     )
@@ -64,21 +64,21 @@ SBOXSYNC = Instruction("sboxsync", lambda: {})
 
 def _xboxes() -> Iterator[Instruction]:
     """XBOX and what makes its operands. A `quad` is a value that fills its register."""
-    for name, form in ("xbox32", "word"), ("xbox64", "quad"):
+    for name, regclass in ("xbox32", "word"), ("xbox64", "quad"):
         yield Instruction(
             "xbox.{n} {a}, {b}, {d}",
             lambda a, b, n: op("shl64", op("gather8", a, b), n << 3),
             "rotate",
             {"n": range(4)},
-            {"a": form, "b": "quad", "d": "clean"},
+            {"a": regclass, "b": "quad", "d": "clean"},
             lambda a, b, n, name=name: op(name, a, b, n),
         )
     yield Instruction(
         "sll {a}, 32, {d}", lambda a: op("shl64", a, 32), "shift", {}, {"d": "quad"}, lambda a: op("upper", a)
     )
-    forms = {"a": "clean", "b": "quad", "d": "quad"}
+    classes = {"a": "clean", "b": "quad", "d": "quad"}
     yield Instruction(
-        "bis {a}, {b}, {d}", lambda a, b: op("or64", a, b), "alu", {}, forms, lambda a, b: op("pair", a, b)
+        "bis {a}, {b}, {d}", lambda a, b: op("or64", a, b), "alu", {}, classes, lambda a, b: op("pair", a, b)
     )
 
 
@@ -111,12 +111,12 @@ OPTIMISED = [
             syntax,
             lambda a, n, b: rotl(a, n) ^ b,
             "rotate",
-            limits,
+            immediates,
             clean("d"),
             when=_frees_its_operand,
             tied={"d": "b"},
         )
-        for syntax, limits in (("rolx {a}, {n}, {d}", LEFT), ("rorx {a}, 32-{n}, {d}", RIGHT))
+        for syntax, immediates in (("rolx {a}, {n}, {d}", LEFT), ("rorx {a}, 32-{n}, {d}", RIGHT))
     ),
     Instruction("mulmod {a}, {b}, {d}", lambda a, b: mulmod(a, b), "multiply", {}, clean("d")),
     *SBOXES,

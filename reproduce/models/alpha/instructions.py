@@ -8,9 +8,9 @@ for each useful combination of forms, the cleanest first, since ties go to the e
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from reproduce.compiler.expression import address, jump, lea, load, op, register, store
-from reproduce.compiler.instruction import ANY, Instruction, Rule
-from reproduce.compiler.terms import Term, bits, signed
+from reproduce.compiler.select.terms import Term, bits, signed
+from reproduce.isa.expression import address, jump, lea, load, op, register, store
+from reproduce.isa.instruction import ANY, Instruction, Rule
 from reproduce.tracing import Word, byte, equal, less, rotl, rotr, select
 from reproduce.tracing.operations import MASK
 
@@ -45,13 +45,13 @@ def _operate(
     name: str, meaning: Binary, pattern: Binary, cleans: str, unit: str = "alu", **more: Any
 ) -> Iterator[Instruction]:
     """An operate instruction with a literal, and with a register. `cleans` names its clean operands."""
-    forms = clean(cleans)
+    classes = clean(cleans)
     literal, registers = f"{name} {{a}}, {{n}}, {{d}}", f"{name} {{a}}, {{b}}, {{d}}"
     yield Instruction(
-        literal, lambda a, n: meaning(a, n), unit, LITERAL, forms, lambda a, n: pattern(a, n), **more
+        literal, lambda a, n: meaning(a, n), unit, LITERAL, classes, lambda a, n: pattern(a, n), **more
     )
     yield Instruction(
-        registers, lambda a, b: meaning(a, b), unit, {}, forms, lambda a, b: pattern(a, b), **more
+        registers, lambda a, b: meaning(a, b), unit, {}, classes, lambda a, b: pattern(a, b), **more
     )
 
 
@@ -77,7 +77,7 @@ def _arithmetic() -> Iterator[Instruction]:
         yield Instruction(
             "cmovne {a}, {b}, {d}",
             lambda a, b, c: op("select64", a, b, c),
-            forms=clean(cleans),
+            classes=clean(cleans),
             pattern=lambda a, b, c: select(a, b, c),
             tied={"d": "c"},
         )
@@ -144,17 +144,27 @@ def _shifts() -> Iterator[Instruction]:
     yield by_constant("srl", "shr64", "shr", "ad")
     yield by_constant("srl", "shr64", "srl_unclean", "")
     for name, meaning, cleans in ("sll", "shl64", ""), ("srl", "shr64", "ad"):
-        syntax, forms = f"{name} {{a}}, {{b}}, {{d}}", clean(cleans)
+        syntax, classes = f"{name} {{a}}, {{b}}, {{d}}", clean(cleans)
         yield Instruction(
-            syntax, lambda a, b, o=meaning: op(o, a, b), "shift", {}, forms, lambda a, b, o=name: op(o, a, b)
+            syntax,
+            lambda a, b, o=meaning: op(o, a, b),
+            "shift",
+            {},
+            classes,
+            lambda a, b, o=name: op(o, a, b),
         )
 
 
 def _constants() -> Iterator[Instruction]:
-    for limits, forms in (POSITIVE, clean("d")), (DISPLACEMENT, {}):
-        yield Instruction("lda {d}, {n}($31)", lambda n: n, "alu", limits, forms)
+    for immediates, classes in (POSITIVE, clean("d")), (DISPLACEMENT, {}):
+        yield Instruction("lda {d}, {n}($31)", lambda n: n, "alu", immediates, classes)
         yield Instruction(
-            "ldah {d}, {n}($31)", lambda n: op("shl64", n, 16), "alu", limits, forms, lambda n: op("ldah", n)
+            "ldah {d}, {n}($31)",
+            lambda n: op("shl64", n, 16),
+            "alu",
+            immediates,
+            classes,
+            lambda n: op("ldah", n),
         )
     yield Instruction(
         "lda {d}, {n}({a})",
@@ -189,12 +199,12 @@ def _addresses() -> Iterator[Instruction]:
     """The tables are reached from the global pointer, which the executor takes to point at them."""
     yield DISPLACE
     yield DISPLACE_HIGH
-    yield Instruction("addq {b}, {p}, {d}", lambda p, b: lea(p, b), forms=POINTERS)
+    yield Instruction("addq {b}, {p}, {d}", lambda p, b: lea(p, b), classes=POINTERS)
     for scale in 2, 3:
         yield Instruction(
             f"s{1 << scale}addq {{b}}, {{p}}, {{d}}",
             lambda p, b, s=scale: lea(p, op("shl64", b, s)),
-            forms=POINTERS,
+            classes=POINTERS,
             pattern=lambda p, b, s=scale: lea(p, b << s),
         )
     yield Instruction(
@@ -221,13 +231,13 @@ def _far(p: Word, n: int) -> Word | None:
     return lea(op("lea_high", p, signed(n - low) >> 16), low) if low != signed(n) else None
 
 
-def _load(name: str, width: int, form: str, when: Callable[[Term], bool] | None = None) -> Instruction:
+def _load(name: str, width: int, regclass: str, when: Callable[[Term], bool] | None = None) -> Instruction:
     def value(p: Word, n: Word) -> Word:
         return load(lea(p, n), width)
 
     meaning = (lambda p, n: _extended(value(p, n))) if width == 32 else value
-    forms = {"p": "pointer", "d": form}
-    return Instruction(f"{name} {{d}}, {{n}}({{p}})", meaning, "load", DISPLACEMENT, forms, value, when)
+    classes = {"p": "pointer", "d": regclass}
+    return Instruction(f"{name} {{d}}, {{n}}({{p}})", meaning, "load", DISPLACEMENT, classes, value, when)
 
 
 def _store(name: str, width: int) -> Instruction:

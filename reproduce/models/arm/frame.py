@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from reproduce.compiler.code import Frame, Line, Section
-from reproduce.compiler.expression import HERE, address, jump, lea, load, register, store
-from reproduce.compiler.instruction import ANY, Instruction
+from reproduce.isa.code import Frame, Line, Section
+from reproduce.isa.expression import HERE, address, jump, lea, load, register, store
+from reproduce.isa.instruction import ANY, Instruction
 from reproduce.tracing import Word
 
 from .instructions import ADD, ADDRESS, CONSTANT, SUB, encodable

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from reproduce.compiler.expression import address, jump, lea, load, op, store, tree_of
-from reproduce.compiler.instruction import ANY, Instruction, Rule, Where
-from reproduce.compiler.rules import POINTERS_ARE_WORDS
-from reproduce.compiler.terms import bits
+from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
+from reproduce.compiler.select.terms import bits
+from reproduce.isa.expression import address, jump, lea, load, op, store, tree_of
+from reproduce.isa.instruction import ANY, Instruction, Rule, Where
 from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, select
 from reproduce.tracing.operations import MASK
 
@@ -39,11 +39,11 @@ def _data_processing(name: str, f: Callable[[Word, Word], Word]) -> Iterator[Ins
     """One operation, with each kind of second operand."""
     head, base = f"{name} {{d}}, {{a}}, ", "" if name in ("add", "sub", "rsb") else ":#x"
     clear = (lambda a, n: op("bic", a, n)) if name == "bic" else None
-    yield Instruction(head + f"#{{n{base}}}", lambda a, n: f(a, n), limits=IMMEDIATE, pattern=clear)
+    yield Instruction(head + f"#{{n{base}}}", lambda a, n: f(a, n), immediates=IMMEDIATE, pattern=clear)
     yield Instruction(head + "{b}", lambda a, b: f(a, b))
     for word, shift in SHIFTS.items():
         yield Instruction(
-            head + f"{{b}}, {word} #{{n}}", lambda a, b, n, s=shift: f(a, s(b, n)), limits=AMOUNT
+            head + f"{{b}}, {word} #{{n}}", lambda a, b, n, s=shift: f(a, s(b, n)), immediates=AMOUNT
         )
     yield Instruction(head + "{b}, ror {c}", lambda a, b, c: f(a, rotr(b, c)), "register shift")
 
@@ -87,7 +87,7 @@ def _post_indexed(plain: Instruction) -> Instruction:
         if plain.loads
         else (lambda p, n, a: {"_": store(p, a, width), "e": p + n})
     )
-    return Instruction(syntax, meaning, plain.unit, plain.limits, tied={"e": "p"})
+    return Instruction(syntax, meaning, plain.unit, plain.immediates, tied={"e": "p"})
 
 
 def _compared(a: Word, b: Word | int) -> Word:
@@ -100,15 +100,15 @@ def _conditional() -> Iterator[Instruction]:
         "cmp {a}, #{n}", lambda a, n: _compared(a, n), "alu", IMMEDIATE, sets, lambda a, n: op("cmp", a, n)
     )
     yield Instruction(
-        "cmp {a}, {b}", lambda a, b: _compared(a, b), forms=sets, pattern=lambda a, b: op("cmp", a, b)
+        "cmp {a}, {b}", lambda a, b: _compared(a, b), classes=sets, pattern=lambda a, b: op("cmp", a, b)
     )
     for name, flag in ("movne", Z), ("movlo", C):  # each moves if its flag is clear
-        for source, limits in ("#{b}", {"b": IMMEDIATE["n"]}), ("{b}", {}):
+        for source, immediates in ("#{b}", {"b": IMMEDIATE["n"]}), ("{b}", {}):
             yield Instruction(
                 f"{name} {{d}}, {source}",
                 lambda f, b, a, flag=flag: select(f & flag, a, b),
-                limits=limits,
-                forms={"f": "flags"},
+                immediates=immediates,
+                classes={"f": "flags"},
                 pattern=lambda f, b, a, name=name: op(name, f, b, a),
                 tied={"d": "a"},
             )
@@ -121,21 +121,21 @@ ARITHMETIC = {name: list(_data_processing(name, f)) for name, f in OPERATIONS.it
 ADD, SUB = ARITHMETIC["add"][0], ARITHMETIC["sub"][0]
 AND, BIC = ARITHMETIC["and"][1], ARITHMETIC["bic"][1]
 MOV = Instruction("mov {d}, {a}", lambda a: a)
-SUBS = Instruction("subs {d}, {a}, #1", lambda a: {"d": a - 1, "e": _compared(a, 1)}, forms={"e": "flags"})
-BNE = Instruction("bne {target}", lambda a, target: jump(target, ~a & Z), "branch", forms={"a": "flags"})
+SUBS = Instruction("subs {d}, {a}, #1", lambda a: {"d": a - 1, "e": _compared(a, 1)}, classes={"e": "flags"})
+BNE = Instruction("bne {target}", lambda a, target: jump(target, ~a & Z), "branch", classes={"a": "flags"})
 
 # These two become loads from a literal pool once the code is laid out.
 CONSTANT = Instruction("ldr {d}, ={n:#x}", lambda n: n, "load", {"n": ANY})
 ADDRESS = Instruction("ldr {d}, =tables+{n}", lambda n: address(n), "load", {"n": ANY})
 
 INSTRUCTIONS = [
-    Instruction("mov {d}, #{n:#x}", lambda n: n, limits=IMMEDIATE),
-    Instruction("mvn {d}, #{n:#x}", lambda n: ~n, limits=IMMEDIATE, pattern=lambda n: op("mvn", n)),
+    Instruction("mov {d}, #{n:#x}", lambda n: n, immediates=IMMEDIATE),
+    Instruction("mvn {d}, #{n:#x}", lambda n: ~n, immediates=IMMEDIATE, pattern=lambda n: op("mvn", n)),
     CONSTANT,
     ADDRESS,
     Instruction("mvn {d}, {a}", lambda a: ~a),
     *_moves(),
-    *(form for forms in ARITHMETIC.values() for form in forms),
+    *(regclass for classes in ARITHMETIC.values() for regclass in classes),
     Instruction("mul {d}, {a}, {b}", lambda a, b: a * b, "multiply", distinct="a"),
     Instruction("mla {d}, {a}, {b}, {c}", lambda a, b, c: a * b + c, "multiply", distinct="a"),
     *_conditional(),

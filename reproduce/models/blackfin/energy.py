@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from reproduce.compiler.code import Packet
-from reproduce.compiler.instruction import Instruction
 from reproduce.compiler.program import Run
+from reproduce.isa.code import Packet
+from reproduce.isa.instruction import Instruction
 
 
 def _percent(instruction: Instruction, parameters: Mapping[str, Any]) -> int:

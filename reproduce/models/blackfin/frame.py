@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from reproduce.compiler.code import Frame, Line, Packet, Section
-from reproduce.compiler.instruction import Instruction
+from reproduce.isa.code import Frame, Line, Packet, Section
+from reproduce.isa.instruction import Instruction
 
 from . import instructions as isa
 

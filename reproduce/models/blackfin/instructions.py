@@ -10,9 +10,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from reproduce.compiler.expression import address, jump, lea, load, op, register, store
-from reproduce.compiler.instruction import ANY, Instruction, Rule
-from reproduce.compiler.terms import Term, bits
+from reproduce.compiler.select.terms import Term, bits
+from reproduce.isa.expression import address, jump, lea, load, op, register, store
+from reproduce.isa.instruction import ANY, Instruction, Rule
 from reproduce.tracing import Word, equal, less, rotl, select
 
 IMMEDIATE7 = range(-64, 64)
@@ -44,15 +44,17 @@ def _signed(half: Word) -> Word:
 # Moves and constants. A 32-bit constant is two instructions, which `frame` writes out.
 
 MOVES = {
-    (to, source): plain("{d} = {a}", lambda a: a, forms={"d": to, "a": source})
+    (to, source): plain("{d} = {a}", lambda a: a, classes={"d": to, "a": source})
     for to in ("word", "pointer")
     for source in ("word", "pointer")
 }
 TO_POINTER, FROM_POINTER = MOVES["pointer", "word"], MOVES["word", "pointer"]
-LOW_HALF = plain("{a}.L = {n}", lambda a, n: {"a": a & 0xFFFF0000 | n}, 4, limits={"n": ANY})
-HIGH_HALF = plain("{a}.H = {n}", lambda a, n: {"a": a & 0xFFFF | n << 16}, 4, limits={"n": ANY})
-ADDRESS = plain("{d} = tables+{n}", lambda n: address(n), 8, limits={"n": ANY}, forms=POINTERS, hold=2)
-DATA_ADDRESS = replace(ADDRESS, forms={})
+LOW_HALF = plain("{a}.L = {n}", lambda a, n: {"a": a & 0xFFFF0000 | n}, 4, immediates={"n": ANY})
+HIGH_HALF = plain("{a}.H = {n}", lambda a, n: {"a": a & 0xFFFF | n << 16}, 4, immediates={"n": ANY})
+ADDRESS = plain(
+    "{d} = tables+{n}", lambda n: address(n), 8, immediates={"n": ANY}, classes=POINTERS, occupancy=2
+)
+DATA_ADDRESS = replace(ADDRESS, classes={})
 ADDRESS_HALVES = (
     replace(
         LOW_HALF,
@@ -67,7 +69,7 @@ ADDRESS_HALVES = (
 )
 
 
-def _constants(form: str) -> list[Instruction]:
+def _constants(regclass: str) -> list[Instruction]:
     ways = (
         ("{n} (X)", IMMEDIATE7, 2),
         ("{n} (X)", range(-1 << 15, 0), 4),
@@ -75,17 +77,24 @@ def _constants(form: str) -> list[Instruction]:
         ("{n:#x}", ANY, 8),
     )
     return [
-        plain("{d} = " + text, lambda n: n, size, limits={"n": values}, forms={"d": form}, hold=1 + size // 8)
+        plain(
+            "{d} = " + text,
+            lambda n: n,
+            size,
+            immediates={"n": values},
+            classes={"d": regclass},
+            occupancy=1 + size // 8,
+        )
         for text, values, size in ways
     ]
 
 
-CONSTANTS = {form: _constants(form) for form in ("word", "pointer")}
+CONSTANTS = {regclass: _constants(regclass) for regclass in ("word", "pointer")}
 
 
-def constant(form: str, value: int) -> Instruction:
+def constant(regclass: str, value: int) -> Instruction:
     """The shortest way to make a constant."""
-    return next(way for way in CONSTANTS[form] if value in way.limits["n"])
+    return next(way for way in CONSTANTS[regclass] if value in way.immediates["n"])
 
 
 # Arithmetic. Each 32-bit form here has a 16-bit twin in NARROW, for when it issues alone.
@@ -97,8 +106,8 @@ SHIFT_RIGHT = Instruction("{d} = {a} >> {n}", lambda a, n: a >> n, "shift", COUN
 NARROW = {
     ADD.syntax: plain("{d} = {a} + {b}", ADD.meaning),
     SUBTRACT.syntax: plain("{d} = {a} - {b}", SUBTRACT.meaning),
-    SHIFT_LEFT.syntax: plain("{d} <<= {n}", SHIFT_LEFT.meaning, limits=COUNT, tied={"d": "a"}),
-    SHIFT_RIGHT.syntax: plain("{d} >>= {n}", SHIFT_RIGHT.meaning, limits=COUNT, tied={"d": "a"}),
+    SHIFT_LEFT.syntax: plain("{d} <<= {n}", SHIFT_LEFT.meaning, immediates=COUNT, tied={"d": "a"}),
+    SHIFT_RIGHT.syntax: plain("{d} >>= {n}", SHIFT_RIGHT.meaning, immediates=COUNT, tied={"d": "a"}),
 }
 AND = plain("{d} = {a} & {b}", lambda a, b: a & b)
 LOW_BYTE = plain("{d} = {a}.B (Z)", lambda a: a & 0xFF)
@@ -116,7 +125,7 @@ ARITHMETIC = [
     plain("{d} = ~{a}", lambda a: ~a),
     plain("{d} = -{a}", lambda a: 0 - a),
     plain("{d} = {a}.L (Z)", lambda a: a & 0xFFFF),
-    plain("{d} += {n}", lambda a, n: a + n, limits={"n": IMMEDIATE7}, tied={"d": "a"}),
+    plain("{d} += {n}", lambda a, n: a + n, immediates={"n": IMMEDIATE7}, tied={"d": "a"}),
     plain(
         "{d} >>= {b}",
         lambda a, b: select(b >> 5, 0, a >> b),
@@ -147,34 +156,34 @@ ARITHMETIC = [
 # What goes through the flag CC. ROT turns 33 bits, so CC must first get the bit that comes round.
 
 _SETS, _TURNS = {"d": "flag"}, {"c": "flag", "e": "flag"}
-TEST = plain("CC = {a}", lambda a: less(0, a), forms=_SETS, pattern=lambda a: a)
+TEST = plain("CC = {a}", lambda a: less(0, a), classes=_SETS, pattern=lambda a: a)
 CONDITIONS = [
     TEST,
-    plain("{d} = CC", lambda a: a, forms={"a": "flag"}),
-    plain("CC = {a} < {n} (IU)", lambda a, n: less(a, n), limits={"n": range(8)}, forms=_SETS),
-    plain("CC = {a} < {b} (IU)", lambda a, b: less(a, b), forms=_SETS),
-    plain("CC = {a} == {n}", lambda a, n: equal(a, n), limits={"n": range(-4, 4)}, forms=_SETS),
-    plain("CC = {a} == {b}", lambda a, b: equal(a, b), forms=_SETS),
-    plain("IF CC {d} = {b}", lambda a, b, c: select(a, b, c), forms={"a": "flag"}, tied={"d": "c"}),
+    plain("{d} = CC", lambda a: a, classes={"a": "flag"}),
+    plain("CC = {a} < {n} (IU)", lambda a, n: less(a, n), immediates={"n": range(8)}, classes=_SETS),
+    plain("CC = {a} < {b} (IU)", lambda a, b: less(a, b), classes=_SETS),
+    plain("CC = {a} == {n}", lambda a, n: equal(a, n), immediates={"n": range(-4, 4)}, classes=_SETS),
+    plain("CC = {a} == {b}", lambda a, b: equal(a, b), classes=_SETS),
+    plain("IF CC {d} = {b}", lambda a, b, c: select(a, b, c), classes={"a": "flag"}, tied={"d": "c"}),
     plain(
         "CC = BITTST ({a}, {n})",
         lambda a, n: a >> n & 1,
-        limits=COUNT,
-        forms=_SETS,
+        immediates=COUNT,
+        classes=_SETS,
         pattern=lambda a, n: op("bit", a, n),
     ),
     Instruction(
         "{d} = ROT {a} BY 1",
         lambda a, c: {"d": a << 1 | c, "e": a >> 31},
         "shift",
-        forms=_TURNS,
+        classes=_TURNS,
         pattern=lambda a, c: op("turn left", a, c),
     ),
     Instruction(
         "{d} = ROT {a} BY -1",
         lambda a, c: {"d": a >> 1 | c << 31, "e": a & 1},
         "shift",
-        forms=_TURNS,
+        classes=_TURNS,
         pattern=lambda a, c: op("turn right", a, c),
     ),
 ]
@@ -188,11 +197,13 @@ RULES = [
 
 # Pointers. There is no base + index mode, so a look-up adds first.
 
-STEP = plain("{d} += {n}", lambda p, n: lea(p, n), limits={"n": IMMEDIATE7}, forms=POINTERS, tied={"d": "p"})
+STEP = plain(
+    "{d} += {n}", lambda p, n: lea(p, n), immediates={"n": IMMEDIATE7}, classes=POINTERS, tied={"d": "p"}
+)
 SCALED = (
-    plain("{d} = {p} + {q}", lambda p, q: lea(p, q), forms=POINTERS),
-    plain("{d} = {p} + ({q} << 1)", lambda p, q: lea(p, q << 1), forms=POINTERS),
-    plain("{d} = {p} + ({q} << 2)", lambda p, q: lea(p, q << 2), forms=POINTERS),
+    plain("{d} = {p} + {q}", lambda p, q: lea(p, q), classes=POINTERS),
+    plain("{d} = {p} + ({q} << 1)", lambda p, q: lea(p, q << 1), classes=POINTERS),
+    plain("{d} = {p} + ({q} << 2)", lambda p, q: lea(p, q << 2), classes=POINTERS),
 )
 
 
@@ -202,7 +213,7 @@ def _transfer(storing: bool, width: int, place: str) -> str:
 
 
 @cache
-def displaced(storing: bool, width: int, form: str = "word") -> tuple[Instruction, Instruction]:
+def displaced(storing: bool, width: int, regclass: str = "word") -> tuple[Instruction, Instruction]:
     """The 16-bit and the 32-bit access at a pointer plus a constant. The short byte form has no offset."""
 
     def way(place: str, unit: str, offsets: Container[int], size: int) -> Instruction:
@@ -213,19 +224,19 @@ def displaced(storing: bool, width: int, form: str = "word") -> tuple[Instructio
             else lambda p, n: load(lea(p, n), 8 * width),
             unit,
             {"n": offsets},
-            {"p": "pointer", "a" if storing else "d": form},
+            {"p": "pointer", "a" if storing else "d": regclass},
             size=size,
         )
 
-    unit = "load" if not storing else "store" if form == "word" else "pointer store"
+    unit = "load" if not storing else "store" if regclass == "word" else "pointer store"
     short = way("{p} + {n}", unit, range(0, 16 * width, width), 2) if width > 1 else way("{p}", unit, (0,), 2)
     return short, way("{p} + {n}", unit, range(-width << 15, width << 15, width), 4)
 
 
-def access(storing: bool, width: int, offset: int, form: str = "word") -> Instruction:
+def access(storing: bool, width: int, offset: int, regclass: str = "word") -> Instruction:
     """The shorter of the two, if the offset allows it."""
-    short, long = displaced(storing, width, form)
-    return short if offset in short.limits["n"] else long
+    short, long = displaced(storing, width, regclass)
+    return short if offset in short.immediates["n"] else long
 
 
 _STEPS = {0: "", 1: "++", -1: "--"}
@@ -241,7 +252,7 @@ def stepping(storing: bool, width: int, direction: int) -> Instruction:
         if storing
         else lambda p: {"d": load(p, 8 * width), "e": lea(p, step)},
         "store" if storing else "load",
-        forms={"p": "pointer", "e": "pointer"},
+        classes={"p": "pointer", "e": "pointer"},
         tied={"e": "p"},
         size=2,
     )
@@ -263,7 +274,7 @@ def streaming(storing: bool, index: str, direction: int) -> Instruction:
 @cache
 def set_index(index: str) -> Instruction:
     """Start a stream."""
-    return plain(index + " = {p}", lambda p: {index: p}, forms=POINTERS)
+    return plain(index + " = {p}", lambda p: {index: p}, classes=POINTERS)
 
 
 # The paper's extensions.
@@ -309,7 +320,7 @@ DUAL_MAC = Instruction(
     "{e} = (A1 += {a}.H * {b}.H), {d} = (A0 += {a}.L * {b}.L) (IS)",
     _addresses,
     "multiply",
-    forms={"d": "even", "e": "odd"},
+    classes={"d": "even", "e": "odd"},
 )
 UNDO_MAC = Instruction(
     "A1 -= {a}.H * {b}.H, A0 -= {a}.L * {b}.L (IS)", lambda a, b: _accumulated(a, b, "sub"), "multiply"
@@ -319,7 +330,7 @@ UNDO_MAC = Instruction(
 
 DECREMENT = plain("{d} += -1", lambda a: a - 1, tied={"d": "a"})
 BRANCH = Instruction(
-    "IF CC JUMP {target} (BP)", lambda a, target: jump(target, a), "branch", forms={"a": "flag"}, size=2
+    "IF CC JUMP {target} (BP)", lambda a, target: jump(target, a), "branch", classes={"a": "flag"}, size=2
 )
 LEAVE = replace(BRANCH, syntax="IF !CC JUMP {target}", meaning=lambda a, target: jump(target, equal(a, 0)))
 JUMP = Instruction("JUMP.L {target}", lambda target: jump(target), "branch")
@@ -328,23 +339,23 @@ NOP = Instruction("NOP", lambda: {}, "nop", size=2)
 MNOP = Instruction("MNOP", lambda: {}, "nop")
 PUSH = plain("[--SP] = {a}", lambda a: {"_": store(register("SP") - 4, a), "SP": register("SP") - 4})
 POP = {
-    form: plain(
-        "{d} = [SP++]", lambda: {"d": load(register("SP")), "SP": register("SP") + 4}, forms={"d": form}
+    regclass: plain(
+        "{d} = [SP++]", lambda: {"d": load(register("SP")), "SP": register("SP") + 4}, classes={"d": regclass}
     )
-    for form in ("word", "pointer")
+    for regclass in ("word", "pointer")
 }
 
 
 def _hardware_loop(counter: str) -> tuple[Instruction, Instruction]:
     left = register(counter) - 1
     return (
-        plain(f"LSETUP ({{first}}, {{last}}) {counter} = {{p}}", lambda p: {counter: p}, 4, forms=POINTERS),
+        plain(f"LSETUP ({{first}}, {{last}}) {counter} = {{p}}", lambda p: {counter: p}, 4, classes=POINTERS),
         Instruction(
             f"/* {counter} repeats from {{target}} */",
             lambda target: {counter: left, "_": jump(target, left)},
             "loop",
             size=0,
-            hold=0,
+            occupancy=0,
         ),
     )
 

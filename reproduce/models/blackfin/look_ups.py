@@ -9,8 +9,8 @@ from collections import Counter
 from itertools import count, islice
 from typing import Any, NamedTuple
 
-from reproduce.compiler.function import Access, Block, Function, Node, Value
-from reproduce.compiler.instruction import Instruction
+from reproduce.compiler.ir import Access, Block, Function, Node, Value
+from reproduce.isa.instruction import Instruction
 
 from . import instructions as isa
 
@@ -142,7 +142,7 @@ class _Pairer:
     def _transfer(self, storing: bool, slot: int, value: Value, like: Node) -> Node:
         operands: dict[str, Any] = {"p": self.function.stack, "n": slot, "a" if storing else "d": value}
         self.function.frame = max(self.function.frame, slot + 4)
-        instruction = isa.access(storing, 4, slot, value.form)
+        instruction = isa.access(storing, 4, slot, value.regclass)
         return Node(instruction, operands, like.origin, Access("frame", (), slot, 4))
 
     def _form_addresses(self, low: LookUp, high: LookUp, indices: Value) -> None:

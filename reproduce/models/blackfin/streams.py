@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reproduce.compiler.function import Block, Function, Node, Region, Value, Variable
+from reproduce.compiler.ir import Block, Function, Node, Phi, Region, Value
 
 from .instructions import SCALED, STEP, access, constant, set_index, stepping, streaming
 
@@ -25,50 +25,46 @@ def _walk(accesses: list[Node], stride: int) -> Walk:
     return list(zip(accesses, map(int, steps), strict=True)) if set(steps) <= {-1, 0, 1} else []
 
 
-def _pointers(loop: Region) -> Iterator[tuple[Variable, int, list[Node]]]:
+def _pointers(loop: Region) -> Iterator[tuple[Phi, int, list[Node]]]:
     """Each pointer that the loop's own blocks use only for accesses, with its stride and those accesses."""
     own = [node for part in loop.parts if isinstance(part, Block) for node in part.nodes]
-    inner = {w.first for _, other, _ in loop.loops() for w in other.variables}
-    for variable in list(loop.variables):
-        users = [node for node in loop.nodes() if variable.inside in node.sources]
-        steps = [node for node in users if node.instruction is STEP and variable.next in node.results]
+    inner = {w.first for _, other, _ in loop.loops() for w in other.phis}
+    for phi in list(loop.phis):
+        users = [node for node in loop.nodes() if phi.inside in node.sources]
+        steps = [node for node in users if node.instruction is STEP and phi.next in node.results]
         accesses = [node for node in users if node.access and node in own]
-        shared = (
-            variable.inside in inner
-            or any(variable.next in n.sources for n in loop.nodes())
-            or variable.next in inner
-        )
+        shared = phi.inside in inner or any(phi.next in n.sources for n in loop.nodes()) or phi.next in inner
         if steps and accesses and len(accesses) + 1 == len(users) and not shared:
-            yield variable, _offset(steps[0]), accesses
+            yield phi, _offset(steps[0]), accesses
 
 
-def _start(before: Block, variable: Variable, offset: int) -> Value:
+def _start(before: Block, phi: Phi, offset: int) -> Value:
     """The pointer's first value, moved by the offset."""
-    assert variable.first
+    assert phi.first
     if not offset:
-        return variable.first
+        return phi.first
     distance, moved = Value("pointer", "P"), Value("pointer", "P")
     before.add(Node(constant("pointer", offset), {"n": offset, "d": distance}))
-    before.add(Node(SCALED[0], {"p": variable.first, "q": distance, "d": moved}))
+    before.add(Node(SCALED[0], {"p": phi.first, "q": distance, "d": moved}))
     return moved
 
 
-def _through_index(before: Block, variable: Variable, walk: Walk, index: str) -> None:
-    before.add(Node(set_index(index), {"p": _start(before, variable, _offset(walk[0][0]))}))
+def _through_index(before: Block, phi: Phi, walk: Walk, index: str) -> None:
+    before.add(Node(set_index(index), {"p": _start(before, phi, _offset(walk[0][0]))}))
     for node, direction in walk:
         data = {name: value for name, value in node.operands.items() if name not in ("p", "n")}
         node.become(streaming(bool(node.instruction.stores), index, direction), data)
 
 
-def _through_pointer(before: Block, variable: Variable, walk: Walk) -> None:
-    variable.first, pointer = _start(before, variable, _offset(walk[0][0])), variable.inside
+def _through_pointer(before: Block, phi: Phi, walk: Walk) -> None:
+    phi.first, pointer = _start(before, phi, _offset(walk[0][0])), phi.inside
     for node, direction in walk:
         storing, width = bool(node.instruction.stores), node.instruction.width
         operands = {**node.operands, "p": pointer, "n": 0}
         if direction:
             operands["e"] = pointer = Value("pointer", "P")
         node.become(stepping(storing, width, direction) if direction else access(storing, width, 0), operands)
-    variable.next = pointer
+    phi.next = pointer
 
 
 def post_increment(function: Function, indexing: bool) -> None:
@@ -79,7 +75,7 @@ def post_increment(function: Function, indexing: bool) -> None:
     """
     for before, loop, _ in function.body.loops():
         free = list(INDEX_REGISTERS) if indexing and len(loop.parts) == 1 else []
-        for variable, stride, accesses in _pointers(loop):
+        for phi, stride, accesses in _pointers(loop):
             groups = [accesses]
             if not _walk(accesses, stride):
                 groups = [
@@ -89,9 +85,9 @@ def post_increment(function: Function, indexing: bool) -> None:
             for group in groups:
                 walk = _walk(group, stride)
                 if free and walk and all(node.instruction.width == 4 for node in group):
-                    _through_index(before, variable, walk, free.pop(0))
+                    _through_index(before, phi, walk, free.pop(0))
                 else:
                     rest += group
             if rest and (walk := _walk([node for node in accesses if node in rest], stride)):
-                _through_pointer(before, variable, walk)
+                _through_pointer(before, phi, walk)
     function.remove_dead()

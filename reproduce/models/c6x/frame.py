@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import count, groupby
 
-from reproduce.compiler.code import Frame, Line, Packet, Section
 from reproduce.compiler.target import Target
+from reproduce.isa.code import Frame, Line, Packet, Section
 
 from .instructions import ADD_CONSTANT, ADD_WORDS, RELOAD, RETURN, SPILL, SUBTRACT_WORDS, nop
 
@@ -17,7 +17,7 @@ def _place(packets: list[Packet], line: Line, earliest: int, target: Target) -> 
     for cycle in count(max(earliest, 0)):
         packets += [[] for _ in range(cycle + 1 - len(packets))]
         taken = Counter(name for other in packets[cycle] for name in other.resources)
-        if all(taken[name] < target.resources[name] for name in line.resources):
+        if all(taken[name] < target.costs.resources[name] for name in line.resources):
             break
     packets[cycle].append(line)
     return cycle
@@ -42,7 +42,7 @@ def _times(packets: list[Packet], target: Target) -> dict[str, list[int]]:
     times: dict[str, list[int]] = {}
     for cycle, packet in enumerate(packets):
         for line in packet:
-            landing = cycle + target.latency(line.instruction) - 1
+            landing = cycle + target.costs.latency(line.instruction) - 1
             for register, time in [(r, cycle) for r in line.reads] + [(r, landing) for r in line.writes]:
                 times.setdefault(register, []).append(time)
     return times
@@ -65,7 +65,7 @@ def _enter(section: Section, size: int, slots: dict[str, int], target: Target) -
 
 
 def _leave(section: Section, size: int, slots: dict[str, int], target: Target) -> None:
-    packets, times, delay = section.packets, _times(section.packets, target), target.latency(RELOAD)
+    packets, times, delay = section.packets, _times(section.packets, target), target.costs.latency(RELOAD)
     saved = {
         line.operands["a"]: cycle
         for cycle, p in enumerate(packets)
@@ -81,7 +81,7 @@ def _leave(section: Section, size: int, slots: dict[str, int], target: Target) -
         returnable = cycle + delay if register == "B3" else returnable
     if size:
         end = max(end, _place(packets, _move_stack(size), last, target) + 1)
-    delay = target.latency(RETURN)
+    delay = target.costs.latency(RETURN)
     end = (
         _place(packets, Line(RETURN, resources=("S2", "issue")), max(end - delay, returnable), target) + delay
     )

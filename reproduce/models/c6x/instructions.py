@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from reproduce.compiler.expression import address, jump, lea, load, op, register, store
-from reproduce.compiler.instruction import ANY, Instruction, Rule
-from reproduce.compiler.rules import POINTERS_ARE_WORDS
-from reproduce.compiler.terms import bits
+from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
+from reproduce.compiler.select.terms import bits
+from reproduce.isa.expression import address, jump, lea, load, op, register, store
+from reproduce.isa.instruction import ANY, Instruction, Rule
 from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, select
 
 FIVE_BITS, SIGNED_FIVE, SIGNED_16 = range(32), range(-16, 16), range(-32768, 32768)
@@ -22,8 +22,8 @@ class C6xInstruction(Instruction):
 
 
 def _make(syntax: str, meaning: Callable[..., Any], unit: str, crosses: str = "", **more: Any) -> Instruction:
-    limits: dict[str, Any] = {name: more.pop(name) for name in ("n", "m") if name in more}
-    return C6xInstruction(syntax, meaning, unit, limits, crosses=crosses, **more)
+    immediates: dict[str, Any] = {name: more.pop(name) for name in ("n", "m") if name in more}
+    return C6xInstruction(syntax, meaning, unit, immediates, crosses=crosses, **more)
 
 
 def _low_half(n: Word) -> Word:
@@ -37,7 +37,7 @@ def _by_six_bits(shifted: Word, count: Word) -> Word:
 
 MOVE = _make("mv {a}, {d}", lambda a: a, "alu", "a")
 DECREMENT = _make("add -1, {a}, {d}", lambda a: a - 1, "signed", "a")
-BRANCH = _make("[{a}] b {target}", lambda a, target: jump(target, a), "branch", forms={"a": "predicate"})
+BRANCH = _make("[{a}] b {target}", lambda a, target: jump(target, a), "branch", classes={"a": "predicate"})
 RETURN = _make("b B3", lambda: jump(register("B3")), "branch")
 ADD_CONSTANT = _make("addk {n}, {d}", lambda a, n: a + n, "shift", n=SIGNED_16, tied={"d": "a"})
 ADD_WORDS = _make("addaw {a}, {n}, {d}", lambda a, n: a + (n << 2), "address", n=FIVE_BITS)
@@ -47,7 +47,7 @@ SUBTRACT_WORDS = _make("subaw {a}, {n}, {d}", lambda a, n: a - (n << 2), "addres
 @cache
 def nop(cycles: int) -> Instruction:
     """Up to nine empty cycles in one word."""
-    return _make(f"nop {cycles}", lambda: {}, "nop", hold=cycles)
+    return _make(f"nop {cycles}", lambda: {}, "nop", occupancy=cycles)
 
 
 def _accesses(letter: str, size: int) -> list[Instruction]:
@@ -58,7 +58,7 @@ def _accesses(letter: str, size: int) -> list[Instruction]:
         return lea(p, a << scale if scale else a)
 
     made = []
-    for offsets, forms in (
+    for offsets, classes in (
         (range(-31 * size, 32 * size, size), {}),
         (range(0, 32768 * size, size), {"p": "stack"}),
     ):
@@ -68,14 +68,14 @@ def _accesses(letter: str, size: int) -> list[Instruction]:
                 lambda p, n: load(lea(p, n), wide),
                 "load",
                 n=offsets,
-                forms=forms,
+                classes=classes,
             ),
             _make(
                 f"st{letter} {{a}}, *+{{p}}({{n}})",
                 lambda p, n, a: store(lea(p, n), a, wide),
                 "store",
                 n=offsets,
-                forms=forms,
+                classes=classes,
             ),
         ]
     return [

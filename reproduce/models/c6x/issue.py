@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from reproduce.compiler.instruction import Instruction
+from reproduce.isa.instruction import Instruction
 
 SIDES = "AB"
 # The letters of the units that can run each class. `signed` is what the C64x's .D did not learn.
@@ -26,7 +26,7 @@ def letters(unit: str, c64x: bool) -> str:
 
 def _crossable(instruction: Instruction, letter: str, c64x: bool) -> str:
     crosses: str = getattr(instruction, "crosses", "".join(instruction.sources))  # a user's: any source
-    if letter == "D" and (not c64x or instruction.limits or instruction.name == "mv"):
+    if letter == "D" and (not c64x or instruction.immediates or instruction.name == "mv"):
         return ""
     if instruction.name == "sub" and len(crosses) == 2 and letter not in ("LS" if c64x else "L"):
         return "b"
@@ -37,7 +37,7 @@ def _crossable(instruction: Instruction, letter: str, c64x: bool) -> str:
 def ways(instruction: Instruction, c64x: bool) -> list[Way]:
     """All of them, those without a cross path first."""
     found = []
-    on_stack = instruction.forms.get("p") == "stack"  # a copy of B15 would not take the long offset
+    on_stack = instruction.classes.get("p") == "stack"  # a copy of B15 would not take the long offset
     for side in (1,) if on_stack else (0, 1):
         for letter in letters(instruction.unit, c64x):
             unit, own = (

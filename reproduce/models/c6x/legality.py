@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from reproduce.compiler.code import Code, Line, Packet
-from reproduce.compiler.instruction import Instruction
+from reproduce.isa.code import Code, Line, Packet
+from reproduce.isa.instruction import Instruction
 
 C62X_UNITS = {
     "LSD": "add sub mv zero",
@@ -115,4 +115,4 @@ def check(code: Code, parameters: Mapping[str, Any], latency: Callable[[Instruct
             fault = fault or "it straddles two fetch packets"
         if fault:
             raise ValueError(f"illegal execute packet at {packet[0].address:#x}: {fault}")
-        cycle += max(line.instruction.hold for line in packet)
+        cycle += max(line.instruction.occupancy for line in packet)

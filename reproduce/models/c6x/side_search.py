@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reproduce.compiler import scheduler
-from reproduce.compiler.scheduler import random_below
+from reproduce.compiler.schedule import list_scheduler as scheduler
+from reproduce.compiler.schedule.list_scheduler import random_below
 from reproduce.tracing.jit import fast_with
 
 CYCLE = 256  # the cost of one
@@ -40,7 +40,7 @@ class Problem(NamedTuple):
     way_bits: Any  # the same, a bit for each
     way_crossed: Any
     capacity: Any
-    variables: Any  # -> inside, result
+    phis: Any  # -> inside, result
     follows: Any  # node -> the variable's `inside` whose side its result should have, or -1
     life_start: Any  # block -> its first lifetime
     lives: Any  # -> value, start, end, in the block's own positions
@@ -133,9 +133,9 @@ def _judge(p: Problem, s: State, before: State, afresh: bool, used: Any, full: A
     """The cost of a state that is `before` but for its wishes. A block is placed again if they reach it."""
     wish, side, old_wish, old_side = s.wish, s.side, before.wish, before.side
     lives, n = p.lives, len(p.latency)
-    for k in range(len(p.variables)):
+    for k in range(len(p.phis)):
         afresh |= wish[n + k] != old_wish[n + k]
-        side[p.variables[k, 0]] = side[p.variables[k, 1]] = wish[n + k]
+        side[p.phis[k, 0]] = side[p.phis[k, 1]] = wish[n + k]
     for block in range(len(p.weight)):
         reached = afresh
         for j in range(U(p.block_start[block]), U(p.block_start[block + 1])):
@@ -159,7 +159,9 @@ def _copy(s: State) -> State:
 
 
 @fast_with(scheduler)
-def search(p: Problem, starts: Any, lots: Any, genes: Any, parity: Any, seed: int, steps: int) -> State:
+def search(
+    p: Problem, starts: Any, lots: Any, copy_classes: Any, parity: Any, seed: int, steps: int
+) -> State:
     """Threshold accepting, from the best of the starts. `lots` lists what to change, hot code often.
 
     Nodes with one gene may change together, those of odd `parity` the opposite way.
@@ -184,7 +186,7 @@ def search(p: Problem, starts: Any, lots: Any, genes: Any, parity: Any, seed: in
             other = 1 - (p.way_sides[present.way[j], 3] if j < n else wish[j])
             free, together = j < n and random_below(random, 6) == 0, random_below(random, steps) >= step
             for k in range(0 if together else j, len(wish) if together else j + 1):
-                if genes[U(k)] == genes[j]:
+                if copy_classes[U(k)] == copy_classes[j]:
                     wish[k] = FREE if free else other ^ parity[j] ^ parity[k]
         found = _judge(p, trial, present, False, used, full)
         if found <= cost + heaviest * CYCLE * (steps - step) // (4 * steps):

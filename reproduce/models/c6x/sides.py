@@ -11,12 +11,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.compiler import dependences
-from reproduce.compiler.function import Block, Function, Lifetimes, Node, Value
-from reproduce.compiler.instruction import Instruction
-from reproduce.compiler.order import copy_of
+from reproduce.compiler.ir import Block, Function, Node, Value
+from reproduce.compiler.liveness import LiveRanges
+from reproduce.compiler.schedule import dependences
+from reproduce.compiler.schedule.pressure_order import copy_of
 from reproduce.compiler.target import Options, Target
 from reproduce.dataflow.arrays import as_bits, ints, numbered, padded
+from reproduce.isa.instruction import Instruction
 
 from .issue import SIDES, Way, ways
 from .side_search import FREE, INVARIANT, Problem, search
@@ -80,10 +81,10 @@ class _Chooser:
     """A function as the search's arrays, and the search's answer as files and ways."""
 
     def __init__(self, function: Function, target: Target, c64x: bool) -> None:
-        self.target, self.life, self.blocks = target, Lifetimes(function), list(function.body.blocks())
+        self.target, self.life, self.blocks = target, LiveRanges(function), list(function.body.blocks())
         loops = [loop for _, loop, _ in function.body.loops()]
-        self.variables = {v: loop.block(0).weight for loop in loops for v in loop.variables}
-        values = dict.fromkeys([*self.life.end, *(v.inside for v in self.variables)])
+        self.phis = {v: loop.block(0).weight for loop in loops for v in loop.phis}
+        values = dict.fromkeys([*self.life.end, *(v.inside for v in self.phis)])
         self.number = {value: j for j, value in enumerate(v for v in values if not v.invariant)}
         self.invariants = {value: j for j, value in enumerate(v for v in values if v.invariant)}
         self.invariants[function.stack] = len(self.invariants)
@@ -122,11 +123,11 @@ class _Chooser:
 
     def _problem(self) -> Problem:
         target, nodes, number = self.target, self.nodes, self.number
-        resource = {name: j for j, name in enumerate(target.resources)}
-        follows = {v.next: number[v.inside] for v in self.variables}
+        resource = {name: j for j, name in enumerate(target.costs.resources)}
+        follows = {v.next: number[v.inside] for v in self.phis}
         edges = padded([edge for edges in self.incoming for edge in edges], 3)
         taken = padded([[resource[name] for name in way.resources] for _, way in self.ways], 3)
-        latencies = [target.latency(node.instruction) for node in nodes]
+        latencies = [target.costs.latency(node.instruction) for node in nodes]
         return Problem(
             block_start=ints(self.block_start),
             weight=np.array([min(block.weight, 1 << 20) for block in self.blocks], dtype=np.int64),
@@ -144,12 +145,12 @@ class _Chooser:
             way_resources=taken,
             way_bits=as_bits(taken),
             way_crossed=ints([1 << i.sources.index(w.crossed) if w.crossed else 0 for i, w in self.ways]),
-            capacity=ints(target.resources.values()),
-            variables=padded([(number[v.inside], number[v.result]) for v in self.variables], 2),
+            capacity=ints(target.costs.resources.values()),
+            phis=padded([(number[v.inside], number[v.result]) for v in self.phis], 2),
             follows=ints([follows.get(node.results[0], -1) if node.results else -1 for node in nodes]),
             life_start=ints(self.life_start),
             lives=padded(self.lives, 3),
-            room=ints([len(target.files[name]) - SPARE for name in SIDES]),
+            room=ints([len(target.isa.files[name]) - SPARE for name in SIDES]),
             values=len(number),
             invariants=len(self.invariants),
             horizon=sum(latencies) + 3 * len(nodes) + 2,
@@ -157,21 +158,21 @@ class _Chooser:
 
     def choose(self, options: Options) -> dict[Node, Way]:
         """Set the file of every value that is not invariant, and give each node's way."""
-        nodes, variables = self.nodes, list(self.variables)
+        nodes, phis = self.nodes, list(self.phis)
         weights = np.repeat([block.weight for block in self.blocks], np.diff(self.block_start))
-        weights = np.r_[weights, 2 * np.array(list(self.variables.values()))]
+        weights = np.r_[weights, 2 * np.array(list(self.phis.values()))]
         lots = np.repeat(np.arange(len(weights)), (1 + 15 * weights // weights.max()).astype(int))
         makers = {node.results[0]: node for node in nodes if node.results}
-        owners = [*nodes, *(makers.get(v.next) for v in variables)]
+        owners = [*nodes, *(makers.get(v.next) for v in phis)]
         parity = np.array([n.origin.block & 1 if n and n.origin else 0 for n in owners], dtype=np.int8)
-        genes = numbered([*(node.gene for node in nodes), *variables])
+        copy_classes = numbered([*(node.copy_class for node in nodes), *phis])
         # Start with the variables dealt out singly or in pairs, or with a side for each interleaved block.
-        count = np.arange(len(variables))
+        count = np.arange(len(phis))
         starts = np.array(
             [np.r_[[FREE] * len(nodes), c & 1] for c in (count, count >> 1)] + [parity], np.int8
         )
         steps = max(STEPS, options.steps) // max(len(nodes), 100)
-        found = search(self._problem(), starts, ints(lots), genes, parity, options.seed, steps)
+        found = search(self._problem(), starts, ints(lots), copy_classes, parity, options.seed, steps)
         for node, cycle in zip(nodes, found.start.tolist(), strict=True):
             node.hint = cycle
         for value, j in self.number.items():
@@ -194,7 +195,7 @@ def assign_sides(function: Function, target: Target, c64x: bool, options: Option
         if value not in makers and value.file == file:
             return value
         if (value, file) not in copies:
-            copies[value, file] = copy = Value(target.word, file, invariant=True)
+            copies[value, file] = copy = Value(target.isa.word, file, invariant=True)
             if node := makers.get(value):
                 sources = {name: invariant_on(node.value(name), file) for name in node.instruction.sources}
                 made[node].append(replace(node, operands={**node.operands, **sources, "d": copy}))
@@ -203,7 +204,7 @@ def assign_sides(function: Function, target: Target, c64x: bool, options: Option
         return copies[value, file]
 
     for _, loop, _ in function.body.loops():
-        for v in loop.variables:
+        for v in loop.phis:
             if v.first and v.first.invariant:
                 v.first = invariant_on(v.first, v.inside.file)
             if v.next.invariant:
@@ -216,7 +217,7 @@ def assign_sides(function: Function, target: Target, c64x: bool, options: Option
                 node.set(**{name: invariant_on(value, SIDES[side])})
             elif value.file != SIDES[side] and name != "d":
                 moved.setdefault(node, []).append(
-                    move := copy_of(target, value, Value(target.word, SIDES[side]))
+                    move := copy_of(target, value, Value(target.isa.word, SIDES[side]))
                 )
                 node.set(**{name: move.value("d")})
     for block in function.body.blocks():

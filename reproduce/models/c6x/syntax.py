@@ -1,6 +1,6 @@
 """A scheduled instruction as GNU as wants it: the assembler chooses neither units nor paths."""
 
-from reproduce.compiler.code import Line
+from reproduce.isa.code import Line
 
 from . import legality
 
@@ -19,7 +19,7 @@ def assembly(line: Line) -> str:
     if legality.crossed(line) == ["a"] and "b" in operands and name in MIRRORS:
         operands["a"], operands["b"] = operands["b"], operands["a"]
         syntax, name = syntax.replace(name, MIRRORS[name], 1), MIRRORS[name]
-    if name == "add" and unit[1] == "D" and line.instruction.limits:
+    if name == "add" and unit[1] == "D" and line.instruction.immediates:
         syntax = "add {a}, {n}, {d}"
     return (
         syntax.replace(f"{name} ", f"{name} {unit} ", 1)

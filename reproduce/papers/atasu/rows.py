@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from reproduce.compiler.code import Line
-from reproduce.models.in_order import profile
+from reproduce.isa.code import Line
+from reproduce.papers.profile import profile
 from reproduce.tracing import Array
 from reproduce.tracing.routine import Loop, Op, operations
 
@@ -57,7 +57,7 @@ def mix_share(version: str, direction: str = "enc", setting: Setting = PAPER) ->
     """The percentage of a warm block's cycles that go to the instructions that mix."""
     code = program(version, direction, 128, setting)
     first = code.code.labels["blocks"]
-    cycles = profile(code, **inputs(128, 1))[first:]
+    cycles = profile(code, code.trace.driver, inputs(128, 1))[first:]
     return float(100 * cycles[list(map(mixes, code.code.lines[first:]))].sum() / cycles.sum())
 
 

@@ -15,8 +15,6 @@ from reproduce.models import machine
 from reproduce.tracing import Trace
 from reproduce.tracing.routine import Body, Copier, Op, Operand
 
-from ..checked import checked_run
-
 DIRECTIONS = "enc", "dec"
 KEY_BITS = 128, 192, 256
 SAMPLES = 4
@@ -115,14 +113,16 @@ def inputs(key_bits: int, blocks: int, sample: int = 0) -> dict[str, Any]:
 @cache
 def warm(version: str, direction: str, key_bits: int = 128, setting: Setting = PAPER) -> int:
     """The cycles of one block when nothing misses. Raises RuntimeError if the result is wrong."""
-    run = checked_run(program(version, direction, key_bits, setting), inputs(key_bits, 1))
+    run = program(version, direction, key_bits, setting).run(**inputs(key_bits, 1))
     return run.by_routine["blocks"]
 
 
 def _from_cold(code: Program, given: dict[str, bytes]) -> list[dict[str, int]]:
     """The causes so far after each call of one cold run. No call here is longer than one chunk."""
     host, marks = MachineHost(code, len(given["data"])), []
-    timing = host.timing  # an observer that held the host would keep its memory until the next collection
+    timing = (
+        host.computer.timing
+    )  # an observer that held the host would keep its memory until the next collection
     host.restart(lambda *_: marks.append(timing.causes()))
     code.trace.driver(host, **given)
     assert len(marks) == host.calls.total()

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from reproduce.ciphers.ecdsa_k163.driver import Driver
-from reproduce.compiler.block_graph import block_graph
-from reproduce.compiler.code import Packet
-from reproduce.compiler.pipeline import select
-from reproduce.models.in_order import profile
+from reproduce.compiler.passes import select
+from reproduce.compiler.schedule.block_graph import block_graph
+from reproduce.isa.code import Packet
+from reproduce.papers.profile import profile
 from reproduce.tracing import Host
 
 from .runs import Job, inputs, program
@@ -37,13 +37,18 @@ def _one_product(host: Host) -> None:
 def inner_loops(job: Job) -> list[InnerLoop]:
     """In the order of the source. For a level with hardware loops."""
     compiled, given = program(job), inputs(job)
+    driver = compiled.trace.driver
     if job.algorithm == "ecdsa":
-        compiled, given = compiled.driven_by(_one_product), {}
+        driver, given = _one_product, {}
     name, code, target = compiled.trace.main, compiled.code, compiled.target
     function = select(compiled.trace, name, target, compiled.options, looped=False).copy()
     target.passes(function, compiled.options)
     schedules = {section.label: section.packets for section in compiled.routines[name].scheduled}
-    spent, counts, found = profile(compiled, **given), compiled.run(**given).counts, []
+    spent, counts, found = (
+        profile(compiled, driver, given),
+        compiled.simulate(driver, given, False).counts,
+        [],
+    )
     for _, loop, _ in function.body.loops():
         if len(loop.parts) == 1:
             block = loop.block(0)

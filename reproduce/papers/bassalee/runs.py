@@ -12,8 +12,6 @@ from reproduce.models.blackfin.energy import energy
 from reproduce.models.blackfin.target import Blackfin
 from reproduce.tracing import Trace
 
-from ..checked import checked_run
-
 ALGORITHMS = {"aes": "AES", "3des": "3DES", "sha1": "SHA-1", "ecdsa": "ECDSA"}
 LEVELS = {"base": "Base", "optim": "Optim.", "exten": "Exten."}
 CIPHERS = "aes", "3des"
@@ -71,9 +69,7 @@ def program(job: Job) -> Program:
     if job == plain:
         options: dict[str, Any] = dict(job.compiling)
         return processor.compile(_trace(job), style=job.level, per_call=True, **options)
-    shared = program(plain).timed_on(processor)
-    shared.trace = _trace(job)
-    return shared
+    return program(plain).timed_on(processor, _trace(job))
 
 
 def inputs(job: Job) -> dict[str, Any]:
@@ -87,7 +83,7 @@ def inputs(job: Job) -> dict[str, Any]:
 @cache
 def run(job: Job) -> Run:
     """Raises RuntimeError unless the output is that of the native algorithm."""
-    return checked_run(program(job), inputs(job))
+    return program(job).run(**inputs(job))
 
 
 @cache

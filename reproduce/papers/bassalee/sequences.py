@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reproduce.compiler.code import Code, Line, Packet, Section
-from reproduce.compiler.executable import Executable
-from reproduce.compiler.executor import RETURN, Processor
-from reproduce.compiler.expression import TABLES_AT, load, register
-from reproduce.compiler.instruction import Instruction
+from reproduce.isa.code import Code, Line, Packet, Section
+from reproduce.isa.expression import TABLES_AT, load, register
+from reproduce.isa.instruction import Instruction
 from reproduce.models import machine
 from reproduce.models.blackfin import instructions as isa
+from reproduce.simulator.computer import AddressSpace, Computer
+from reproduce.simulator.microcode import Executable
 
 # Word j of the tables is 1000 + j, and the parameter of sequence 3 follows them: six bits from bit 22.
 TABLE = 1000 + np.arange(16, dtype="<u4")
@@ -119,17 +119,13 @@ def execute(packets: list[Packet], registers: dict[str, int]) -> tuple[int, dict
     target = machine("blackfin").target()
     code = Code({"sequence": [Section("start", [*packets, _one(isa.RETURN)])]})
     target.check(code)
-    memory = np.zeros(TABLES_AT + 256, dtype=np.uint8)
-    memory[TABLES_AT:].view("<u4")[: len(TABLE) + 1] = [*TABLE, CONTROL]
-    registers = registers | {target.link_register: RETURN}
-    processor = Processor(Executable(code, target), memory, [*registers, *target.files["D"]])
+    memory = AddressSpace(np.array([*TABLE, CONTROL], "<u4").tobytes(), heap_bytes=256)
+    computer = Computer(Executable(code, target.costs), target.costs, memory)
     for name, value in registers.items():
-        processor.registers[processor.number[name]] = value
-    timing = target.timing(code, [])
-    for lines, addresses, _ in processor.call("sequence", len(code.lines)):
-        timing.advance(lines[:-1], addresses[:-1])  # all but the return
-    after = {name: int(processor.registers[processor.number[name]]) for name in target.files["D"]}
-    return sum(timing.causes().values()), after
+        computer[name] = value
+    computer.execute("sequence", len(code.lines))
+    after = {name: computer[name] for name in target.isa.files["D"]}
+    return sum(computer.causes().values()) - target.parameters["jump_cycles"], after  # less the return
 
 
 def cycles(number: int, *, used: bool = False, filled: bool = False) -> int:
@@ -139,7 +135,7 @@ def cycles(number: int, *, used: bool = False, filled: bool = False) -> int:
     """
     _, listing, registers, use = sequences()[number]
     packets = listing + use * used
-    writes = [j for j, packet in enumerate(packets) if packet[0].instruction.forms.get("d") == "pointer"]
+    writes = [j for j, packet in enumerate(packets) if packet[0].instruction.classes.get("d") == "pointer"]
     work = [_one(isa.AND, d="R2", a="R2", b="R3") for _ in range(3 * (filled and bool(writes)))]
     at = writes[0] + 1 if writes else 0
     return execute(packets[:at] + work + packets[at:], registers)[0] - len(work)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from reproduce.compiler.code import Line
 from reproduce.compiler.program import Run
+from reproduce.isa.code import Line
 from reproduce.tracing.routine import Body, Loop, Op, operations
 
 from .sessions import CIPHERS, Table, session

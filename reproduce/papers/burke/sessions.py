@@ -10,8 +10,6 @@ from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
-from ..checked import checked_run
-
 Changes = tuple[tuple[str, Any], ...]
 Table = list[dict[str, Any]]
 
@@ -76,7 +74,7 @@ def program(name: str, style: str = "original", options: Changes = ()) -> Progra
 
 def checked(compiled: Program, size: int = SESSION_BYTES, cold: bool = False) -> Run:
     """A run on seeded inputs whose output is right."""
-    return checked_run(compiled, compiled.trace.sample(size), cold)
+    return compiled.run(cold=cold, **compiled.trace.sample(size))
 
 
 @cache

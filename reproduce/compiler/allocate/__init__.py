@@ -1,0 +1,1 @@
+"""Register allocation: spilling, coalescing and colouring."""

@@ -1,0 +1,86 @@
+"""Fit a function to the registers: spill, schedule and colour, with the best of the target's margins."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+
+from reproduce.compiler.ir import Function, Value
+from reproduce.compiler.schedule.blocks import Schedule, schedule
+from reproduce.compiler.target import Headroom, Options, Target
+from reproduce.isa.code import Frame
+
+from .colouring import coalesce, colour
+from .spilling import spill
+
+WORTH = 0.005  # the share of the cycles that further registers must promise, for wider margins to be tried
+
+
+@dataclass(frozen=True)
+class Allocation:
+    """A scheduled function's registers, and what it needs of the stack."""
+
+    timed: Schedule
+    registers: dict[Value, str]
+    frame: Frame
+
+    @property
+    def cost(self) -> float:
+        """Cycles, with one for each register that must be saved."""
+        cycles = sum(block.weight * length for block, length in self.timed.lengths.items())
+        return cycles + len(self.frame.saved)
+
+
+Attempts = dict[Hashable, Allocation | str]
+
+
+def _attempt(
+    fitted: Function, target: Target, limits: Mapping[str, int], cautious: bool, options: Options
+) -> Allocation | str:
+    """The allocation, or the name of a file that could not be coloured."""
+    webs = coalesce(fitted, target, cautious)
+    timed = schedule(fitted, target, webs, limits, options)
+    registers = colour(fitted, target, webs, timed.cycles)
+    if isinstance(registers, str):
+        return registers
+    registers[fitted.stack] = target.isa.convention.stack_pointer
+    written = {registers[value] for node in fitted.body.nodes() for value in node.results}
+    saved = (
+        r
+        for file in target.isa.files.values()
+        for r in file
+        if r in written and r in target.isa.convention.preserved
+    )
+    return Allocation(timed, registers, Frame(fitted.frame, tuple(saved)))
+
+
+def _with_margin(
+    function: Function, target: Target, headroom: Headroom, options: Options, attempts: Attempts
+) -> Allocation:
+    """If colouring fails, plan for a register less, or for shorter webs."""
+    limits = {file: len(registers) for file, registers in target.isa.files.items()}
+    cautious = False
+    while True:
+        fitted = spill(function, target, limits, headroom)
+        key = fitted.outline(), cautious, *limits.values()  # margins often spill alike
+        outcome = attempts.get(key) or _attempt(fitted, target, limits, cautious, options)
+        attempts[key] = outcome
+        if isinstance(outcome, Allocation):
+            return outcome
+        if cautious or limits[outcome] == len(target.isa.files[outcome]) > 2:
+            limits[outcome] -= 1
+        else:
+            cautious = True
+        if limits[outcome] < 1:
+            raise ValueError(f"this code does not fit in {len(target.isa.files[outcome])} registers")
+
+
+def allocate(function: Function, target: Target, options: Options) -> Allocation:
+    """The cheapest; ties go to the earlier margin. Only that margin's schedule is searched further."""
+    looped, attempts, quick = any(function.body.loops()), Attempts(), replace(options, steps=0)
+    least, *wider = dict.fromkeys(m if looped else Headroom(m.everywhere) for m in target.headrooms)
+    tried = {least: (first := _with_margin(function, target, least, quick, attempts))}
+    if wider and first.timed.held_back(options.seed) > WORTH * first.cost:
+        tried |= {headroom: _with_margin(function, target, headroom, quick, attempts) for headroom in wider}
+    headroom, best = min(tried.items(), key=lambda entry: entry[1].cost)
+    if options.steps:
+        return min(best, _with_margin(function, target, headroom, options, {}), key=lambda a: a.cost)
+    return best

@@ -1,0 +1,214 @@
+"""Give values their registers. A web is the values that must share one.
+
+Before scheduling, every constraint (a loop's variable, a tied or restricted operand, an argument) is
+isolated by copies, which are then taken out wherever lifetimes allow. After it, webs are coloured.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from reproduce.compiler.ir import Block, Function, Node, Value
+from reproduce.compiler.liveness import LiveRanges
+from reproduce.compiler.schedule.pressure_order import copy_of
+from reproduce.compiler.target import Target
+from reproduce.isa.instruction import Instruction
+
+ATTEMPTS = 24
+
+
+@dataclass(eq=False)
+class Web:
+    """Values whose lifetimes do not overlap, and the registers that they may have; () for any."""
+
+    values: list[Value]
+    only: tuple[str, ...] = ()
+
+
+def _only(instruction: Instruction, name: str, target: Target) -> tuple[str, ...]:
+    return target.isa.classes[instruction.classes.get(name, target.isa.word)].only
+
+
+@lru_cache(4096)
+def isolated(instruction: Instruction, target: Target) -> tuple[list[str], list[str]]:
+    """The sources and the results whose register is not free to choose."""
+    bound = {*instruction.tied, *instruction.tied.values()}
+    sources, results = (
+        [name for name in names if name in bound or _only(instruction, name, target)]
+        for names in (instruction.sources, instruction.results)
+    )
+    return sources, results
+
+
+def _span(life: LiveRanges, value: Value) -> int:
+    """The positions at which the value holds a register, as bits."""
+    start = life.start.get(value)
+    return 0 if start is None else (1 << life.end[value]) - (1 << start)
+
+
+class _Coalescer:
+    def __init__(self, function: Function, target: Target) -> None:
+        self.function, self.target = function, target
+        self.webs: dict[Value, Web] = {}
+        self.fixed: dict[str, Value] = {}
+        self.copies: list[tuple[Block, Node]] = []
+
+    def web(self, value: Value) -> Web:
+        return self.webs.setdefault(value, Web([value]))
+
+    def unite(self, a: Value, b: Value) -> None:
+        web, other = self.web(a), self.web(b)
+        if web is not other:
+            web.values += other.values
+            web.only = tuple(r for r in web.only if r in other.only) or web.only or other.only
+            self.webs.update(dict.fromkeys(other.values, web))
+
+    def restrict(self, value: Value, only: tuple[str, ...]) -> None:
+        """All that must have one particular register are one web, so that they stay in order."""
+        self.web(value).only = tuple(r for r in only if r in self.target.isa.files[value.file])
+        if len(only) == 1:
+            self.unite(self.fixed.setdefault(only[0], value), value)
+
+    def copy(self, block: Block, source: Value, like: Value | None = None) -> Node:
+        self.copies.append((block, node := copy_of(self.target, source, like)))
+        return node
+
+    def isolate_operands(self, block: Block) -> None:
+        nodes = []
+        for node in block.nodes:
+            (sources, results), after = isolated(node.instruction, self.target), []
+            if not sources and not results:
+                nodes.append(node)
+                continue
+            node = node.renamed({})
+            for name in sources:
+                nodes.append(self.copy(block, node.value(name)))
+                node.set(**{name: nodes[-1].value("d")})
+            for name in results:
+                after.append(move := self.copy(block, node.value(name)))
+                move.set(a=move.value("d"), d=node.value(name))
+                node.set(**{name: move.value("a")})
+            for name in sources + results:
+                self.restrict(node.value(name), _only(node.instruction, name, self.target))
+            for result, source in node.instruction.tied.items():
+                self.unite(node.value(result), node.value(source))
+            nodes += [node, *after]
+        block.nodes = nodes
+
+    def isolate(self) -> None:
+        function, entry = self.function, self.function.body.block(0)
+        for block in function.body.blocks():
+            self.isolate_operands(block)
+        arguments, function.arguments = function.arguments, {}
+        for value, register in arguments.items():
+            entry.nodes.insert(0, move := self.copy(entry, value))
+            move.set(a=move.value("d"), d=value)
+            function.arguments[move.value("a")] = register
+            self.restrict(move.value("a"), (register,))
+        for before, loop, _ in function.body.loops():
+            for v in loop.phis:
+                if v.first:
+                    before.add(move := self.copy(before, v.first, v.inside))
+                    v.first = move.value("d")
+                loop.block(-1).add(move := self.copy(loop.block(-1), v.next, v.inside))
+                v.next = move.value("d")
+                for value in (v.first or v.next, v.next, v.result):
+                    self.unite(v.inside, value)
+
+    def coalesce(self, cautious: bool) -> None:
+        life, names, removed = LiveRanges(self.function), dict[Value, Value](), set()
+        spans = {
+            v: _span(life, v)
+            for v in (*self.webs, *(x for _, n in self.copies for x in n.sources + n.results))
+        }
+        innermost = {loop.parts[0] for _, loop, _ in self.function.body.loops() if len(loop.parts) == 1}
+
+        def name(value: Value) -> Value:
+            while value in names:
+                value = names[value]
+            return value
+
+        def union(values: Iterable[Value], without: Value | None = None) -> int:
+            return sum(spans[value] for value in values if value is not without)
+
+        for block, move in sorted(self.copies, key=lambda copy: -copy[0].weight):
+            source, copy = name(move.value("a")), move.value("d")
+            a, b = self.web(source), self.web(copy)
+            if (
+                source.file != copy.file
+                or source.register
+                or (a.only and b.only and not set(a.only) & set(b.only))
+            ):
+                continue
+            if cautious and (a.only or b.only) and block not in innermost:
+                continue
+            # The two hold the same value, so they alone may overlap.
+            if a is b or not (
+                union(a.values, source) & union(b.values) or union(b.values, copy) & union(a.values)
+            ):
+                spans[source], spans[copy], names[copy] = spans[source] | spans[copy], 0, source
+                self.unite(source, copy)
+                removed.add(move)
+        for block in self.function.body.blocks():
+            block.nodes = [node for node in block.nodes if node not in removed]
+        self.function.rename({value: name(value) for value in names})
+
+
+def coalesce(function: Function, target: Target, cautious: bool) -> dict[Value, Web]:
+    """Meet all constraints, with as few copies as possible; if `cautious`, keep restricted webs short."""
+    coalescer = _Coalescer(function, target)
+    coalescer.isolate()
+    coalescer.coalesce(cautious)
+    return coalescer.webs
+
+
+def colour(
+    function: Function, target: Target, webs: Mapping[Value, Web], cycles: Mapping[Node, int]
+) -> dict[Value, str] | str:
+    """The register of each value or, if none is found for one, the name of its file."""
+    life = LiveRanges(function)
+    for block in function.body.blocks():
+        for j, node in enumerate(block.nodes):
+            late = [node.value(node.instruction.distinct)] if node.instruction.distinct else []
+            last = j
+            if target.reads_late(node):
+                late = node.sources
+                while last + 1 < len(block.nodes) and cycles[block.nodes[last + 1]] == cycles[node]:
+                    last += 1
+            for value in late:
+                if value in life.end:
+                    life.end[value] = max(life.end[value], life.position[block.nodes[last]] + 1)
+    spans: dict[Web, int] = {}
+    for value in life.start:
+        web = webs.get(value) or Web([value])
+        spans[web] = spans.get(web, 0) | _span(life, value)
+    queue = sorted(spans, key=lambda web: len(web.only) or 1 << 10)
+    for attempt in range(ATTEMPTS):
+        taken = {register: 0 for registers in target.isa.files.values() for register in registers}
+        chosen: dict[Web, str] = {}
+        for web in queue:
+            span, file = spans[web], web.values[0].file
+            if not (register := _free(web.only or target.isa.files[file], taken, span, attempt > 0)):
+                if attempt:
+                    queue.remove(web)
+                    queue.insert(sum(len(other.only) == 1 for other in queue), web)
+                break
+            taken[register] |= span
+            chosen[web] = register
+        else:
+            return {value: register for web, register in chosen.items() for value in web.values}
+    return file
+
+
+def _free(registers: Iterable[str], taken: Mapping[str, int], span: int, snug: bool) -> str:
+    """The first register that is free over the span or, if `snug`, the one that is wanted again soonest."""
+    best, least = "", math.inf
+    for register in registers:
+        if not taken[register] & span:
+            if not snug:
+                return register
+            later = taken[register] >> span.bit_length()
+            if (gap := (later & -later).bit_length() or 1 << 30) < least:
+                best, least = register, gap
+    return best

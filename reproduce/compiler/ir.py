@@ -1,0 +1,238 @@
+"""A routine in one machine's instructions, before registers are chosen: each value is written once."""
+
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any, NamedTuple
+
+from reproduce.isa.instruction import Instruction
+from reproduce.tracing import Array
+from reproduce.tracing.routine import Op
+
+
+class Access(NamedTuple):
+    """Where a load or store goes: a region, plus a sum of unknowns, plus a constant."""
+
+    region: object
+    unknowns: Collection[Any]  # (term, bytes for each of it)
+    offset: int
+    width: int
+
+    @property
+    def kind(self) -> str:
+        """The kind of the array; arrays that share a region are arguments."""
+        return getattr(self.region, "kind", "argument")
+
+    @property
+    def looks_up(self) -> bool:
+        """Whether the address depends on data."""
+        return any(term.name != "counter" for term, _ in self.unknowns)
+
+    def may_overlap(self, other: "Access") -> bool:
+        """Within one region: true unless the addresses provably differ."""
+        return self.unknowns != other.unknowns or -self.width < self.offset - other.offset < other.width
+
+
+class Slot(NamedTuple):
+    """A place in the stack frame or, if `incoming`, among the caller's arguments above it."""
+
+    offset: int
+    incoming: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Value:
+    """What one register holds for a while."""
+
+    regclass: str
+    file: str
+    invariant: bool = False  # made from arguments and constants alone
+    register: str = ""  # set for the stack pointer, which is never allocated
+    home: Slot | None = None  # set if no instruction makes it: it is loaded when needed
+
+
+Operands = Mapping[str, Any]  # values, constants, and a label named `target`
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """An instruction with its operands. Change those two only through `become` and `set`."""
+
+    instruction: Instruction
+    operands: Operands
+    origin: Op | None = None  # the traced operation that it serves
+    access: Access | None = None
+    terminator: bool = False  # it must be the last of its block
+    memory: str = ""  # a further resource that it takes
+    hint: int = 0  # the cycle at which an earlier pass could issue it
+    sources: list[Value] = field(init=False)  # the values read; kept, as every pass asks for them
+    results: list[Value] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.sources = [*map(self.operands.__getitem__, self.instruction.sources)]
+        self.results = [*map(self.operands.__getitem__, self.instruction.results)]
+
+    def become(self, instruction: Instruction, operands: Operands) -> None:
+        """Be another instruction, in the same place."""
+        self.instruction, self.operands = instruction, operands
+        self.__post_init__()
+
+    def set(self, **operands: Any) -> None:
+        """Change or add some operands."""
+        self.become(self.instruction, {**self.operands, **operands})
+
+    def renamed(self, names: Mapping[Value, Value]) -> "Node":
+        """A copy, with other values in place of these."""
+        operands = {name: names.get(operand, operand) for name, operand in self.operands.items()}
+        return Node(
+            self.instruction, operands, self.origin, self.access, self.terminator, self.memory, self.hint
+        )
+
+    def value(self, name: str) -> Value:
+        """A register operand."""
+        value: Value = self.operands[name]
+        return value
+
+    @property
+    def copy_class(self) -> object:
+        """What the copies of an unrolled or interleaved instruction have in common."""
+        return (self.origin.original or self.origin, self.instruction) if self.origin else self
+
+
+@dataclass(eq=False)
+class Block:
+    """Straight-line code, which runs `weight` times for each cipher block."""
+
+    label: str
+    weight: float = 1
+    nodes: list[Node] = field(default_factory=list)
+
+    def add(self, node: Node) -> None:
+        """Put a node at the end, but before a closing one."""
+        if self.nodes and self.nodes[-1].terminator:
+            self.nodes.insert(-1, node)
+        else:
+            self.nodes.append(node)
+
+
+@dataclass(eq=False)
+class Phi:
+    """A loop's variable. `first` is None where the body never reads `inside`."""
+
+    first: Value | None
+    inside: Value
+    next: Value
+    result: Value
+    data: bool = False  # the cipher's own, not a pointer or counter
+
+
+@dataclass(eq=False)
+class Region:
+    """A loop, or a whole function. Its parts start and end with a block; a block lies between loops."""
+
+    parts: list["Block | Region"]
+    phis: list[Phi] = field(default_factory=list)
+
+    def block(self, index: int) -> Block:
+        """The part at an even index, or at -1."""
+        part = self.parts[index]
+        assert isinstance(part, Block)
+        return part
+
+    def blocks(self) -> Iterator[Block]:
+        """All the blocks in order, inner loops' too."""
+        for part in self.parts:
+            yield from [part] if isinstance(part, Block) else part.blocks()
+
+    def loops(self) -> Iterator[tuple[Block, "Region", Block]]:
+        """Each loop inside, inner ones first, with the blocks before and after it."""
+        for index, part in enumerate(self.parts):
+            if isinstance(part, Region):
+                yield from part.loops()
+                yield self.block(index - 1), part, self.block(index + 1)
+
+    def nodes(self) -> Iterator[Node]:
+        """All the nodes in order."""
+        return chain.from_iterable(block.nodes for block in self.blocks())
+
+    def renamed(self, names: Mapping[Value, Value]) -> "Region":
+        """A copy, with another value in place of each."""
+        parts = [
+            replace(part, nodes=[node.renamed(names) for node in part.nodes])
+            if isinstance(part, Block)
+            else part.renamed(names)
+            for part in self.parts
+        ]
+        phis = [
+            Phi(v.first and names[v.first], names[v.inside], names[v.next], names[v.result], v.data)
+            for v in self.phis
+        ]
+        return Region(parts, phis)
+
+
+@dataclass(eq=False)
+class Function:
+    """The body, the registers that its arguments arrive in, and the bytes of frame used so far."""
+
+    body: Region
+    arguments: dict[Value, str]
+    stack: Value
+    frame: int = 0
+    idioms: tuple[str, ...] = ()  # those of the target's that could apply to it
+    boundary: tuple[Array, int] | None = None  # see `layout.straddle`
+
+    def copy(self) -> "Function":
+        """One that shares nothing that a pass may change."""
+        values = {self.stack, *self.arguments}
+        for node in self.body.nodes():
+            values.update(node.sources, node.results)
+        for _, loop, _ in self.body.loops():
+            values.update(x for v in loop.phis for x in (v.first, v.inside, v.next, v.result) if x)
+        names = {v: Value(v.regclass, v.file, v.invariant, v.register, v.home) for v in values}
+        arguments = {names[value]: register for value, register in self.arguments.items()}
+        return replace(self, body=self.body.renamed(names), arguments=arguments, stack=names[self.stack])
+
+    def outline(self) -> Hashable:
+        """Its instructions and operands, to tell whether two ways of compiling a routine came out alike."""
+        parts: list[object] = [*self.arguments]
+        for block in self.body.blocks():
+            parts.append(block.label)
+            for node in block.nodes:
+                parts += node.instruction, *node.operands.values()
+        for _, loop, _ in self.body.loops():
+            parts += [value for v in loop.phis for value in (v.first, v.inside, v.next, v.result)]
+        names: dict[Value, tuple[int]] = {}
+        return self.frame, *[names.setdefault(p, (len(names),)) if type(p) is Value else p for p in parts]
+
+    def rename(self, names: dict[Value, Value]) -> None:
+        """Replace values throughout, in new nodes."""
+        unaffected = names.keys().isdisjoint
+        for block in self.body.blocks():
+            block.nodes = [n if unaffected(n.operands.values()) else n.renamed(names) for n in block.nodes]
+        for _, loop, _ in self.body.loops():
+            for v in loop.phis:
+                v.first, v.next = v.first and names.get(v.first, v.first), names.get(v.next, v.next)
+
+    def remove_dead(self) -> None:
+        """Drop the nodes and variables that nothing stored or branched on depends upon."""
+        needs: dict[Value, list[Value]] = {}
+        pending = []
+        for node in self.body.nodes():
+            for result in node.results:
+                needs[result] = node.sources
+            if node.terminator or node.instruction.stores or node.instruction.named_writes:
+                pending += node.sources + node.results
+        for _, loop, _ in self.body.loops():
+            for v in loop.phis:
+                needs[v.inside], needs[v.result] = [v.next, v.first or v.next], [v.next]
+        live = set()
+        while pending:
+            if (value := pending.pop()) not in live:
+                live.add(value)
+                pending += needs.get(value, ())
+        for block in self.body.blocks():
+            block.nodes = [n for n in block.nodes if not n.results or not live.isdisjoint(n.results)]
+        for _, loop, _ in self.body.loops():
+            loop.phis = [v for v in loop.phis if v.inside in live or v.result in live]
+            for v in loop.phis:
+                v.first = v.first if v.inside in live else None

@@ -1,0 +1,121 @@
+"""The compiler's passes, in order, for one routine."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+from reproduce.isa.code import Frame, Line, Packet, Section
+from reproduce.tracing import Array, Trace
+from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
+from reproduce.tracing.session import session
+
+from .allocate.allocation import Allocation, allocate
+from .allocate.spilling import demote
+from .ir import Function, Value
+from .schedule.pressure_order import order
+from .select.emit import SESSION, Selector
+from .select.matching import applies
+from .select.reassociate import ARRIVALS, reassociate
+from .select.terms import Simplifier, count_uses
+from .tables import lay_out_tables
+from .target import Options, Target
+
+MAX_OPERATIONS = 50_000  # in a routine's code, after unrolling
+MAX_SELECTED = 32  # selections kept for one trace
+
+_SELECTED: WeakKeyDictionary[Trace, dict[Hashable, Function]] = WeakKeyDictionary()
+
+
+def unroll(routine: Routine, factor: bool | int) -> Routine:
+    """Unroll every counted loop if the factor is True, or else the innermost ones by the factor."""
+
+    def times(loop: Loop) -> int:
+        innermost = not any(isinstance(item, Loop) for item in loop.body)
+        return 1 << 30 if factor is True else factor if innermost else 1
+
+    grown = size(routine.body) if factor is True else min(size(routine.body), factor * _count(routine))
+    if max(grown, _count(routine)) > MAX_OPERATIONS:
+        raise ValueError(
+            f"{routine.name} would have over {MAX_OPERATIONS:,} operations of code; keep more loops"
+        )
+    return replace(routine, body=Copier(times).copy(routine.body)) if factor else routine
+
+
+def _count(routine: Routine) -> int:
+    return sum(1 for _ in operations(routine.body))
+
+
+def select(trace: Trace, name: str, target: Target, options: Options, looped: bool) -> Function:
+    """A routine in the target's instructions. It is shared, so a pass that changes it needs a copy."""
+    main, everywhere = name == trace.main, options.reassociate or target.reassociate
+    reassociated = target.optimise and (everywhere or bool(target.own_instructions))
+    factor, in_registers = options.unroll if main else False, not options.state_in_memory
+    latencies = reassociated and tuple(target.costs.units[unit].latency for unit in ARRIVALS)
+    # True equals 1, which is another factor.
+    key = name, looped, in_registers, str(factor), options.idiom, everywhere, latencies, target.selects_by()
+    kept = _SELECTED.setdefault(trace, {})
+    if (function := kept.get(key)) is None:
+        routine = session(trace.routines[name], trace.interleave if main else 1, looped, in_registers)
+        terms = Simplifier(unroll(routine, factor), target, lay_out_tables(trace.routines.values()))
+        count_uses(terms.top)
+        if reassociated:
+            reassociate(terms.top, target, target.own_instructions, everywhere)
+        function = Selector(terms, name.replace("-", "_"), options.idiom).function
+        function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
+        target.combine(function)
+        if len(kept) >= MAX_SELECTED:
+            kept.clear()
+        kept[key] = function
+    return function
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A routine as scheduled, with a packet for each cycle, and as finished code."""
+
+    scheduled: list[Section]
+    finished: list[Section]
+    frame: Frame
+    cycles: float  # of the schedule, for one trip of the loop over blocks if there is one
+    boundary: tuple[Array, int] | None  # the byte that should be the first of the upper memory
+
+
+def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Section]:
+    timed, sections = allocation.timed, []
+    for block, length in timed.lengths.items():
+        packets: list[Packet] = [[] for _ in range(length)]
+        for node in block.nodes:
+            operands = {
+                n: allocation.registers[v] if isinstance(v, Value) else v for n, v in node.operands.items()
+            }
+            if node.access and node.access.region == "incoming":
+                operands["n"] = node.access.offset + target.frame_bytes(allocation.frame)
+            if timed.cycles[node] == len(packets):  # a hardware loop's end takes no cycle
+                packets.append([])
+            packets[timed.cycles[node]].append(
+                Line(node.instruction, operands, node.origin, timed.resources[node])
+            )
+        sections.append(Section(block.label, packets, block.weight / (SESSION if looped else 1)))
+    return sections
+
+
+def compile_function(function: Function, target: Target, options: Options, looped: bool) -> Compiled:
+    """Everything after selection."""
+    target.passes(function, options)
+    order(function, target)
+    loops = [loop for _, loop, _ in function.body.loops()]
+    in_memory = [
+        v for loop in loops for v in loop.phis if not target.optimise or (v.data and options.state_in_memory)
+    ]
+    demote(function, target, in_memory)
+    best = allocate(function, target, options)
+    scheduled = _sections(best, target, looped)
+    lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
+    cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
+    return Compiled(
+        scheduled,
+        target.finish(_sections(best, target, looped), best.frame),
+        best.frame,
+        cycles,
+        function.boundary,
+    )

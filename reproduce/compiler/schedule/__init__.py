@@ -1,0 +1,1 @@
+"""Instruction scheduling: dependences, and the cycle and unit of each instruction."""

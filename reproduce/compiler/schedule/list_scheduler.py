@@ -1,0 +1,236 @@
+"""The list scheduler: cycle by cycle from a block's end, the ready instruction with the longest path to it.
+
+Working backwards puts the loop's branch at its fixed distance from the end, and fetches keys no sooner
+than they are needed. The order that the block comes in fits the registers. An instruction may leave
+that order only if what remains still fits, so the scheduler never runs out of registers or has to spill.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reproduce.tracing.jit import fast
+
+GRAIN = 16  # priorities count sixteenths of a cycle
+UNLIMITED = 1 << 20
+U = np.uint32  # an unsigned index needs no test for counting from the end
+# Each try: how much the given order counts beside the path, and how many cycles off the longest path
+# an instruction may be if it takes a register.
+TRIES = np.array([(0, UNLIMITED), (0, 6), (8, UNLIMITED), (8, 4), (0, 2), (32, 8), (256, UNLIMITED)])
+
+
+class Problem(NamedTuple):
+    """A block as arrays. Nodes are in the order that fits the registers; lists are padded with -1."""
+
+    edge_start: Any  # node -> its first incoming edge
+    edge_from: Any
+    edge_latency: Any
+    way_span: Any  # node -> its first and past its last way to issue
+    ways: Any  # way -> resources
+    way_bits: Any  # the same, a bit for each
+    capacity: Any  # resource -> how many
+    occupancy: Any
+    hint: Any
+    tail: Any  # node -> the least distance from its issue to the block's end
+    sources: Any  # node -> values, with -1 for one that it reads again
+    reads: Any  # node -> how often it reads each
+    results: Any  # node -> the files of its results
+    file: Any  # value -> file
+    last_use: Any  # value -> node, or the number of nodes if it outlives the block
+    pressure: Any  # file, node -> live values after the node
+    limit: Any  # file -> registers
+    terminator: bool  # the last node is issued exactly `tail` cycles before the end
+    most_reads: int
+
+
+@fast
+def random_below(state: Any, bound: int) -> Any:
+    """The next number of a seeded generator that is the same everywhere (splitmix64)."""
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    z = (state[0] ^ state[0] >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.int64(z >> np.uint64(33)) % bound
+
+
+@fast
+def _depths(p: Problem, least: Any) -> Any:
+    depth = least.astype(np.int64)
+    for j in range(len(depth)):
+        for e in range(p.edge_start[j], p.edge_start[j + 1]):
+            depth[j] = max(depth[j], depth[p.edge_from[e]] + p.edge_latency[e])
+    return depth
+
+
+@fast
+def _pass(
+    p: Problem, priority: Any, window: int, give_up: int, before_end: Any, way: Any, sequence: Any
+) -> int:
+    """One schedule: each node's distance from the end, its way, and the order of issue. Returns the length.
+
+    One function, as Numba counts references to every array at every call.
+    """
+    edge_start, edge_from, edge_latency = p.edge_start.view(U), p.edge_from.view(U), p.edge_latency
+    way_span, ways, way_bits, capacity = p.way_span.view(U), p.ways, p.way_bits, p.capacity
+    occupancy, tail, limit = p.occupancy, p.tail, p.limit
+    sources, reads, results, file, last_use = (
+        p.sources,
+        p.reads,
+        p.results,
+        p.file.view(U),
+        p.last_use.view(U),
+    )
+    n, pressure, longest = len(occupancy), p.pressure.copy(), 1
+    waiting, earliest = np.zeros(n, dtype=np.int32), tail.copy()
+    for e in range(len(edge_from)):
+        waiting[edge_from[e]] += 1
+    for j in range(n):
+        longest = max(longest, occupancy[j], tail[j])
+        before_end[j] = -1
+    rows = 4
+    while rows < 2 * longest + 2:
+        rows *= 2
+    used = np.zeros((rows, len(capacity)), dtype=np.int32)  # a ring over the cycles
+    ring = U(rows - 1)
+    full = np.zeros(rows, dtype=np.int64)  # a bit for each resource that is used up
+    live, read = last_use == n, np.zeros((len(file), 2), dtype=np.int32)
+    ready, count = np.empty(n, dtype=U), 0  # by rising priority
+    fresh, new = np.empty(n, dtype=U), 0
+    for j in range(n):
+        if waiting[j] == 0:
+            fresh[new] = j
+            new += 1
+    top, placed, cycle, length = n - 1, 0, 0, 0
+    while placed < n:
+        for f in range(new):
+            k = count
+            while k and priority[ready[U(k - 1)]] > priority[fresh[f]]:
+                ready[U(k)] = ready[U(k - 1)]
+                k -= 1
+            ready[k] = fresh[f]
+            count += 1
+        new, found, at, choice = 0, -1, 0, 0
+        for k in range(count - 1, -1, -1):
+            j = ready[U(k)]
+            at = cycle + occupancy[j] - 1
+            if p.terminator and placed == 0:
+                if j != n - 1:
+                    continue
+                at = earliest[j]
+            elif at < earliest[j] or (cycle == 0 and occupancy[j] > 0):
+                continue
+            choice, taken = way_span[j, 0], 0
+            for t in range(at - occupancy[j] + 1, at + 1):
+                taken |= full[t & ring]
+            while choice < way_span[j, 1] and way_bits[choice] & taken:
+                choice += 1
+            fits = choice < way_span[j, 1]
+            for s in range(sources.shape[1] if fits else 0):
+                v = sources[j, s]
+                if v < 0:
+                    continue
+                if read[v, 0] == at and read[v, 1] + reads[j, s] > p.most_reads:
+                    fits = False
+                if live[v] or j == top or not fits:
+                    continue
+                # This source would now live from its last use to here, and the results not at all.
+                grows, start = 0, last_use[v]
+                for t in range(results.shape[1]):
+                    grows -= results[j, t] == file[v]
+                for t in range(sources.shape[1]):
+                    w = sources[j, t]
+                    grows += w >= 0 and not live[w] and file[w] == file[v] and last_use[w] <= start
+                if grows > 0:
+                    fits = priority[j] + window * GRAIN >= priority[ready[count - 1]]
+                    for q in range(top if fits else -1, start - 1, -1):
+                        if pressure[file[v], U(q)] + grows > limit[file[v]]:
+                            fits = False
+                            break
+            if fits:
+                found = k
+                break
+        if found < 0:
+            full[cycle & ring] = 0
+            for resource in range(len(capacity)):
+                used[cycle & ring, resource] = 0
+            cycle += 1
+            if cycle > give_up:
+                return cycle
+            continue
+        j = ready[found]
+        count -= 1
+        for k in range(found, count):
+            ready[U(k)] = ready[U(k + 1)]
+        before_end[j], way[j], sequence[n - 1 - placed] = at, choice, j
+        placed += 1
+        length = max(length, at)
+        for c in range(ways.shape[1]):
+            resource = ways[choice, c]
+            for t in range(at - occupancy[j] + 1, at + 1 if resource >= 0 else 0):
+                used[t & ring, resource] += 1
+                full[t & ring] |= (used[t & ring, resource] >= capacity[resource]) << resource
+        for t in range(results.shape[1]):
+            if results[j, t] >= 0:
+                for q in range(j, top + 1):
+                    pressure[U(results[j, t]), U(q)] -= 1
+        for s in range(sources.shape[1]):
+            v = sources[j, s]
+            if v >= 0:
+                read[v, 0], read[v, 1] = at, reads[j, s] + (read[v, 1] if read[v, 0] == at else 0)
+                if not live[v]:
+                    live[v] = True
+                    for q in range(last_use[v], top + 1):
+                        pressure[file[v], U(q)] += 1
+        for e in range(edge_start[j], edge_start[j + 1]):
+            i = edge_from[e]
+            earliest[i] = max(earliest[i], at + edge_latency[e])
+            waiting[i] -= 1
+            if waiting[i] == 0:
+                fresh[new] = i
+                new += 1
+        while top >= 0 and before_end[top] >= 0:
+            top -= 1
+    return length
+
+
+@fast
+def solve(p: Problem, copy_classes: Any, seed: int, steps: int, enough: int) -> Any:
+    """The shortest of a few list schedules, improved by up to `steps` changes of priority.
+
+    Ties go to the later node, or by lot if `seed` is not 0. Nodes with one gene (the copies of an
+    unrolled instruction) may change together. Returns the length, and each node's distance from the
+    end, its way to issue, and the order of issue.
+    """
+    n, state = len(p.occupancy), np.full(1, seed, dtype=np.uint64)
+    plain, hinted = _depths(p, 0 * p.hint), _depths(p, p.hint)
+    ties = np.array([random_below(state, GRAIN) if seed else 0 for _ in range(n)])
+    best, trial = np.zeros((3, n), dtype=np.int32), np.zeros((3, n), dtype=np.int32)
+    length, priority, window = UNLIMITED * GRAIN, plain, UNLIMITED
+    for attempt in range(len(TRIES) * (2 if p.hint.any() else 1)):
+        t, depth = attempt % len(TRIES), plain if attempt < len(TRIES) else hinted
+        scale = max(length if t else 0, 1)
+        candidate = (depth * GRAIN + np.arange(n) * TRIES[t, 0] * scale // n) * GRAIN // (
+            GRAIN + TRIES[t, 0]
+        ) + ties
+        found = _pass(p, candidate, TRIES[t, 1], length, trial[0], trial[1], trial[2])
+        if found < length:
+            length, priority, window = found, candidate, TRIES[t, 1]
+            best, trial = trial, best
+        if length <= enough:
+            break
+    spread = best[0].sum()
+    for step in range(steps):
+        if length <= enough:
+            break
+        candidate, reach = priority.copy(), window
+        for _ in range(1 + random_below(state, 3)):
+            j, change = random_below(state, n), random_below(state, 8 * GRAIN + 1) - 4 * GRAIN
+            together = 2 * step < steps or random_below(state, 4) == 0
+            for k in range(n):
+                candidate[k] += change if k == j or (together and copy_classes[k] == copy_classes[j]) else 0
+        if random_below(state, 32) == 0:
+            reach = 1 + random_below(state, 16)
+        found = _pass(p, candidate, reach, length, trial[0], trial[1], trial[2])
+        if found < length or (found == length and trial[0].sum() <= spread + 4):
+            length, priority, window, spread = found, candidate, reach, trial[0].sum()
+            best, trial = trial, best
+    return length, best

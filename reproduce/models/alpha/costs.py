@@ -1,0 +1,91 @@
+"""The timing of Burke's out-of-order Alphas."""
+
+from collections.abc import Sequence
+
+from reproduce.isa.architecture import Architecture
+from reproduce.isa.code import Code, Extent, Line
+from reproduce.isa.instruction import Instruction
+from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.simulator.timing import out_of_order as core
+from reproduce.simulator.timing.out_of_order import UNLIMITED, OutOfOrderTiming, Work
+
+from . import extensions
+from .instructions import BRANCH, RETURN
+
+
+class AlphaCosts(Costs):
+    """Pools of units, each instruction taking one unit and one issue slot."""
+
+    def __init__(self, isa: Architecture) -> None:
+        super().__init__(isa)
+        p = self.parameters
+        self.resources = {
+            "issue": p["issue_width"],
+            "ALUs": p["alu_units"],
+            "multipliers": p["multiply_units"],
+            "rotators": p["rotate_units"],
+            "cache ports": p["cache_ports"],
+        }
+
+        def on(resource: str, latency: int) -> Unit:
+            return Unit(latency, ((resource, "issue"),))
+
+        self.units = {
+            "alu": on("ALUs", p["alu_latency"]),
+            "shift": on("ALUs", p["shift_latency"]),
+            "multiply": on("multipliers", p["multiply_latency"]),
+            "rotate": on("rotators", p["rotate_latency"]),
+            "load": on("cache ports", p["load_latency"]),
+            "store": on("cache ports", 1),
+            "sbox": on("cache ports", max(1, p["load_latency"] - 1)),
+        }
+        self.units["aliased sbox"] = self.units["sbox"]
+        if p["sbox_caches"]:
+            self.resources["S-box caches"] = min(UNLIMITED, p["sbox_caches"] * p["sbox_ports"])
+            self.units["sbox"] = on("S-box caches", p["sbox_latency"])
+
+    def memory_delay(self, earlier: Instruction, later: Instruction) -> int:
+        return 0  # the load/store queue keeps the order, and forwards
+
+    def _work(self, line: Line) -> Work:
+        instruction = line.instruction
+        match instruction.unit:
+            case "sbox" if instruction.loads:  # tables beyond the caches stay with the data cache's ports
+                table = int(line.operands["table"])
+                return Work(
+                    core.SBOX,
+                    core.SBOX_CACHES + table if table < self.parameters["sbox_caches"] else core.PORT,
+                )
+            case "aliased sbox" if instruction.loads:
+                return Work(core.ALIASED)
+        if instruction.loads or instruction.stores:
+            return Work(core.LOAD if instruction.loads else core.STORE)
+        kind = {BRANCH: core.BRANCH, RETURN: core.RETURN, extensions.SBOXSYNC: core.SYNC}.get(
+            instruction, core.PLAIN
+        )
+        units = {
+            "ALUs": core.ALU,
+            "multipliers": core.MULTIPLIER,
+            "rotators": core.ROTATOR,
+            "cache ports": core.PORT,
+        }
+        return Work(
+            kind,
+            units.get(self.units[instruction.unit].choices[0][0], core.SBOX_CACHES),
+            self.latency(instruction),
+        )
+
+    def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
+        return OutOfOrderTiming(code, self.parameters, self._work)
+
+    def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
+        """Each call is its moves and a BSR, and each decision a test and a branch, fetched at full width.
+
+        A decision on data is mispredicted whenever it goes the rarer way.
+        """
+        p = self.parameters
+        missed = 0 if p["perfect_prediction"] else min(taken, untaken)
+        fetching = -(-(calls + arguments + 2 * (taken + untaken)) // p["issue_width"])
+        return int(
+            max(fetching, -(-(calls + taken) // p["fetch_blocks"])) + missed * p["misprediction_penalty"]
+        )

@@ -1,0 +1,78 @@
+"""The StrongARM's timing: one instruction a cycle, with interlocks, two caches and a mini-cache."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from reproduce.isa.architecture import Architecture
+from reproduce.isa.code import Code, Extent, Line
+from reproduce.isa.instruction import Instruction
+from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.simulator.timing import cache
+from reproduce.simulator.timing.in_order import Caches, Cost, InOrderTiming
+
+from .architecture import CACHES
+
+SBOX_BYTES = 256
+WAITS = {"load": "load use", "multiple": "load use", "multiply": "multiply use"}
+
+
+def occupancies(parameters: Mapping[str, Any]) -> dict[str, int]:
+    """The issue cycles of each class of instructions that can take more than one."""
+    multiply, shift = parameters["multiply_latency"], parameters["register_shift_cycles"]
+    return {"multiply": max(1, multiply - 1), "register shift": shift}
+
+
+class ArmCosts(Costs):
+    """The latencies of the SA-1110's manual."""
+
+    resources = {"issue": 1}
+
+    def __init__(self, isa: Architecture) -> None:
+        super().__init__(isa)
+        p, latencies = self.parameters, dict.fromkeys(("alu", "shift", "store", "branch"), 1)
+        latencies |= {"load": p["load_latency"], "multiply": p["multiply_latency"]}
+        latencies |= {"register shift": p["register_shift_cycles"]}
+        self.units = {name: Unit(latency, (("issue",),)) for name, latency in latencies.items()}
+
+    def latency(self, instruction: Instruction, result: str = "d") -> int:
+        """A second result, which is the flags or a stepped pointer, is ready in the next cycle."""
+        return super().latency(instruction) if result == "d" else 1
+
+    def line_cost(self, line: Line) -> Cost:
+        """Its cycles with every cache hitting."""
+        instruction, parameters = line.instruction, self.parameters
+        cause, wasted = WAITS.get(instruction.unit, "interlock"), parameters["branch_cycles"] - 1
+        if instruction.unit == "multiple":  # a register a cycle; a loaded PC goes through two more stages
+            count, latency = instruction.loads + instruction.stores, parameters["load_latency"]
+            latencies = [k + latency for k in range(len(line.writes) - 1)]
+            return Cost(max(2, count), latencies, cause, (wasted + 2) * instruction.jumps)
+        if instruction.unit == "data" or instruction.stores:
+            return Cost()
+        latencies = [self.latency(instruction, result) for result in instruction.written]
+        cycles = (
+            occupancies(parameters).get(instruction.unit, 1)
+            if instruction.latency is None
+            else instruction.occupancy
+        )
+        return Cost(cycles, latencies, cause, wasted * instruction.jumps)
+
+    def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
+        """Nothing else is mapped to the mini-cache, so S-boxes there stay even through a cold start."""
+        p = self.parameters
+        icache, dcache, minicache = (
+            cache.empty(p[f"{name}_bytes"], p[f"{name}_ways"], p["line_bytes"], policy)
+            for name, policy in CACHES.items()
+        )
+        sboxes = [e for e in memory if (e.kind, e.size, e.width) == ("table", SBOX_BYTES, 1)]
+        mapped = sboxes if p["sboxes_in_minicache"] else []
+        for extent in mapped:
+            for at in range(extent.address, extent.address + extent.size, p["line_bytes"]):
+                cache.hits(minicache, at, True)
+        return InOrderTiming(
+            code, self.line_cost, Caches(p["miss_cycles"], icache, dcache, minicache, mapped)
+        )
+
+    def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
+        """A BL for a call, a move for an argument, and a compare before each branch."""
+        branch: int = self.parameters["branch_cycles"]
+        return calls * branch + arguments + taken * (1 + branch) + untaken * 2

@@ -1,0 +1,1 @@
+"""The idealised machine behind Clapp's critical paths."""

@@ -1,0 +1,156 @@
+"""The idealised machine behind Clapp's critical paths: any word operation is one instruction.
+
+Clapp counts neither the fetching of keys and plaintext nor the storing of ciphertext, so a block's
+graph leaves those out. The program that runs does them, in one cycle each.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from reproduce.compiler.ir import Node
+from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
+from reproduce.compiler.select.terms import Term
+from reproduce.compiler.target import Target
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass
+from reproduce.isa.code import Code, Extent, Frame, Line, Section
+from reproduce.isa.expression import address, jump, lea, load, op, register, store
+from reproduce.isa.instruction import ANY, Instruction
+from reproduce.isa.parameters import LATENCY, Parameter
+from reproduce.models.c6x.frame import with_nops
+from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.simulator.timing.exposed import ExposedTiming
+from reproduce.tracing import Word, bswap, select
+
+N = {"n": ANY}
+
+
+def _known_address(term: Term) -> bool:
+    """Whether an access could have been made at leisure: its address does not depend on data."""
+    return term.access is not None and not term.access.looks_up
+
+
+def _operations() -> list[Instruction]:
+    made = []
+    for name in "add", "sub", "mul", "and", "or", "xor", "shl", "shr", "rotl", "rotr", "less", "equal":
+        unit = "multiply" if name == "mul" else "shift" if name[:2] in ("sh", "ro") else "alu"
+        made += [
+            Instruction(f"{name} {{d}}, {{a}}, {{n}}", lambda a, n, o=name: op(o, a, n), unit, N),
+            Instruction(f"{name} {{d}}, {{a}}, {{b}}", lambda a, b, o=name: op(o, a, b), unit),
+        ]
+    return made
+
+
+def _accesses(bits: int) -> list[Instruction]:
+    def indexed(p: Word, b: Word) -> Word:
+        return lea(p, b << bits // 16 if bits > 8 else b)
+
+    return [
+        Instruction(
+            f"fetch{bits} {{d}}, {{n}}({{p}})",
+            lambda p, n: load(lea(p, n), bits),
+            "fetch",
+            N,
+            when=_known_address,
+        ),
+        Instruction(
+            f"store{bits} {{a}}, {{n}}({{p}})", lambda p, n, a: store(lea(p, n), a, bits), "fetch", N
+        ),
+        Instruction(f"load{bits} {{d}}, {{p}}[{{b}}]", lambda p, b: load(indexed(p, b), bits), "load"),
+        Instruction(f"load{bits} {{d}}, {{n}}({{p}})", lambda p, n: load(lea(p, n), bits), "load", N),
+        Instruction(
+            f"store{bits} {{a}}, {{p}}[{{b}}]", lambda p, b, a: store(indexed(p, b), a, bits), "fetch"
+        ),
+    ]
+
+
+RELOAD, SPILL, *_WORDS = _accesses(32)
+MOVE = Instruction("move {d}, {a}", lambda a: a)
+ADD = Instruction("add {d}, {a}, {n}", lambda a, n: a + n, immediates=N)
+RETURN = Instruction("return", lambda: jump(register("link")))
+
+
+class IdealArchitecture(Architecture):
+    """One register file, and an instruction for every word operation."""
+
+    schema = {
+        "issue_width": Parameter(range(1, 65)),
+        "registers": Parameter(range(8, 1025)),
+        **dict.fromkeys(("load_latency", "multiply_latency", "shift_latency", "alu_latency"), LATENCY),
+    }
+    instructions = [
+        *_operations(),
+        Instruction("sub {d}, {n}, {a}", lambda a, n: n - a, immediates=N),
+        Instruction("not {d}, {a}", lambda a: ~a),
+        Instruction("extract {d}, {a}, {n}, {m}", lambda a, n, m: a >> n & m, "shift", {"n": ANY, "m": ANY}),
+        Instruction("bswap {d}, {a}", lambda a: bswap(a), "shift"),
+        Instruction("select {d}, {a}, {b}, {c}", lambda a, b, c: select(a, b, c)),
+        Instruction("move {d}, {n}", lambda n: n, immediates=N),
+        Instruction("move {d}, tables+{n}", lambda n: address(n), immediates=N),
+        RELOAD,
+        SPILL,
+        *_WORDS,
+        *_accesses(16),
+        *_accesses(8),
+    ]
+    classes = {"word": RegisterClass("r")}
+    convention = Convention(tuple(f"r{n}" for n in range(6)), "sp", "link", frozenset())
+    exposed = True
+
+    def __init__(self, parameters: Mapping[str, Any]) -> None:
+        super().__init__(parameters)
+        self.files = {"r": tuple(f"r{n}" for n in range(parameters["registers"]))}
+
+
+class IdealCosts(Costs):
+    """Any `issue_width` instructions can issue together."""
+
+    def __init__(self, isa: Architecture) -> None:
+        super().__init__(isa)
+        self.resources = {"issue": self.parameters["issue_width"]}
+        latencies = {
+            name: self.parameters[f"{name}_latency"] for name in ("alu", "shift", "multiply", "load")
+        }
+        self.units = {
+            name: Unit(n, (("issue",),)) for name, n in (latencies | {"fetch": 1, "nop": 1}).items()
+        }
+
+    def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
+        return ExposedTiming(code, self.latency)
+
+    def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
+        return calls + taken + untaken
+
+
+class Ideal(Target):
+    """Always reassociates chains of XORs and additions, as Clapp does."""
+
+    architecture, cost_model = IdealArchitecture, IdealCosts
+    reassociate = True
+    rules = POINTERS_ARE_WORDS
+    reach = 1 << 30
+    decrement = Instruction("sub {d}, {a}, 1", lambda a: a - 1)
+    branch = Instruction("branch {a}, {target}", lambda a, target: jump(target, a), latency=1)
+
+    def counted(self, node: Node) -> bool:
+        kind = node.access.kind if node.access and node.instruction.unit == "fetch" else ""
+        free = kind in ("stream", "table") or (kind == "argument" and node.instruction.loads)
+        return super().counted(node) and not free
+
+    def move(self, to: str, source: str) -> Instruction:
+        return MOVE
+
+    def spill(self, file: str, offset: int) -> Instruction:
+        return SPILL
+
+    def reload(self, file: str, offset: int) -> Instruction:
+        return RELOAD
+
+    def frame_bytes(self, frame: Frame) -> int:
+        return frame.local_bytes
+
+    def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
+        if frame.local_bytes:
+            sections[0].packets.insert(0, [Line(ADD, {"d": "sp", "a": "sp", "n": -frame.local_bytes})])
+            sections[-1].packets.append([Line(ADD, {"d": "sp", "a": "sp", "n": frame.local_bytes})])
+        sections[-1].packets += [[Line(RETURN)]] + [[] for _ in range(self.costs.latency(RETURN) - 1)]
+        return [with_nops(section) for section in sections]

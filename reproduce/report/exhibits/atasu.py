@@ -1,0 +1,126 @@
+"""Atasu's Tables 1 to 8, the mixing step's counts and listing, and the crossover from a cold start."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from reproduce.papers.atasu import rows, runs
+from reproduce.report import tables
+from reproduce.report.comparison import Paper
+from reproduce.tools import style
+
+NAMES = {"v1": "V1", "v1t": "V1T", "proposed": "Proposed", "bc": "BC", "v2": "V2"}
+DIRECTIONS = {"enc": "Encryption", "dec": "Decryption"}
+TABLES = {"sbox": "S-box", "invsbox": "inverse S-box", "enc": "encryption table", "dec": "decryption table"}
+COLD_TABLES = {"enc": "t7", "dec": "t8"}
+MISS_COSTS = 0, 10, 20, 30, 60, 80, 100
+
+
+def _layouts() -> dict[str, list[dict[str, object]]]:
+    """The tables with numbers, as the paper lays them out."""
+
+    def line(row: str, columns: dict[str, str], **labels: object) -> dict[str, object]:
+        return labels | {heading: f"atasu.{row.format(key)}" for key, heading in columns.items()}
+
+    sizes = {"code": "Code", "ro": "Read-only data", "zi": "Zeroed data", "total": "Total"}
+    caches = {"minicache": "With the mini-cache", "plain": "Without"}
+    operations = {"xor": "XORs", "rotate": "Rotates", "xtime": "Xtimes"}
+    pair = {version: NAMES[version] for version in ("bc", "v2")}
+    return {
+        "table2": [{"Table": name, "Bytes": f"atasu.t2.{key}"} for key, name in TABLES.items()],
+        "operations": [line(f"mixcolumn.{v}.{{}}", operations, Version=NAMES[v]) for v in rows.COMPACT],
+        "table3": [line(f"t3.{v}.{{}}", DIRECTIONS, Version=NAMES[v]) for v in rows.COMPACT],
+        "table4": [
+            line(f"t4.{v}.{n}.{{}}", DIRECTIONS, Version=NAMES[v], Key=n) for v in pair for n in runs.KEY_BITS
+        ],
+        "table5": [line(f"t5.{v}.{{}}", sizes, Version=NAMES[v]) for v in rows.SIZED],
+        "table6": [
+            line(f"t6.{v}.{d}.{{}}", caches, Version=NAMES[v], Direction=DIRECTIONS[d])
+            for v, d in rows.TABLE_6
+        ],
+        **{f"table{t}": [line(f"t{t}.{{}}.{n}", pair, Blocks=n) for n in range(1, 5)] for t in (7, 8)},
+    }
+
+
+def _tables_used() -> pd.DataFrame:
+    def used(version: str, direction: str) -> str:
+        return " and ".join(TABLES[name] for name in rows.look_up_tables(version, direction))
+
+    return pd.DataFrame(
+        {"Version": NAMES[v]} | {heading: used(v, d) for d, heading in DIRECTIONS.items()} for v in rows.SIZED
+    )
+
+
+def _shares() -> pd.DataFrame:
+    return pd.DataFrame(
+        {"Version": NAMES[v]} | {f"{name}, %": rows.mix_share(v, d) for d, name in DIRECTIONS.items()}
+        for v in rows.COMPACT
+    )
+
+
+def _listing() -> pd.DataFrame:
+    return pd.DataFrame(
+        {"instruction": str(line), "source": str(line.origin and line.origin.source)}
+        for line in rows.one_mix_column("proposed")
+    )
+
+
+def _crossover(paper: Paper) -> Figure:
+    fig, panels = style.figure(8, 3.6, columns=2, sharey=True)
+    for ax, (direction, table) in zip(panels, COLD_TABLES.items(), strict=True):
+        for version in "bc", "v2":
+            cells = [paper[f"{table}.{version}.{n}"] for n in range(1, 5)]
+            (drawn,) = ax.plot(range(1, 5), [cell.reproduced for cell in cells], "o-", label=NAMES[version])
+            ax.plot(range(1, 5), [cell.published for cell in cells], "D--", color=drawn.get_color(),
+                    markerfacecolor="white", linewidth=0.8, label=f"{NAMES[version]}, published")  # fmt: skip
+        even = runs.break_even(direction)
+        ax.axvline(even, color=style.INK, linewidth=0.8, linestyle=":")
+        title = f"{DIRECTIONS[direction]}: V2 catches up after {even:.1f} blocks"
+        ax.set(title=title, xlabel="blocks after the key schedule", xticks=range(1, 5))
+    panels[0].set_ylabel("cycles from empty caches")
+    panels[0].legend()
+    return fig
+
+
+def published_break_even(paper: Paper, direction: str) -> float:
+    """Where the published lines of Table 7 or 8 cross."""
+    bc, v2 = (
+        [paper[f"{COLD_TABLES[direction]}.{v}.{n}"].published for n in range(1, 5)] for v in ("bc", "v2")
+    )
+    return runs.crossing(bc, v2)
+
+
+def _miss_cost(paper: Paper) -> tuple[pd.DataFrame, Figure]:
+    fitted = runs.program("bc", "enc").machine.parameters["miss_cycles"]
+    frame = pd.DataFrame(
+        {"miss_cycles": cost} | {d: runs.break_even(d, runs.Setting(miss_cycles=cost)) for d in DIRECTIONS}
+        for cost in sorted({*MISS_COSTS, fitted})
+    )
+    fig, ax = style.figure(6.5, 3.6)
+    for direction, name in DIRECTIONS.items():
+        (drawn,) = ax.plot(frame["miss_cycles"], frame[direction], "o-", label=name)
+        theirs = published_break_even(paper, direction)
+        ax.plot(
+            fitted, theirs, "D", color=drawn.get_color(), markerfacecolor="white", label=f"{name}, published"
+        )
+    ax.axvline(fitted, color=style.INK, linewidth=0.8, linestyle=":", label="the fitted cost", zorder=0)
+    ax.set(xlabel="cycles a miss costs", ylabel="blocks until V2 has caught up with BC")
+    ax.set_title("The dearer a miss, the longer the compact version leads")
+    ax.grid(axis="y")
+    ax.legend()
+    return frame.rename(columns={"enc": "encryption_blocks", "dec": "decryption_blocks"}), fig
+
+
+def exhibits(paper: Paper) -> dict[str, Any]:
+    """By key: DataFrames and Figures."""
+    break_even, figure = _miss_cost(paper)
+    return {
+        "table1": _tables_used(),
+        **{key: tables.grid(paper, layout) for key, layout in _layouts().items()},
+        "mixcolumn-share": _shares(),
+        "mixcolumn-listing": _listing(),
+        "crossover": _crossover(paper),
+        "miss-cost": break_even,
+        "miss-cost.svg": figure,
+    }

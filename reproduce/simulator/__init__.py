@@ -1,0 +1,1 @@
+"""Runs machine code and counts its cycles. It knows nothing of how the code was made."""

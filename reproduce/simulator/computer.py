@@ -1,0 +1,120 @@
+"""A simulated computer: memory, a processor and a timing model, on which any code can be called."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reproduce.isa.code import Extent
+from reproduce.isa.expression import TABLES_AT
+from reproduce.tracing.jit import fast
+
+from .costs import Costs
+from .executor import RETURN, Processor
+from .microcode import Executable
+
+Observer = Callable[[NDArray[np.int32], NDArray[np.int64], NDArray[np.uint64]], None]
+CALLER_BYTES = 64  # of the caller's frame, for stack arguments
+
+
+class AddressSpace:
+    """A computer's memory. From low addresses to high: the code, constant data, the stack and a heap."""
+
+    def __init__(self, data: bytes = b"", stack_bytes: int = 0, heap_bytes: int = 0) -> None:
+        bottom = TABLES_AT + len(data) + -len(data) % 32
+        self.stack = bottom + stack_bytes + -stack_bytes % 32
+        self.heap = self.free = self.stack + CALLER_BYTES
+        self.extents = [Extent("stack", bottom, self.heap - bottom)]  # what a timing model is told
+        self.contents = np.zeros(self.heap + heap_bytes + -heap_bytes % 8, dtype=np.uint8)
+        self.contents[TABLES_AT : TABLES_AT + len(data)] = np.frombuffer(data, np.uint8)
+        self._origin = self.contents.ctypes.data
+
+    def next_address(self, size: int) -> int:
+        """Where the next array of this size will lie. A large one is aligned as a table is."""
+        return self.free + -self.free % (1024 if size >= 1024 else 32)
+
+    def array(self, contents: NDArray[Any]) -> NDArray[Any]:
+        """Copy an array onto the heap, and give a view of it there."""
+        start = self.next_address(contents.nbytes)
+        self.free = start + contents.nbytes
+        view = self.contents[start : self.free].view(contents.dtype).reshape(contents.shape)
+        view[...] = contents
+        return view
+
+    def address(self, view: NDArray[Any]) -> int:
+        """The simulated address of a view that `array` gave, or of a part of it."""
+        return int(view.ctypes.data - self._origin)
+
+
+class Computer:
+    """Calls the functions of an executable by the machine's calling convention, and counts cycles.
+
+    `computer["r4"]` reads or writes a register.
+    """
+
+    def __init__(self, executable: Executable, costs: Costs, memory: AddressSpace) -> None:
+        self.code, self.isa, self.memory = executable.code, costs.isa, memory
+        self.processor = Processor(executable, memory.contents)
+        self.timing = costs.timing(self.code, memory.extents)
+        self._number, convention = executable.index, self.isa.convention
+        kept = convention.stack_pointer, *sorted(convention.preserved - {convention.link_register})
+        self._kept = np.array([self._number[name] for name in kept])
+        self.restart()
+
+    def __getitem__(self, register: str) -> int:
+        return int(self.processor.registers[self._number[register]])
+
+    def __setitem__(self, register: str, value: int) -> None:
+        self.processor.registers[self._number[register]] = value
+
+    def restart(self, observer: Observer | None = None) -> None:
+        """Empty the heap and count from zero. Caches and predictors stay as they are.
+
+        An observer gets each chunk of executed lines, with their addresses and results.
+        """
+        self.memory.free, self.observer = self.memory.heap, observer
+        self.counts = np.zeros(len(self.code.lines), dtype=np.int64)  # how often each line has run
+        self._before = self.timing.causes()
+
+    def execute(self, label: str, limit: int) -> None:
+        """Run from a label, with the registers as they are, until the code returns.
+
+        Raises RuntimeError after `limit` instructions, or at a bad address.
+        """
+        self[self.isa.convention.link_register] = RETURN
+        for lines, addresses, results in self.processor.call(label, limit):
+            self.timing.advance(lines, addresses)
+            _tally(self.counts, lines)
+            if self.observer:
+                self.observer(lines, addresses, results)
+
+    def call(self, function: str, arguments: Sequence[int], limit: int) -> None:
+        """Call a function. Raises RuntimeError also if it changes a register that it must preserve."""
+        convention, size = self.isa.convention, self.isa.register_bytes
+        self[convention.stack_pointer] = self.memory.stack
+        for name, value in zip(convention.arguments, arguments, strict=False):
+            self[name] = value
+        if rest := arguments[len(convention.arguments) :]:
+            at = self.memory.stack + convention.stack_arguments_at
+            self.memory.contents[at : at + len(rest) * size].view(f"<u{size}")[:] = rest
+        kept = self.processor.registers[self._kept].tobytes()
+        self.execute(function, limit)
+        if self.processor.registers[self._kept].tobytes() != kept:
+            raise RuntimeError(f"{function} did not preserve its caller's registers")
+
+    def causes(self) -> dict[str, int]:
+        """The cycles since the restart, each booked to one cause."""
+        since = {cause: n - self._before.get(cause, 0) for cause, n in self.timing.causes().items()}
+        return {cause: int(cycles) for cause, cycles in since.items() if cycles}
+
+    def instructions(self) -> int:
+        """How many instructions have run since the restart, without NOPs."""
+        real = [line.instruction.unit != "nop" and line.instruction.size > 0 for line in self.code.lines]
+        return int(self.counts[real].sum())
+
+
+@fast
+def _tally(counts: Any, lines: Any) -> None:
+    for line in lines:
+        counts[line] += 1

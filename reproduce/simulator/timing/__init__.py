@@ -1,0 +1,1 @@
+"""Timing models: each turns a stream of executed instructions into cycles and their causes."""

@@ -1,0 +1,83 @@
+"""Timing of an exposed pipeline: a packet a cycle, and only the stalls that freeze the whole machine."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reproduce.isa.code import Code, Line
+from reproduce.isa.instruction import Instruction
+from reproduce.tracing.jit import fast
+
+CAUSES = "issue", "delay slots", "bank conflict", "cross path"
+ISSUE, DELAY, BANK, CROSS = range(4)
+CYCLES, IDLE, WIDTH, LATENCY, CROSSED, WRITTEN = range(6)
+
+
+@fast
+def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addresses: Any) -> None:
+    count, bank_bits, block_bits, boundary = banks
+    start = 0
+    while start < len(lines):
+        end, now = start + 1, booked[ISSUE] + booked[DELAY]  # stalls freeze the pipeline, and do not count
+        while end < len(lines) and not table[lines[end], CYCLES]:
+            end += 1
+        booked[DELAY if table[lines[start], IDLE] else ISSUE] += table[lines[start], CYCLES]
+        fresh, busy, block = False, 0, 0
+        for k in range(start, end):
+            crossed, width = table[lines[k], CROSSED], table[lines[k], WIDTH]
+            fresh |= crossed >= 0 and usable[crossed] == now
+            if width and count:
+                bank, own = addresses[k] >> bank_bits & count - 1, addresses[k] - boundary >> block_bits
+                touched = (2 << (width - 1 >> bank_bits)) - 1 << bank
+                booked[BANK] += block == own and busy & touched != 0
+                busy, block = touched, own
+        booked[CROSS] += fresh
+        for k in range(start, end):
+            usable[table[lines[k], WRITTEN]] = now + table[lines[k], LATENCY]
+        start = end
+
+
+class ExposedTiming:
+    """`banks` is (how many, bytes of each, bytes of a block), all powers of two, or 0 banks for no
+    conflicts. A block starts at the address `boundary`.
+
+    `crossed` gives the register that a line reads over a cross path, where that stalls the machine
+    for a cycle if the register has only just been written by anything but a load.
+    """
+
+    remembers = False
+
+    def __init__(
+        self,
+        code: Code,
+        latency: Callable[[Instruction], int],
+        banks: tuple[int, int, int] = (0, 1, 1),
+        crossed: Callable[[Line], str] | None = None,
+        boundary: int = 0,
+    ) -> None:
+        numbers, _, writes, _, kind, examples = code.columns
+        facts = [
+            (i.occupancy, i.unit == "nop", i.width, latency(i), i.loads)
+            for i in (x.instruction for x in examples)
+        ]
+        *own, loads = np.array(facts, dtype=np.int64)[kind].T
+        over = [numbers.get(crossed(line), -1) for line in code.lines] if crossed else [-1] * len(kind)
+        self.table = table = np.column_stack([*own, over, np.where(loads, -1, writes[:, 0])])
+        starts = np.flatnonzero(code.opens)  # a packet's first row speaks for all of it
+        cycles, idle = (
+            np.maximum.reduceat(table[:, CYCLES], starts),
+            np.minimum.reduceat(table[:, IDLE], starts),
+        )
+        table[:, CYCLES] = 0
+        table[starts, CYCLES], table[starts, IDLE] = cycles, idle
+        self.banks = banks[0], *(size.bit_length() - 1 for size in banks[1:]), boundary
+        self.booked = np.zeros(len(CAUSES), dtype=np.int64)
+        self.usable = np.full(len(numbers) + 1, -1, dtype=np.int64)  # the last for no register
+
+    def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
+        _advance(self.table, self.banks, self.usable, self.booked, lines, addresses)
+
+    def causes(self) -> dict[str, int]:
+        return dict(zip(CAUSES, self.booked.tolist(), strict=True))

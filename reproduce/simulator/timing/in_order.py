@@ -1,0 +1,151 @@
+"""Timing of an in-order pipeline with interlocks: a packet issues once all that it reads is ready.
+
+A packet is one line or a bundle. Caches block: a miss stops the machine while the line comes in.
+Stores bring no line in, and leave through a write buffer that is taken never to fill.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reproduce.isa.code import Code, Extent, Line
+from reproduce.tracing.jit import fast_with
+
+from . import cache
+from .cache import Cache, hits
+
+CAUSES = "issue", "multi-cycle", "branch", "bank conflict", "instruction miss", "data miss"
+ISSUE, MULTI_CYCLE, BRANCH, BANK, FETCH_MISS, DATA_MISS = range(len(CAUSES))
+OPENS, ADDRESS, CYCLES, TAKEN, UNTAKEN, CAUSE, LAG, LAGGED, ACCESSES, WIDTH, LOADS, LATENCIES = range(12)
+U: Any = np.uint64  # an unsigned index needs no test for counting from the end
+
+
+class Cost(NamedTuple):
+    """What the machine says of a kind of line (see `Columns`). A bundle is as slow as its slowest line."""
+
+    cycles: int = 1  # to issue; a line of size 0 takes none
+    latencies: Sequence[int] = ()  # from its issue, for each of `line.writes`; `cycles` for those left out
+    cause: str = "interlock"  # what a wait for its results is booked to
+    taken: int = 0  # further cycles if it jumps
+    untaken: int = 0  # and if it could have, but does not
+    lag: int = 0  # how much later its results reach a `lagged` line, as from an ALU to a multiplier
+    lagged: bool = False
+
+
+class Caches(NamedTuple):
+    """The data in the `mapped` extents goes through `mini`, and all other data through `data`."""
+
+    miss_cycles: int
+    instructions: Cache
+    data: Cache
+    mini: Cache
+    mapped: Sequence[Extent] = ()
+
+
+@fast_with(cache)
+def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) -> None:
+    table, reads, writes, bank_mask = machine
+    miss_cycles, instructions, data, mini, mapped = caches
+    booked, per_line, ready, writer = state
+    now, start, lines = booked.sum(), U(0), lines.view(np.uint32)
+
+    def misses(line: int, at: int) -> int:
+        """The lines that a load brings in. Several accesses are to consecutive, rising addresses."""
+        missed, in_mini, loads = 0, False, table[line, LOADS] > 0
+        for k in range(len(mapped)):
+            in_mini |= mapped[k, 0] <= at < mapped[k, 1]
+        for k in range(table[line, ACCESSES]):
+            address = at + k * table[line, WIDTH]
+            hit = hits(mini, address, loads) if in_mini else hits(data, address, loads)
+            missed += loads and not hit
+        return missed
+
+    while start < U(len(lines)):
+        end, began = start + U(1), now
+        while end < U(len(lines)) and not table[lines[end], OPENS]:
+            end += U(1)
+        if miss_cycles >= 0 and not hits(instructions, table[lines[start], ADDRESS], True):
+            booked[FETCH_MISS] += miss_cycles
+            now += miss_cycles
+
+        issue, cause, cycles, bank = now, 0, 0, -1
+        for k in range(start, end):
+            line = lines[k]
+            for r in range(reads.shape[1]):
+                if reads[line, r] < 0:
+                    break
+                register = U(reads[line, r])
+                usable = ready[register] + table[writer[register], LAG] * table[line, LAGGED]
+                if usable > issue:
+                    issue, cause = usable, table[writer[register], CAUSE]
+            cycles = max(cycles, table[line, CYCLES])
+        booked[cause] += issue - now
+
+        redirect = 0
+        for k in range(start, end):
+            line = lines[k]
+            redirect += table[line, TAKEN] if addresses[k] else table[line, UNTAKEN]
+            if table[line, ACCESSES] and miss_cycles >= 0:
+                stall = miss_cycles * misses(line, addresses[k])
+                booked[DATA_MISS] += stall
+                issue += stall
+            if table[line, ACCESSES] and bank_mask:
+                conflict = addresses[k] & bank_mask == bank
+                booked[BANK] += conflict
+                issue, bank = issue + conflict, addresses[k] & bank_mask
+        for k in range(start, end):
+            line = lines[k]
+            for w in range(writes.shape[1]):
+                if writes[line, w] < 0:
+                    break
+                register = U(writes[line, w])
+                ready[register], writer[register] = issue + table[line, LATENCIES + w], line
+
+        booked[ISSUE] += min(cycles, 1)
+        booked[MULTI_CYCLE] += max(cycles - 1, 0)
+        booked[BRANCH] += redirect
+        now = issue + cycles + redirect
+        per_line[lines[start]] += now - began
+        start = end
+
+
+class InOrderTiming:
+    """Two accesses of one bundle stall for a cycle if their addresses agree in the bits of `bank_mask`.
+
+    Without `caches`, memory always answers at once. A line that both accesses memory and jumps is taken.
+    """
+
+    def __init__(
+        self, code: Code, cost: Callable[[Line], Cost], caches: Caches | None = None, bank_mask: int = 0
+    ) -> None:
+        self.names = {name: number for number, name in enumerate(CAUSES)}
+        numbers, reads, writes, address, kind, examples = code.columns
+        rows, most = [], writes.shape[1]
+        for line in examples:
+            c, instruction = cost(line), line.instruction
+            cause = self.names.setdefault(c.cause, len(self.names))
+            timing = c.cycles if instruction.size else 0, c.taken, c.untaken, cause, c.lag, c.lagged
+            access = instruction.loads + instruction.stores, instruction.width, instruction.loads
+            rows.append((*timing, *access, *[*c.latencies, *[c.cycles] * most][:most]))
+        table = np.column_stack([code.opens, address, np.array(rows, dtype=np.int64)[kind]])
+        table = np.pad(table, ((0, 1), (0, 0)))  # the last row stands for the caller, as a register's writer
+        self.machine = table, reads, writes, bank_mask
+
+        self.remembers = caches is not None
+        unused = cache.empty(1, 1, 1)
+        caches = caches or Caches(-1, unused, unused, unused)
+        mapped = np.array([(e.address, e.address + e.size) for e in caches.mapped], dtype=np.int64)
+        self.caches = (*caches[:4], mapped.reshape(-1, 2))
+
+        self.booked = np.zeros(len(self.names), dtype=np.int64)
+        self.per_line = np.zeros(len(code.lines), dtype=np.int64)
+        ready, writer = np.zeros(len(numbers), dtype=np.int64), np.full(len(numbers), len(code.lines), U)
+        self.state = self.booked, self.per_line, ready, writer
+
+    def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
+        _advance(self.machine, self.caches, self.state, lines, addresses)
+
+    def causes(self) -> dict[str, int]:
+        return dict(zip(self.names, self.booked.tolist(), strict=True))

@@ -1,0 +1,1 @@
+"""What users run on their own ciphers and machines: explain, sweep, export, and pictures."""

@@ -1,0 +1,188 @@
+"""Paragraphs and tables as text or HTML, and how traces, programs and runs show in Jupyter.
+
+`import reproduce` loads this module, so whatever draws is imported when something is shown.
+"""
+
+import textwrap
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+from reproduce.compiler.program import Program, Run
+from reproduce.compiler.select.own_instructions import applications
+from reproduce.tracing import Trace
+from reproduce.tracing.routine import Body, Loop, Op
+
+WIDTH = 100
+MOST_NODES, MOST_CYCLES = 40, 24  # in a picture
+
+
+class Share(float):
+    """A fraction, shown as a percentage and a bar."""
+
+
+class Table(NamedTuple):
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+
+def shares(kind: str, cycles: Mapping[str, int], total: int) -> Table:
+    """Cycles by cause or by routine, the most first."""
+    rows = [(name, n, Share(n / total)) for name, n in Counter(cycles).most_common()]
+    return Table(f"Cycles by {kind}", (kind, "cycles", "share"), rows)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, Share):
+        return f"{value:.1%}"
+    return f"{value:,.2f}" if isinstance(value, float) else f"{value:,}" if type(value) is int else str(value)
+
+
+def _numeric(table: Table) -> list[bool]:
+    return [all(isinstance(row[j], int | float) for row in table.rows) for j in range(len(table.columns))]
+
+
+def text(*parts: str | Table) -> str:
+    """Paragraphs, and tables in aligned columns."""
+    blocks = []
+    for part in parts:
+        if isinstance(part, str):
+            blocks.append(textwrap.fill(part, WIDTH))
+            continue
+        rows = [part.columns, *([_cell(value) for value in row] for row in part.rows)]
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        formats = [f"{'>' if right else '<'}{width}" for right, width in zip(_numeric(part), widths)]
+        lines = ["  " + "  ".join(map(format, row, formats)).rstrip() for row in rows]
+        blocks.append("\n".join([part.title, *lines]))
+    return "\n\n".join(blocks)
+
+
+def _html_table(table: Table) -> str:
+    sides = ["right" if right else "left" for right in _numeric(table)]
+
+    def cell(tag: str, value: Any, side: str) -> str:
+        style = f"text-align:{side}"
+        if isinstance(value, Share):
+            style += f";min-width:9em;background:linear-gradient(90deg,#0072b255 {value:.1%},#0000 0)"
+        return f'<{tag} style="{style}">{escape(_cell(value))}</{tag}>'
+
+    rows = [("th", table.columns), *(("td", row) for row in table.rows)]
+    lines = (f"<tr>{''.join(cell(tag, *pair) for pair in zip(row, sides))}</tr>\n" for tag, row in rows)
+    return (
+        '<div style="display:inline-block;vertical-align:top;margin:0 2em 1em 0">'
+        f"<b>{escape(table.title)}</b><table>\n{''.join(lines)}</table></div>"
+    )
+
+
+def html(headline: Any, *parts: Any) -> str:
+    """A headline, and then paragraphs, tables and matplotlib figures."""
+    out = [f"<p><big><b>{escape(headline)}</b></big></p>"]
+    for part in parts:
+        if isinstance(part, str):
+            out.append(f"<p>{escape(part)}</p>")
+        elif isinstance(part, Table):
+            out.append(_html_table(part))
+        else:
+            from reproduce.tools.style import svg
+
+            picture, title = b64encode(svg(part).encode()).decode(), part.axes[0].get_title("left")
+            out.append(f'<img alt="{escape(title)}" src="data:image/svg+xml;base64,{picture}">')
+    # These classes keep Jupyter from reading a user's dollar signs as mathematics.
+    return '<div class="tex2jax_ignore mathjax_ignore">' + "\n".join(out) + "</div>"
+
+
+def _weighted(body: Body, iterations: int = 1) -> list[tuple[int, list[Op]]]:
+    """A body and each loop in it: how often it runs, and the operations that lie directly in it."""
+    found = [(iterations, [item for item in body if isinstance(item, Op)])]
+    for item in body:
+        if isinstance(item, Loop):
+            found += _weighted(
+                item.body, iterations * (item.iterations if isinstance(item.iterations, int) else 1)
+            )
+    return found
+
+
+def _first(count: int, most: int) -> str:
+    return f"The {count}" if count <= most else f"The first {most} of the {count}"
+
+
+def _trace(trace: Trace) -> str:
+    import networkx as nx
+
+    from reproduce.tools import diagrams
+
+    parts = _weighted(trace.routines[trace.main].body)
+    counts = Counter[str]()
+    for iterations, ops in parts:
+        counts.update({name: iterations * n for name, n in Counter(op.name for op in ops).items()})
+    rows = [(name, n, Share(n / counts.total())) for name, n in counts.most_common()]
+    iterations, ops = max(parts, key=lambda part: part[0] * len(part[1]))
+    number = {op: n for n, op in enumerate(ops[:MOST_NODES])}
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    for op, n in number.items():
+        graph.add_node(n, op=op.name)
+        graph.add_edges_from((number[arg], n) for arg in op.args if isinstance(arg, Op) and arg in number)
+    where = f"one of {iterations} trips" if iterations > 1 else "the block"
+    return html(
+        f"Trace of {trace.name}: {counts.total():,} operations a block",
+        Table("Operations", ("operation", "count", "share"), rows),
+        diagrams.dag(graph, f"{_first(len(ops), MOST_NODES)} operations of {where}"),
+    )
+
+
+def _schedule(program: Program) -> Any:
+    """The first cycles of the stretch of code in which a block spends longest."""
+    from reproduce.tools import diagrams
+
+    section = max(program.routines[program.trace.main].scheduled, key=lambda s: s.weight * len(s.packets))
+    slots = []
+    for cycle, packet in enumerate(section.packets[:MOST_CYCLES]):
+        taken = Counter[str]()
+        for line in (line for line in packet if line.resources and line.instruction.size):
+            taken[unit := line.resources[0]] += 1
+            name = str(line).split()[0] if line.instruction.name[0].isalpha() else str(line)
+            column = f"{unit} {taken[unit]}" if program.target.costs.resources[unit] > 1 else unit
+            slots.append((cycle, column, name[:24], line.instruction.unit))
+    title = f"{_first(len(section.packets), MOST_CYCLES)} cycles of the busiest stretch, as scheduled"
+    order = list(program.target.costs.resources)
+    columns = sorted({slot[1] for slot in slots}, key=lambda c: (c not in order or order.index(c), len(c), c))
+    return diagrams.schedule({title: slots}, columns)
+
+
+def _program(program: Program) -> str:
+    figures = [
+        ("instructions", program.instructions),
+        ("critical path", program.critical_path),
+        ("ILP", program.ilp),
+        (f"lower bound ({program.bound_by})", program.lower_bound),
+        ("list schedule", program.list_cycles),
+    ]
+    own = [
+        f"Your instruction {instruction.name} "
+        + (f"makes {len(lines):,} of the code's lines." if lines else "never applied.")
+        for instruction, lines in applications(program)
+    ]
+    return html(
+        f"{program.trace.name} for {program.machine.name}: {program.code_bytes:,} bytes of code",
+        *own,
+        Table("One block", ("figure", "value"), figures),
+        _schedule(program),
+    )
+
+
+def _run(run: Run) -> str:
+    names = f"{run.program.trace.name} on {run.program.machine.name}"
+    return html(
+        f"{names}: {run.cycles:,} cycles, {run.instructions:,} instructions",
+        shares("cause", run.causes, run.cycles),
+        *([shares("routine", run.by_routine, run.cycles)] if len(run.by_routine) > 1 else []),
+    )
+
+
+def attach() -> None:
+    """Give Jupyter its methods from here, as the lower layers may not import this one."""
+    for kind, show in (Trace, _trace), (Program, _program), (Run, _run):
+        setattr(kind, "_repr_html_", show)  # noqa: B010

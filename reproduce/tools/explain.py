@@ -1,0 +1,253 @@
+"""Why a cipher takes its cycles on a machine."""
+
+import argparse
+import json
+import linecache
+from collections import Counter
+from collections.abc import Mapping
+from copy import deepcopy
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from reproduce import dataflow, models
+from reproduce.ciphers import Hash
+from reproduce.compiler.machine import Machine
+from reproduce.compiler.program import Program
+from reproduce.compiler.select.own_instructions import applications
+from reproduce.tools import display, loading
+from reproduce.tools.changes import SHOWN, most_helpful, resource_use
+from reproduce.tools.display import Share, Table
+from reproduce.tools.workload import SESSION_BYTES, Session, session_bytes
+from reproduce.tracing.tape import Source
+
+FORMAT = 1
+PATH_LINES, SOURCE_WIDTH = 8, 72
+
+
+def _path(program: Program) -> list[dict[str, Any]]:
+    """One longest path, its cycles booked to source lines, the costliest first."""
+    graph = program.shared_graph
+    path = dataflow.critical_nodes(graph)
+    waits = [graph[earlier][later]["latency"] for earlier, later in pairwise(path)]
+    cycles, mnemonics = Counter[Source](), dict[Source, Counter[str]]()
+    for node, wait in zip(path, waits + [graph.nodes[last]["latency"] for last in path[-1:]], strict=True):
+        source = getattr(graph.nodes[node]["origin"], "source", None) or Source("", 0, "")
+        cycles[source] += wait
+        mnemonics.setdefault(source, Counter())[graph.nodes[node]["op"]] += 1
+    for file in {source.file for source in cycles}:
+        linecache.checkcache(file)  # it may have been edited since it was last shown
+    return [
+        source._asdict()
+        | {"text": linecache.getline(source.file, source.line).strip(), "cycles": total}
+        | {"instructions": dict(mnemonics[source])}
+        for source, total in cycles.most_common()
+    ]
+
+
+def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict[str, Any]:
+    size = session_bytes(options["session"])
+    trace = loading.trace(algorithm, options)
+    program = loading.compiled(trace, machine, options)
+    session = Session(trace, size, options["cold"])
+    run = session.run(program)
+    if program.looped(trace.main):
+        padded = session.bytes + 9 * isinstance(algorithm, Hash)
+        blocks = -(-padded // (trace.block_bytes * trace.interleave)) * trace.interleave
+    else:
+        blocks = run.calls[trace.main]
+    recompile = partial(loading.compiled, trace, options=options)
+    changes = most_helpful(run, session, blocks, recompile, options["thorough"])
+    keyed, has_modes = bool(algorithm.key_bits), bool(algorithm.modes)
+    used = resource_use(run)
+    return {
+        "format": FORMAT,
+        "cipher": trace.name,
+        "machine": machine.name,
+        "options": {
+            "decrypt": bool(options["decrypt"]),
+            "key_bits": int(options["key_bits"] or algorithm.key_bits[0]) if keyed else None,
+            "mode": options["mode"] or "ecb" if has_modes else None,
+            "interleave": trace.interleave,
+            "setup": bool(options["setup"]),
+            "cold": session.cold,
+            "unroll": options["unroll"] or False,
+            "style": program.target.style,
+            "effort": options["effort"] or "list",
+        },
+        "parameters": dict(machine.parameters),
+        "bytes": session.bytes,
+        "cycles": run.cycles,
+        "cycles_per_byte": run.cycles / session.bytes,
+        "instructions": run.instructions,
+        "code_bytes": program.code_bytes,
+        "routines": dict(run.by_routine),
+        "block": {
+            "routine": trace.main,
+            "count": blocks,
+            "cycles": run.by_routine[trace.main] / blocks,
+            "lower_bound": program.lower_bound,
+            "bound_by": program.bound_by,
+            "critical_path": program.critical_path,
+            "instructions": program.instructions,
+            "ilp": program.ilp,
+        },
+        "causes": dict(Counter(run.causes).most_common()),
+        "units": [
+            {"unit": name, "count": count, "busy": used[name] / (count * run.cycles)}
+            for name, count in program.target.costs.resources.items()
+        ],
+        "path": _path(program),
+        "own_instructions": [
+            {"name": own.name, "places": len(lines), "executed": int(run.counts[lines].sum())}
+            for own, lines in applications(program)
+        ],
+        "changes_measured": len(changes),
+        "changes": [
+            {"parameter": key, "from": machine.parameters[key], "to": value, "cycles": cycles}
+            | {"cycles_per_byte": cycles / session.bytes, "speedup": run.cycles / cycles}
+            for key, value, cycles in changes[:SHOWN]
+            if cycles < run.cycles
+        ],
+    }
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= SOURCE_WIDTH else text[: SOURCE_WIDTH - 3] + "..."
+
+
+class Explanation:
+    """Prints as text, and shows as tables in Jupyter. `as_dict()` has every figure."""
+
+    def __init__(self, facts: dict[str, Any]) -> None:
+        self._facts = facts
+        self.cycles: int = facts["cycles"]
+        self.cycles_per_byte: float = facts["cycles_per_byte"]
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `explain --json` prints."""
+        return deepcopy(self._facts)
+
+    def __repr__(self) -> str:
+        return display.text(*self._parts())
+
+    def _repr_html_(self) -> str:
+        return display.html(*self._parts())
+
+    def _parts(self) -> list[str | Table]:
+        facts, block = self._facts, self._facts["block"]
+        by_bytes = block["routine"] == "blocks"
+        unit, key = ("cycles per byte", "cycles_per_byte") if by_bytes else ("cycles", "cycles")
+        one = "block" if by_bytes else f"call of {block['routine']}"
+        parts: list[str | Table] = [
+            f"{facts['cipher']} on {facts['machine']}: {facts[key]:,.{2 * by_bytes}f} {unit}",
+            self._conditions(),
+            self._bound(one),
+        ]
+        for own in facts["own_instructions"]:
+            applied = f"ran {own['executed']:,} times, from {own['places']:,} of the code's lines"
+            parts.append(f"Your instruction {own['name']} {applied if own['places'] else 'never applied'}.")
+        for title, cycles in ("routine", facts["routines"]), ("cause", facts["causes"]):
+            if title == "cause" or len(cycles) > 1:
+                parts.append(display.shares(title, cycles, self.cycles))
+        units = [(u["unit"], u["count"], Share(u["busy"])) for u in facts["units"] if u["busy"]]
+        parts += [Table("Use of units", ("unit", "count", "busy"), units), self._path(one)]
+        rows = [
+            (
+                f"{c['parameter']} {c['from']} -> {c['to']}".lower(),
+                c[key],
+                f"{c['speedup']:.3f}x",
+            )
+            for c in facts["changes"]
+        ]
+        title = f"Most helpful single changes, of {facts['changes_measured']} measured"
+        none = "No single change to the machine that was tried helps."
+        return [*parts, Table(title, ("change", unit, "speed-up"), rows) if rows else none]
+
+    def _conditions(self) -> str:
+        facts, options = self._facts, self._facts["options"]
+        conditions = [
+            f"{facts['bytes']:,} bytes",
+            options["decrypt"] and "decrypted",
+            options["mode"] and options["mode"].upper(),
+            options["key_bits"] and f"{options['key_bits']}-bit key",
+            options["interleave"] > 1 and f"{options['interleave']} blocks at a time",
+            options["setup"] and "with key set-up",
+            "cold start" if options["cold"] else "warm start",
+            options["style"] != "plain" and f"style {options['style']}",
+        ]
+        return (
+            f"{', '.join(filter(None, conditions))}: {self.cycles:,} cycles, {facts['instructions']:,}"
+            f" instructions, {facts['code_bytes']:,} bytes of code. The output matches the native cipher's."
+        )
+
+    def _bound(self, one: str) -> str:
+        block = self._facts["block"]
+        by = block["bound_by"].replace("path", "the critical path", 1).replace("issue", "the issue width")
+        overlap = " Successive blocks overlap, so the run beats the bound for one alone."
+        return (
+            f"A {one} takes {block['cycles']:,.1f} cycles. The lower bound is {block['lower_bound']:,g},"
+            f" set by {by}: {block['instructions']:,g} instructions, a critical path of"
+            f" {block['critical_path']:,} cycles, ILP {block['ilp']:.2f}."
+            + overlap
+            * (block["cycles"] < block["lower_bound"])
+        )
+
+    def _path(self, one: str) -> Table:
+        path, total = self._facts["path"], self._facts["block"]["critical_path"]
+        rows = [
+            (
+                p["cycles"],
+                f"{p['function']}:{p['line']}" if p["line"] else "",
+                _short(p["text"]) or "(no source)",
+            )
+            for p in path[:PATH_LINES]
+        ]
+        if rest := path[PATH_LINES:]:
+            rows.append((sum(p["cycles"] for p in rest), "", f"({len(rest)} more lines)"))
+        return Table(f"Critical path of one {one}: {total:,} cycles", ("cycles", "line", "source"), rows)
+
+
+def explain(
+    cipher: Any,
+    machine: Any,
+    *,
+    decrypt: bool = False,
+    key_bits: int | None = None,
+    mode: str | None = None,
+    session: int = SESSION_BYTES,
+    interleave: int = 1,
+    setup: bool = False,
+    cold: bool = False,
+    unroll: bool | int = False,
+    style: str | None = None,
+    effort: str = "list",
+    thorough: bool = False,
+) -> Explanation:
+    """Compile the cipher, run `session` bytes, check the output, and say where the cycles go.
+
+    The cipher and the machine are objects, names or files. The other options are those of `trace`,
+    `compile` and `run`. `thorough` measures every single change to the machine, and not only the
+    promising ones. Raises ValueError for bad input.
+
+    >>> explain("speck", "clapp").as_dict()["block"]["critical_path"]  # 3 a round, and a last XOR
+    82
+    """
+    options = dict(locals())
+    return Explanation(_facts(loading.cipher(cipher), models.machine(machine), options))
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    loading.add_arguments(parser)
+    add = parser.add_argument
+    add("--session", type=int, default=SESSION_BYTES, metavar="BYTES", help="default: %(default)s")
+    add("--cold", action="store_true", help="start with empty caches and predictors")
+    add("--thorough", action="store_true", help="measure every single change to the machine")
+    add("--json", action="store_true", help="print JSON")
+
+
+def main(args: argparse.Namespace) -> int:
+    machine = loading.machine(args)
+    facts = _facts(loading.cipher(args.cipher), machine, vars(args))
+    print(json.dumps(facts, indent=2) if args.json else Explanation(facts))
+    return 0

@@ -1,0 +1,56 @@
+"""One look for every figure, and SVG that is the same from run to run."""
+
+import io
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
+INK, FAINT, ACCENT = "#222222", "#dddddd", "#d55e00"
+VERDICT_COLOURS = {"match": "#009e73", "close": "#e69f00", "deviates": "#d55e00", "quoted": "#999999"}
+
+_STYLE: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "font.size": 9,
+    "grid.color": FAINT,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "reproduce",
+}
+
+
+class _Figure(Figure):
+    """Shows itself in a notebook without pyplot."""
+
+    def _repr_svg_(self) -> str:
+        return svg(self)
+
+
+def figure(width: float = 8, height: float = 4, rows: int = 1, columns: int = 1, **options: Any) -> Any:
+    """`(figure, axes)` as from `pyplot.subplots`, in inches. Sets matplotlib's defaults to our style."""
+    matplotlib.rcParams.update(_STYLE)
+    fig = _Figure(figsize=(width, height), layout="constrained")
+    return fig, fig.subplots(rows, columns, **options)
+
+
+def svg(fig: Figure) -> str:
+    """The figure with fixed element ids and no date."""
+    out = io.StringIO()
+    with matplotlib.rc_context(_STYLE):
+        fig.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
+    fig.set_layout_engine("none")  # laying it out again would shift it a little each time
+    return out.getvalue()
+
+
+def tint(colour: str, strength: float = 0.3) -> str:
+    """A colour mixed with white, to go behind text."""
+    red, green, blue = (1 - strength * (1 - part) for part in matplotlib.colors.to_rgb(colour))
+    return matplotlib.colors.to_hex((red, green, blue))

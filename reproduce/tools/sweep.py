@@ -1,0 +1,243 @@
+"""Ciphers by machines by parameters, as one tidy table."""
+
+import argparse
+import hashlib
+import math
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from functools import cache, lru_cache, partial
+from itertools import islice, product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from reproduce import models
+from reproduce.compiler.machine import Machine
+from reproduce.compiler.select.own_instructions import applications
+from reproduce.isa.instruction import Instruction
+from reproduce.models.files import nearest
+from reproduce.tools import loading
+from reproduce.tools.workload import SESSION_BYTES, Session, session_bytes
+from reproduce.tracing.jit import fingerprint
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_POINTS = 100_000
+OPTIONS = *loading.TRACE_OPTIONS, *loading.COMPILE_OPTIONS, "session", "cold"
+COUNTS = "bytes", "cycles", "executed", "code_bytes"
+RESULTS = "cycles_per_byte", *COUNTS, "never_applied", "error"
+
+Result = dict[str, Any]
+Job = Callable[[], Result]
+
+
+@lru_cache(maxsize=64)
+def _unpacked(parcel: bytes) -> Any:
+    import cloudpickle
+
+    return cloudpickle.loads(parcel)
+
+
+def _measure(settings: Mapping[str, Any], cipher: bytes, machine: bytes, instructions: bytes) -> Result:
+    """One point. Its parts come pickled by value, so that any executor can carry what a notebook defines."""
+    try:
+        changes = {key: value for key, value in settings.items() if key not in OPTIONS and value is not None}
+        size = session_bytes(SESSION_BYTES if settings.get("session") is None else settings["session"])
+        varied = models.machine(_unpacked(machine), instructions=_unpacked(instructions), **changes)
+        trace = loading.trace(_unpacked(cipher), settings)
+        session = Session(trace, size, settings.get("cold") or False)
+        run = session.run(program := loading.compiled(trace, varied, settings))
+    except Exception as error:
+        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+        return {"error": kind + " ".join(str(error).split())}
+    counts = dict(zip(COUNTS, (session.bytes, run.cycles, run.instructions, program.code_bytes)))
+    return counts | {"never_applied": " ".join(own.name for own, lines in applications(program) if not lines)}
+
+
+def _values(what: str, given: Any) -> list[Any]:
+    """One value or several, as a list."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    values = list(islice(given, MAX_POINTS + 1)) if several else [given]
+    if not values:
+        raise ValueError(f"{what} is empty; give at least one value")
+    values = [value.item() if isinstance(value, np.generic) else value for value in values]
+    return sorted(values, key=str) if isinstance(given, set | frozenset) else values
+
+
+def _labelled(kind: str, given: Any, load: Callable[[Any], Any]) -> dict[str, Any]:
+    """Ciphers or machines by their labels: a dictionary's keys, or else their names as given."""
+    if isinstance(given, Mapping):
+        return {str(label): load(item) for label, item in _values(kind, given.items())}
+    found = {}
+    for item in _values(kind, given):
+        loaded = load(item)
+        if (label := os.fspath(item) if isinstance(item, str | os.PathLike) else loaded.name) in found:
+            raise ValueError(f"two {kind} are named {label}; give a dictionary of labels to tell them apart")
+        found[label] = loaded
+    return found
+
+
+def _sets(given: Any) -> list[list[Instruction]]:
+    """A list of instructions is one value of their axis, and a list of such lists is several."""
+    items = [] if given in (None, [], ()) else _values("instructions", given)
+    flat = all(isinstance(item, Instruction) for item in items)
+    if not flat and not all(
+        isinstance(item, list | tuple) and all(isinstance(i, Instruction) for i in item) for item in items
+    ):
+        raise ValueError("instructions must be a list of instructions, or a list of such lists")
+    return [items] if flat else [list(item) for item in items]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+@cache
+def _package() -> str:
+    """Another compiler or model gives other cycles, so a point belongs to the package's source too."""
+    files = sorted(Path(models.__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def _source(algorithm: Any) -> str:
+    """Its functions, tables and sizes, but not where they stand: a notebook's cells move in each kernel."""
+    parts = [list(part.items()) if isinstance(part, dict) else part for part in vars(algorithm).values()]
+    return fingerprint(parts, placed=False)
+
+
+def _meanings(instructions: Iterable[Instruction]) -> list[object]:
+    return [(own.name, own.tree, own.unit, own.latency) for own in instructions]
+
+
+def _points(
+    ciphers: Any, machines: Any, parameters: Mapping[str, Any]
+) -> tuple[list[tuple[str, dict[str, Any]]], dict[str, Job]]:
+    """Each row's key and leading cells, and each key's job."""
+    from cloudpickle import dumps
+
+    algorithms = _labelled("ciphers", ciphers, loading.cipher)
+    bases: dict[str, Machine] = _labelled("machines", machines, models.machine)
+    valid = [*OPTIONS, "instructions", *(key for base in bases.values() for key in base.parameters)]
+    for key in parameters:
+        if key not in valid:
+            raise ValueError(nearest(key, valid))
+    sets = _sets(parameters.get("instructions"))
+    axes = {key: _values(key, given) for key, given in parameters.items() if key != "instructions"}
+    for key, values in axes.items():
+        if not all(isinstance(value, str | int | float | None) for value in values):
+            raise ValueError(f"each value of {key} must be a number, a word, True, False or None")
+    if math.prod(map(len, (algorithms, bases, sets, *axes.values()))) > MAX_POINTS:
+        raise ValueError(f"a sweep has at most {MAX_POINTS:,} points")
+
+    # Each part of a point is (its label, what its result depends on, its pickle).
+    parts = (
+        [(name, _source(a), dumps(a)) for name, a in algorithms.items()],
+        [
+            (name, _digest(m.family, sorted(m.parameters.items()), _meanings(m.instructions)), dumps(bare))
+            for name, m in bases.items()
+            for bare in [Machine(m.name, m.family, m.parameters, m.sources, m.instructions)]
+        ],
+        [
+            (" ".join(own.name for own in chosen), _digest(_meanings(chosen)), dumps(chosen))
+            for chosen in sets
+        ],
+    )
+    named = ("cipher", "machine", "instructions")[: 2 + ("instructions" in parameters)]
+    rows, jobs = [], dict[str, Job]()
+    for chosen, values in product(product(*parts), product(*axes.values())):
+        (labels, facts, parcels), settings = zip(*chosen), dict(zip(axes, values))
+        key = _digest(_package(), facts, sorted(settings.items()))
+        rows.append((key, dict(zip(named, labels)) | settings))
+        jobs[key] = partial(_measure, settings, *parcels)
+    return rows, jobs
+
+
+def _table(
+    ciphers: Any, machines: Any, parameters: Mapping[str, Any], out: Any, executor: Any, progress: bool
+) -> list[dict[str, Any]]:
+    from reproduce.tools import files, sweep_jobs
+
+    if executor is not None and not isinstance(executor, Executor):
+        raise ValueError("executor must be a concurrent.futures.Executor; for Dask, client.get_executor()")
+    if out is not None and not (isinstance(out, str | os.PathLike) and Path(out).suffix.lower() == ".csv"):
+        raise ValueError(f"out must name a .csv file, not {str(out)!r}")
+    rows, jobs = _points(ciphers, machines, parameters)
+    path = None if out is None else Path(out).expanduser()
+    results = sweep_jobs.run(jobs, executor, path and path.with_suffix(".points.jsonl"), progress)
+    table = [cells | dict.fromkeys(RESULTS) | _shown(results[key]) for key, cells in rows]
+    if path:
+        files.write({path: _csv(table)})
+    return table
+
+
+def _shown(result: Result) -> Result:
+    rate = {"cycles_per_byte": result["cycles"] / result["bytes"]} if "cycles" in result else {}
+    return {"never_applied": "", "error": ""} | result | rate
+
+
+def _csv(table: list[dict[str, Any]]) -> str:
+    from reproduce.tools import files
+
+    def inert(cell: Any) -> Any:
+        """An apostrophe keeps a spreadsheet from taking text for a formula."""
+        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
+
+    return files.to_csv(list(table[0]), (map(inert, row.values()) for row in table))
+
+
+def sweep(
+    ciphers: Any,
+    machines: Any,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+    **parameters: Any,
+) -> "pd.DataFrame":
+    """Compile, run and check every cipher on every machine with every combination of the parameters.
+
+    Ciphers and machines are objects, names or files: one, a list, or a dictionary by label. A parameter
+    is an option of `explain`, a machine's parameter or `instructions`, with one value or a list.
+    A point that fails is a row with its `error`. With `out`, the table goes to that CSV file too, and
+    finished points are kept beside it and not computed again. The default executor uses all cores.
+    """
+    import pandas as pd
+
+    table = pd.DataFrame(_table(ciphers, machines, parameters, out, executor, progress))
+    return table.astype(dict.fromkeys(COUNTS, "Int64") | {"cycles_per_byte": "float64"})
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("ciphers", metavar="CIPHERS", help=f"parted by commas; each is {loading.CIPHER_HELP}")
+    add("machines", metavar="MACHINES", help=f"parted by commas; each is {loading.MACHINE_HELP}")
+    add(
+        "parameters",
+        nargs="*",
+        metavar="KEY=V1,V2",
+        help=f"a machine's parameter, instructions (none or FILE.py), or one of {', '.join(OPTIONS)}",
+    )
+    add("--out", metavar="FILE.csv", help="write the table here, and keep finished points beside it")
+
+
+def _split(words: str) -> list[str]:
+    return [word.strip() for word in words.split(",") if word.strip()]
+
+
+def main(args: argparse.Namespace) -> int:
+    parameters = {}
+    for key, words in loading.assignments("a parameter", args.parameters).items():
+        if key == "instructions":
+            parameters[key] = [loading.instructions([] if w == "none" else [w]) for w in _split(words)]
+        else:
+            parameters[key] = [loading.value(word) for word in _split(words)]
+    table = _table(_split(args.ciphers), _split(args.machines), parameters, args.out, None, True)
+    if args.out is None:
+        sys.stdout.write(_csv(table))
+    failed = sum(bool(row["error"]) for row in table)
+    print(f"{len(table):,} points, {failed:,} failed.", file=sys.stderr)
+    return 0

@@ -1,0 +1,60 @@
+"""The data that `explain` and `sweep` time a program on."""
+
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+from reproduce.ciphers import checks
+from reproduce.compiler.program import Program, Run
+from reproduce.tracing import Host, Trace
+
+SESSION_BYTES = 1024
+MAX_SESSION_BYTES = 1 << 22
+PROBE_BYTES, PROBE_CALLS = 128, 64
+
+
+class _Enough(Exception):
+    pass
+
+
+class _Brief:
+    """A host that stops a driver after its first calls. A signature makes thousands, much alike."""
+
+    def __init__(self, host: Host) -> None:
+        self.host, self.array, self.branch, self.calls = host, host.array, host.branch, count()
+
+    def call(self, routine: str, *arrays: Any) -> None:
+        if next(self.calls) == PROBE_CALLS:
+            raise _Enough
+        self.host.call(routine, *arrays)
+
+
+class Session:
+    """Seeded inputs for a trace, and the output that the native cipher gives for them."""
+
+    def __init__(self, trace: Trace, size: int, cold: bool) -> None:
+        self.trace, self.cold = trace, checks.choice("cold", cold, (False, True))
+        self.inputs = trace.sample(size)
+        self.bytes = len(self.inputs["data"])
+
+    def run(self, program: Program) -> Run:
+        """The program's run, unless its output is wrong."""
+        return program.run(cold=self.cold, **self.inputs)
+
+    def probe(self, program: Program) -> int:
+        """The cycles of a short run. A set-up or a cold start would weigh too much in the shortest."""
+        most = 32 * PROBE_BYTES if self.cold or len(self.trace.routines) > 1 else PROBE_BYTES
+
+        def driver(host: Host, **inputs: Any) -> None:
+            with suppress(_Enough):
+                self.trace.driver(_Brief(host), **inputs)
+
+        return program.simulate(driver, self.trace.sample(min(most, self.bytes)), self.cold).cycles
+
+
+def session_bytes(size: Any) -> int:
+    """The length of a session, if it is a valid one."""
+    size = size.item() if hasattr(size, "item") else size
+    if type(size) is not int or not 1 <= size <= MAX_SESSION_BYTES:
+        raise ValueError(f"session must be 1 to {MAX_SESSION_BYTES} bytes, not {size!r}")
+    return size

@@ -1,0 +1,58 @@
+"""Serpent's circuits compute the S-boxes, are no larger than the designers', and come from the search."""
+
+import ast
+import inspect
+import json
+from pathlib import Path
+
+import pytest
+
+from reproduce.ciphers import serpent_circuits, serpent_search
+
+CONSTANTS = Path(__file__).parents[3] / "shared" / "vectors" / "constants.json"
+
+# (gates, depth) of the circuits in the AES submission.
+FORWARD = [(18, 7), (18, 10), (16, 11), (18, 8), (19, 7), (17, 8), (19, 8), (19, 10)]
+INVERSE = [(19, 8), (18, 7), (18, 8), (17, 6), (17, 7), (17, 9), (19, 8), (18, 9)]
+SUBMISSION = {f"s{i}": size for i, size in enumerate(FORWARD)}
+SUBMISSION |= {f"inverse_s{i}": size for i, size in enumerate(INVERSE)}
+
+
+def substitute(name, index):
+    bits = getattr(serpent_circuits, name)(*(index >> q & 1 for q in range(4)))
+    return sum((bit & 1) << q for q, bit in enumerate(bits))
+
+
+@pytest.mark.parametrize("box", range(8))
+def test_circuits_compute_the_sbox_and_its_inverse(box):
+    table = serpent_search.SBOXES[box]
+    assert tuple(substitute(f"s{box}", index) for index in range(16)) == table
+    assert [substitute(f"inverse_s{box}", value) for value in table] == list(range(16))
+
+
+@pytest.mark.skipif(not CONSTANTS.exists(), reason="needs the reference constants")
+def test_tables_are_the_specifications():
+    assert list(map(list, serpent_search.SBOXES)) == json.loads(CONSTANTS.read_text())["serpent"]["sboxes"]
+
+
+@pytest.mark.parametrize("name", SUBMISSION)
+def test_no_larger_or_deeper_than_the_submission(name):
+    (function,) = ast.parse(inspect.getsource(getattr(serpent_circuits, name))).body
+    _, *gates, _ = function.body
+    depths = {f"x{q}": 0 for q in range(4)}
+    for gate in gates:
+        match gate.value:
+            case ast.BinOp(ast.Name(a), ast.BitAnd() | ast.BitOr() | ast.BitXor(), ast.Name(b)):
+                depths[gate.targets[0].id] = 1 + max(depths[a], depths[b])
+            case ast.UnaryOp(ast.Invert(), ast.Name(a)):
+                depths[gate.targets[0].id] = 1 + depths[a]
+            case _:
+                pytest.fail(f"not one gate: {ast.unparse(gate)}")
+    depth = max(depths.values())
+    assert len(gates) <= SUBMISSION[name][0]
+    assert depth <= SUBMISSION[name][1]
+    assert ast.get_docstring(function) == f"{len(gates)} gates, depth {depth}."
+
+
+def test_the_search_finds_the_stored_circuit():
+    assert serpent_search.search("inverse_s3") == inspect.getsource(serpent_circuits.inverse_s3)

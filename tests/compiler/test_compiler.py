@@ -1,0 +1,167 @@
+"""Random programs on every machine, and the contract of `compile` and `run`."""
+
+import math
+import operator
+import random
+from dataclasses import replace
+from functools import reduce
+
+import programs
+import pytest
+
+import reproduce
+from reproduce.compiler.allocate import allocation
+from reproduce.compiler.select import covering
+from reproduce.models import MACHINES
+from reproduce.tracing.routine import size
+
+TARGETS = [(name, style) for name in MACHINES for style in reproduce.machine(name).styles]
+
+
+def random_case(seed):
+    """A trace and options. Many variables make it spill; it is small enough to unroll quickly."""
+    draw = random.Random(seed)
+    while True:
+        shape = {"statements": draw.choice([3, 6, 10]), "depth": draw.choice([0, 1, 2, 3])}
+        shape |= {"variables": draw.choice([4, 6, 12, 20]), "memory": draw.random() < 0.6}
+        mode = draw.choice(["ecb", "cbc", "ctr"])
+        cipher = programs.random_cipher(draw.getrandbits(32), **shape)
+        trace = cipher.trace(mode=mode, interleave=1 if mode == "cbc" else draw.choice([1, 1, 2]))
+        if size(trace.routines[trace.main].body) * trace.interleave < 250:
+            break
+    options = {name: draw.random() < 0.25 for name in ("regroup", "per_call", "state_in_memory")}
+    return trace, options | {"unroll": draw.choice([False, False, 2, True]), "seed": draw.choice([0, 5])}
+
+
+def check(program):
+    trace = program.trace
+    inputs = trace.sample(3 * trace.block_bytes)
+    assert program.run(**inputs).output == trace.native(**inputs)
+    group = program.run(**trace.sample(trace.interleave * trace.block_bytes))
+    assert group.cycles == sum(group.causes.values())
+    assert program.critical_path <= program.lower_bound * trace.interleave <= group.cycles
+    assert program.lower_bound <= program.list_cycles
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("name, style", TARGETS)
+def test_random_code_is_right_and_no_faster_than_its_bound(name, style, seed, monkeypatch):
+    programs.use_twin(monkeypatch)
+    trace, options = random_case(f"{name} {style} {seed}")
+    check(reproduce.machine(name).compile(trace, style=style, **options))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_code_fits_eight_registers(seed, monkeypatch):
+    programs.use_twin(monkeypatch)
+    trace, options = random_case(seed)
+    check(reproduce.machine("clapp", registers=8, issue_width=2).compile(trace, **options))
+
+
+@pytest.mark.parametrize("name", MACHINES)
+def test_the_search_is_right_repeatable_and_never_slower(name):
+    machine, trace = reproduce.machine(name), reproduce.cipher("speck").trace(mode="cbc")
+    plain, best, again = (machine.compile(trace, effort=effort) for effort in ("list", "best", "best"))
+    check(best)
+    inputs = trace.sample(24 * trace.block_bytes)
+    assert best.run(**inputs).cycles <= plain.run(**inputs).cycles
+    assert list(map(str, best.code.lines)) == list(map(str, again.code.lines))
+
+
+@pytest.mark.parametrize("name", ["rc6", "mars", "idea"])
+def test_code_does_not_depend_on_how_python_rounds_a_sum(name, monkeypatch):
+    def code(add_up):
+        monkeypatch.setattr(covering, "sum", add_up, raising=False)
+        trace = replace(reproduce.cipher(name).trace(decrypt=True))  # a copy shares no selection
+        return list(map(str, reproduce.machine("c6201").compile(trace).code.lines))
+
+    # Up to 3.11 Python adds from left to right; from 3.12 on it compensates, nearly as fsum does.
+    assert code(lambda costs: reduce(operator.add, costs, 0)) == code(math.fsum)
+
+
+@pytest.mark.parametrize("name, short_of_registers", [("rijndael", True), ("speck", False)])
+def test_wider_margins_are_tried_only_where_they_can_help(name, short_of_registers, monkeypatch):
+    machine, trace, tried = reproduce.machine("c6201"), reproduce.cipher(name).trace(), []
+    with_margin = allocation._with_margin
+    monkeypatch.setattr(allocation, "_with_margin", lambda *args: tried.append(args) or with_margin(*args))
+    cycles = machine.compile(trace).list_cycles
+    assert (len(tried) > 1) == short_of_registers
+    monkeypatch.setattr(allocation, "WORTH", -1)  # always
+    assert machine.compile(trace).list_cycles == cycles
+    monkeypatch.setattr(allocation, "WORTH", math.inf)  # never
+    assert (machine.compile(trace).list_cycles > cycles) == short_of_registers
+
+
+def test_the_bound_of_the_best_program_covers_every_idiom():
+    machine, trace = reproduce.machine("c64x"), reproduce.cipher("rc6").trace()
+    # A round's path: 2x + 1, multiply (2), add, shift, add, rotate (2), xor, rotate (2), add.
+    # x + 2 low^2 + (low high << 18) needs no 2x + 1 and one add less.
+    assert machine.compile(trace).critical_path // 20 == 12
+    assert machine.compile(trace, effort="best").lower_bound // 20 == 10
+
+
+def test_clapp_s_paths_as_worked_out():
+    # RC6: whitening, then a round is 2x + 1 (2), multiply (3), rotate, xor, rotate, add.
+    # Twofish: whitening at both ends, and extract, load (3), two XORs, two adds, xor, rotate.
+    clapp = reproduce.machine("clapp")
+    assert clapp.compile(reproduce.cipher("rc6").trace()).critical_path == 1 + 20 * 9
+    assert clapp.compile(reproduce.cipher("twofish").trace()).critical_path == 2 + 16 * 10
+
+
+def test_the_graph_does_not_depend_on_unrolling():
+    machine, trace = reproduce.machine("c6201"), reproduce.cipher("twofish").trace()
+    rolled, flat = machine.compile(trace), machine.compile(trace, unroll=True)
+    assert (rolled.critical_path, rolled.lower_bound) == (flat.critical_path, flat.lower_bound)
+    assert rolled.ilp == len(rolled.graph()) / rolled.critical_path
+    assert flat.code_bytes > 3 * rolled.code_bytes
+
+
+@pytest.mark.parametrize("blocks", [0, 1, 2, 3, 4, 7])
+def test_interleaved_code_takes_any_number_of_blocks(blocks):
+    rc6 = reproduce.cipher("rc6")
+    program = reproduce.machine("c64x").compile(rc6.trace(mode="cbc", decrypt=True, interleave=3))
+    key, iv, data = bytes(range(16)), bytes(range(16, 32)), random.Random(0).randbytes(16 * blocks)
+    assert program.run(key=key, iv=iv, data=rc6.encrypt(key, data, mode="cbc", iv=iv)).output == data
+
+
+def test_set_up_is_timed_only_when_asked():
+    machine, rc6 = reproduce.machine("c6201"), reproduce.cipher("rc6")
+    inputs = rc6.trace().sample(16)
+    without, with_it = (machine.compile(rc6.trace(setup=setup)).run(**inputs) for setup in (False, True))
+    assert with_it.output == without.output
+    assert with_it.cycles == with_it.by_routine["setup"] + with_it.by_routine["blocks"]
+    assert with_it.by_routine["blocks"] == without.cycles
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        ({"unroll": 0}, "unroll must be"),
+        ({"unroll": -2}, "unroll must be"),
+        ({"unroll": "yes"}, "unroll must be"),
+        ({"unroll": 10**9}, "unroll must be"),
+        ({"effort": "most"}, "list, best"),
+        ({"style": "exten"}, "choose from plain"),
+        ({"seed": -1}, "seed must be"),
+    ],
+)
+def test_bad_options_name_the_choices(options, words):
+    with pytest.raises(ValueError, match=words):
+        reproduce.machine("c6201").compile(reproduce.cipher("rc6").trace(), **options)
+
+
+def test_a_cipher_is_not_a_trace():
+    with pytest.raises(ValueError, match=r"cipher\.trace\(\)"):
+        reproduce.machine("c6201").compile(reproduce.cipher("rc6"))
+
+
+@pytest.mark.parametrize("name", ["rijndael", "twofish"])  # constant tables, and tables in the key schedule
+def test_look_ups_in_different_ram_blocks_do_not_conflict(name):
+    trace = reproduce.cipher(name).trace()
+    plain = reproduce.machine("c6201").compile(trace)
+    split = plain.with_options(replace(plain.options, straddle=True))
+    assert split.routines["blocks"].boundary[1] in (0, 2048)  # the third of four 1 KB tables
+    inputs = trace.sample(64 * trace.block_bytes)
+    stalls = [program.run(**inputs).causes.get("bank conflict", 0) for program in (plain, split)]
+    assert stalls[1] < stalls[0] / 4
+    assert split.run(**inputs).output == trace.native(**inputs)

@@ -1,0 +1,94 @@
+"""Machines share the instructions selected for a trace. That must never show in a program."""
+
+import gc
+import weakref
+from dataclasses import replace
+
+import programs
+import pytest
+
+import reproduce
+from reproduce.compiler import passes
+from reproduce.compiler.target import Options
+from reproduce.tools.changes import candidates
+
+FAMILIES = "clapp", "c64x", "sa1110", "blackfin", "4w"
+SQUARES = reproduce.table(n * n for n in range(16))
+
+
+def code(program):
+    return [(str(line), line.resources) for line in program.code.lines], program.lower_bound
+
+
+def variations(machine):
+    """Each parameter at both ends of its range, and as `explain` moves it."""
+    yield from candidates(machine)
+    for key, valid in machine.family.architecture.schema.items():
+        for value in valid[0], valid[-1]:
+            if not machine.family.architecture.fault({**machine.parameters, key: value}):
+                yield key, reproduce.machine(machine, **{key: value})
+
+
+@pytest.mark.parametrize("regroup", [False, True])
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_changed_machine_selects_as_if_it_came_first(name, regroup, monkeypatch):
+    programs.use_twin(monkeypatch)
+    monkeypatch.setattr(passes, "MAX_SELECTED", 1000)
+    trace = programs.random_cipher(3, statements=10, depth=2, variables=6, memory=True).trace(mode="cbc")
+
+    def selected(trace, machine):
+        return passes.select(trace, trace.main, machine.target(), Options(reassociate=regroup), looped=True)
+
+    base = reproduce.machine(name)
+    first, shared = selected(trace, base), 0
+    for key, machine in variations(base):
+        function = selected(trace, machine)
+        assert function.outline() == selected(replace(trace), machine).outline(), key
+        shared += function is first
+    assert shared
+
+
+def test_chains_are_regrouped_anew_for_another_load_latency():
+    def encrypt(K, block):
+        (x,) = block
+        return (SQUARES[x & 15] ^ (x + 1 << 2) * x ^ x,)
+
+    trace = reproduce.BlockCipher("toy", encrypt, block_bits=32, key_bits=32).trace()
+    paths = [reproduce.machine("clapp", load_latency=n).compile(trace).critical_path for n in (1, 20)]
+    # The later term needs one XOR: add, shift and multiply (3), or mask and load.
+    assert paths == [1 + 1 + 3 + 1, 1 + 20 + 1]
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_one_compilation_leaves_nothing_behind_for_the_next(name):
+    machine, trace = reproduce.machine(name), reproduce.cipher("blowfish").trace(mode="cbc")
+    choices = [
+        {"state_in_memory": True},
+        {"unroll": True},
+        {"unroll": 1},
+        {"per_call": True},
+        {"seed": 1},
+        {},
+    ]
+    for options in choices + [{"style": style} for style in machine.styles]:
+        assert code(machine.compile(trace, **options)) == code(machine.compile(replace(trace), **options))
+
+
+def test_machines_with_different_instructions_of_your_own_do_not_share():
+    trace = reproduce.cipher("sm4").trace()
+    for name in "xor3", "triple":
+        own = reproduce.instruction(lambda a, b, c: a ^ b ^ c, name=name)
+        program = reproduce.machine("4w", instructions=[own]).compile(trace)
+        assert {line.instruction.name for line in program.code.lines} & {"xor3", "triple"} == {name}
+
+
+def test_selections_are_few_and_go_with_their_trace():
+    trace = reproduce.cipher("speck").trace()
+    for latency in range(1, passes.MAX_SELECTED + 5):
+        machine = reproduce.machine("4w", multiply_latency=latency)
+        kept = weakref.ref(machine.compile(trace).selected(trace.main))
+        assert len(passes._SELECTED[trace]) <= passes.MAX_SELECTED
+    assert kept() is not None
+    del trace
+    gc.collect()
+    assert kept() is None

@@ -1,0 +1,128 @@
+"""Wollinger's conventions, arithmetic and claims. The printed numbers serve as worked examples."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import reproduce
+from reproduce.ciphers.serpent_search import GATE_LIMITS
+from reproduce.compiler.program import Program
+from reproduce.papers.wollinger import cells, deep_search, measure, variants
+from reproduce.papers.wollinger.cells import compiled, timed
+from reproduce.papers.wollinger.claims import claims
+from reproduce.papers.wollinger.rows import critical_path, of_programs, rom, with_derived
+from reproduce.report import published
+from reproduce.report.comparison import quoted
+from reproduce.report.exhibits import wollinger
+
+ROWS = {key: row for key, row in published.values().items() if row.paper == "wollinger"}
+PRINTED = {key: row.published for key, row in ROWS.items()}
+CELLS = {cell.id.removeprefix("wollinger.").removesuffix(".cycles"): cell for cell in cells()}
+
+
+def test_the_cells_are_the_cycle_counts_of_tables_1_and_3_with_the_papers_groups():
+    wanted = [k for k, row in ROWS.items() if row.exhibit in ("Table 1", "Table 3") and row.role == "predict"]
+    assert [cell.id for cell in cells()] == wanted
+    assert [key for key, cell in CELLS.items() if cell.blocks == 3] == [
+        "t1.rc6.enc.multi",
+        "t3.rc6.enc.multi",
+    ]
+    assert all((cell.blocks == 1) == key.endswith("single") for key, cell in CELLS.items())
+    assert all(cell.decrypt == (".dec." in key) for key, cell in CELLS.items())
+
+
+def test_the_printed_cycles_give_the_printed_rates_ratios_and_means():
+    derived = with_derived({cell.id: PRINTED[cell.id] for cell in cells()}, quoted("wollinger"))
+    assert derived.keys() - {cell.id for cell in cells()} == {k for k in ROWS if ROWS[k].role == "derive"}
+    off = {k for k in derived if abs(derived[k] - PRINTED[k]) > (0.051 if k.endswith("ratio") else 0.1)}
+    assert off == {"wollinger.mean.mars.multi", *(key for key in ROWS if ".draft." in key)}  # the errata
+
+
+def test_a_mean_needs_both_directions():
+    derived = with_derived({"wollinger.t1.mars.enc.single.cycles": 256}, {})
+    assert derived == {"wollinger.t1.mars.enc.single.cycles": 256, "wollinger.t1.mars.enc.single.rate": 100}
+
+
+def test_every_claim_holds_for_the_printed_numbers():
+    assert [key for key, claim in claims(PRINTED).items() if not claim.holds] == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "row", "holds", "fails"),
+    [
+        ("rank.multi", "mean.rc6.multi", 148, 149),  # Twofish has 144
+        ("rank.single", "mean.twofish.single", 93, 94),  # RC6 has 89.4
+        ("rank.path", "path.serpent.enc", 428, 427),  # MARS has 214
+        ("rank.path", "path.serpent.dec", 215, 214),
+        ("rank.path", "path.rijndael", 160, 161),
+        ("beats-pentium", "t1.rc6.dec.ratio", 1.01, 1),
+        ("single-vs-pentium", "t1.serpent.dec.single.rate", 29.5, 29.7),  # the Pentium Pro has 28.2
+        ("single-vs-pentium", "t1.serpent.enc.single.rate", 26.9, 26.8),
+        ("rijndael-no-gain", "t1.rijndael.dec.multi.rate", 99.9, 100),  # one block has 95.2
+        ("others-gain", "t1.mars.dec.multi.rate", 73.7, 73.5),  # one block has 64
+        ("c64x-faster", "t3.rc6.dec.single.cycles", 280, 281),
+        ("program-size", "t2.twofish.enc.single.program", 580, 572),
+        ("program-size", "t2.mars.dec.multi.program", 6012, 6020),
+    ],
+)
+def test_each_claim_fails_just_past_its_threshold(claim, row, holds, fails):
+    verdicts = [claims(PRINTED | {f"wollinger.{row}": x})[f"wollinger.{claim}"].holds for x in (holds, fails)]
+    assert verdicts == [True, False]
+
+
+def test_a_multi_block_cell_has_the_faster_count_and_the_interleaved_size():
+    cell = CELLS["t1.rc6.dec.multi"]
+    fast, slow = compiled(cell), compiled(cell.single)
+    assert measure(cell) is fast and fast.cycles < slow.cycles
+    rows = of_programs({cell: slow, cell.single: fast})  # as if interleaving did harm
+    assert rows[cell.id] == fast.cycles
+    assert rows["wollinger.t2.rc6.dec.multi.program"] == slow.program.code_bytes != fast.program.code_bytes
+
+
+def test_a_wrong_ciphertext_is_never_timed():
+    program = compiled(CELLS["t1.rc6.enc.single"]).program
+    trace = replace(program.trace, native=CELLS["t1.rc6.dec.single"].trace.native)
+    with pytest.raises(RuntimeError, match="native cipher"):
+        timed(Program(trace, program.machine, program.target, program.options))
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("rc6", 0), ("twofish", 0), ("mars", 512 * 4), ("rijndael", 8 * 1024 + 256)]
+)
+def test_rom_counts_each_constant_table_once(name, size):
+    assert rom(CELLS[f"t1.{name}.{way}.single"].trace for way in ("enc", "dec")) == size
+
+
+def test_rc6s_critical_path_is_as_worked_out():
+    # Whitening; then in each round 2x, + 1, the product, a rotation, XOR, a rotation and the key.
+    assert critical_path(CELLS["t1.rc6.enc.single"].trace) == 1 + 20 * (1 + 1 + 3 + 1 + 1 + 1 + 1)
+
+
+@settings(max_examples=10, deadline=None, derandomize=True)
+@given(st.binary(min_size=16, max_size=16), st.binary(min_size=32, max_size=32))
+@pytest.mark.parametrize("variant", [variants.DEEP_SERPENT, variants.EIGHT_TABLE_RIJNDAEL], ids=repr)
+def test_a_variant_computes_what_the_standard_cipher_does(variant, key, data):
+    standard = reproduce.cipher(variant.name)
+    assert variant.encrypt(key, data) == standard.encrypt(key, data)
+    assert variant.decrypt(key, data) == standard.decrypt(key, data)
+
+
+def test_the_deep_circuits_are_the_searchs_and_no_larger_than_the_submissions():
+    gates = [len(circuit.split()) - 1 for circuit in variants.DEEP_CIRCUITS]
+    assert all(count <= limit for count, limit in zip(gates, GATE_LIMITS, strict=True))
+    for box in 1, 4, 8, 14:  # the quickest to find
+        assert deep_search.search(box) == variants.DEEP_CIRCUITS[box]
+
+
+def test_the_drawn_round_is_one_round():
+    operations = [name for _, name in wollinger.round_graph().nodes(data="op")]
+    assert (operations.count("ldw"), operations.count("xor")) == (2, 2)
+    assert sum(str(name).startswith("mpy") for name in operations) == 6
+
+
+def test_the_drawn_schedule_gives_each_block_its_own_instructions():
+    _, slots = wollinger.round_schedule("ctr", 2)
+    assert sorted(group for _, _, name, group in slots if name == "xor") == ["block 1"] * 2 + ["block 2"] * 2
+    assert len({(cycle, unit) for cycle, unit, _, _ in slots}) == len(slots)

@@ -1,0 +1,273 @@
+"""The comparison, its files and its pictures, on made-up results with deviations worked on paper."""
+
+import math
+import pickle
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reproduce import report
+from reproduce.papers.results import Claim, Results
+from reproduce.report import comparison, published, scorecard, tables
+from reproduce.report.evidence import Row, cause, shares
+from reproduce.report.style import mark
+from reproduce.tools import diagrams, files, style
+
+V1, V1T, PROPOSED = "atasu.t3.v1.enc", "atasu.t3.v1t.enc", "atasu.t3.proposed.enc"  # 1020, 1033, 943
+
+
+def row(theirs, ours, relation="=", unit="cycles", **fields):
+    return replace(Row("p.x", "p", "Table 1", relation, theirs, unit, "predict", True, "", ours), **fields)
+
+
+def echo(name, changed=(), **fields):
+    """Results that repeat the published numbers, but for those changed."""
+    values = {k: r.published for k, r in published.values().items() if r.paper == name and r.role != "quote"}
+    claims = {k: Claim(True, "made up") for k, c in published.claims().items() if c["paper"] == name}
+    return Results(values | dict(changed), claims, **fields)
+
+
+def texts(figure):
+    return [element.text for element in ElementTree.fromstring(style.svg(figure)).findall(".//{*}text")]
+
+
+def test_every_published_value_claim_and_erratum_is_there():
+    rows, claims = published.values().values(), published.claims().values()
+    assert (len(rows), len(claims)) == (251, 40)
+    assert {r.paper for r in rows} == {c["paper"] for c in claims} == set(report.PAPERS)
+    assert {r.relation for r in rows} == {"=", "~", "<=", ">="}
+    assert {r.role for r in rows} == {"predict", "derive", "quote"}
+    for name in report.PAPERS:
+        errata = published.errata(name)
+        assert errata
+        assert all(list(e) == ["place", "problem", "reading"] and all(e.values()) for e in errata)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "relation", "unit", "deviation", "verdict"),
+    [
+        (200, 210, "=", "cycles", 5, "match"),
+        (200, 189, "=", "cycles", -5.5, "close"),
+        (200, 170, "=", "cycles", -15, "close"),
+        (200, 231, "=", "cycles", 15.5, "deviates"),
+        (1, 1.05, "=", "ratio", 5, "match"),  # 1.05 - 1 is a little over 0.05 in binary
+        (50, 55, "~", "percent", 10, "match"),
+        (50, 35, "~", "percent", -30, "close"),
+        (50, 66, "~", "percent", 32, "deviates"),
+        (60, 68, "=", "percent change", 5, "match"),  # 1.68 / 1.60
+        (100, -10, "=", "percent change", -55, "deviates"),  # 0.9 / 2
+        (500, 100, "<=", "cycles", 0, "match"),
+        (500, 550, "<=", "cycles", 10, "close"),
+        (10, 32, "<=", "percent change", 20, "deviates"),  # 1.32 / 1.10
+        (3, 30, ">=", "ratio", 0, "match"),
+        (3, 1.5, ">=", "ratio", -50, "deviates"),
+        (0, 0, "=", "bytes", 0, "match"),
+        (0, 1, "=", "bytes", math.inf, "deviates"),
+        (95, None, "=", "Mbit/s", None, "quoted"),
+    ],
+)
+def test_deviation_and_verdict(theirs, ours, relation, unit, deviation, verdict):
+    compared = row(theirs, ours, relation, unit)
+    assert (compared.deviation, compared.verdict) == (deviation, verdict)
+
+
+def test_experiments_are_ranked_by_the_share_of_the_gap_they_close():
+    after = {"worse": 250, "most": 120, "overshoots": 40, "also most": 80}
+    experiments = {name: {"p.x": value} for name, value in after.items()} | {"elsewhere": {"p.y": 100}}
+    ranked = list(shares(row(100, 200), experiments).items())
+    assert ranked == [("also most", 0.8), ("most", 0.8), ("overshoots", 0.4), ("worse", -0.5)]
+    assert shares(row(100, 200, "<="), experiments)["overshoots"] == 1  # it keeps the bound
+
+
+@pytest.mark.parametrize(
+    ("ours", "after", "expected"),
+    [
+        (104, {"p.x": 100}, ""),
+        (200, {"p.x": 150}, "unrolling closes 50% of the gap"),
+        (200, {"p.x": 150.1}, "unexplained: at best, unrolling closes 49% of the gap"),
+        (110, {"p.x": 110}, "unexplained: no experiment narrows the gap (1 tried)"),
+        (110, {}, "unexplained: no experiment reaches this row"),
+    ],
+)
+def test_cause(ours, after, expected):
+    assert cause(row(100, ours), {"unrolling": after}) == expected
+
+
+def test_a_paper_is_compared_row_by_row():
+    results = echo(
+        "atasu", {V1: np.int64(1224)}, experiments={"loops": {V1: 1071}}, fitted={V1T: "miss cost"}
+    )
+    paper = pickle.loads(pickle.dumps(comparison.compare("atasu", results)))
+    lines = files.to_csv([], [comparison.row_record(paper[key]).values() for key in ("t3.v1.enc", V1T)])
+    assert lines.split("\n")[1:3] == [
+        f"{V1},atasu,Table 3,=,1020,1224,cycles/block,20.00,predict,deviates,,loops closes 75% of the gap",
+        f"{V1T},atasu,Table 3,=,1033,1033,cycles/block,0.00,predict,match,miss cost,",
+    ]
+
+
+def test_only_quoted_numbers_are_handed_to_a_paper():
+    assert comparison.quoted("atasu") == {}
+    assert sorted(comparison.quoted("burke").values()) == [11, 15, 48]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"values": {}}, "gives no value for: atasu.t2.sbox, .* and 65 more"),
+        ({"claims": {}}, "does not judge the claims: atasu.proposed-fastest"),
+        ({"claims": echo("atasu").claims | {"atasu.new": Claim(True, "")}}, "unknown claims: atasu.new"),
+        ({"values": echo("atasu").values | {"atasu.t9": 1}}, "unknown or quoted rows: atasu.t9"),
+        ({"values": echo("atasu").values | {V1: math.nan}}, f"no finite number for: {V1}"),
+        ({"experiments": {"loops": {"atasu.t9": 1}}}, "experiment 'loops' gives unknown"),
+        ({"fitted": {"atasu.t9": "miss cost"}}, "as fitted: atasu.t9"),
+    ],
+)
+def test_incomplete_or_unknown_results_are_refused(change, message):
+    with pytest.raises(ValueError, match=message):
+        comparison.compare("atasu", replace(echo("atasu"), **change))
+
+
+def test_unknown_names_are_refused_with_the_choices():
+    with pytest.raises(ValueError, match="unknown paper 'clapp'; choose from wollinger, burke"):
+        report.paper("clapp")
+    with pytest.raises(ValueError, match="unknown study 'x'; choose from best, dataflow"):
+        report.study("x")
+
+
+def test_the_median_is_over_unfitted_headline_rows():
+    rows = [row(100, 80), row(100, 102), row(100, 110), row(100, 130)]
+    rows += [row(100, 100, fitted="miss cost"), row(100, 100, headline=False)]
+    assert scorecard.median_deviation(rows) == 15  # of 2, 10, 20 and 30
+    assert scorecard.median_deviation(rows[4:]) is None
+
+
+def test_scorecard():
+    atasu = echo("atasu", {V1: 1224, V1T: 1100}, experiments={"loops": {V1: 1071}}, fitted={PROPOSED: "cost"})
+    atasu.claims["atasu.memory-order"] = Claim(False, "made up")
+    papers = [comparison.compare("atasu", atasu), comparison.compare("burke", echo("burke"))]
+    rows = [r for paper in papers for r in paper.rows.values()]
+    claims = [c for paper in papers for c in paper.claims.values()]
+    assert scorecard.markdown(rows, claims).splitlines()[2:] == [
+        "| atasu | 0.0% | 70 | 68 | 1 | 1 | 0 | 1 | 1 | 8 of 9 |",
+        "| burke | 0.0% | 33 | 30 | 0 | 0 | 3 | 0 | 0 | 16 of 16 |",
+        "| all | 0.0% | 103 | 98 | 1 | 1 | 3 | 1 | 1 | 24 of 25 |",
+    ]
+    axes = scorecard.picture(rows).axes
+    points, ratios = axes[0].lines[1:], axes[2].lines[1:]  # the first line of each marks equality
+    assert len(points) == sum(r.role == "predict" for r in papers[0].rows.values())
+    assert [[1020, 1224]] in [point.get_xydata().tolist() for point in points]
+    assert [[1020, 1.2]] in [point.get_xydata().tolist() for point in ratios]
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (95.0, "95"),
+        (0.1 + 0.2, "0.3"),
+        (200 * 128 / 184, "139.13"),
+        (59500000000.0, "59500000000"),
+        (45412345.4, "45412345"),
+        (99999.99, "100000"),
+        (0.00001234567, "0.0000123457"),
+        (-0.0, "0"),
+        (np.float32(0.5), "0.5"),
+        (np.int64(7), "7"),
+        (math.nan, ""),
+        (None, ""),
+        (True, "true"),
+        (np.False_, "false"),
+    ],
+)
+def test_number_format(value, expected):
+    assert files.text(value) == expected
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.floats(-1e12, 1e12))
+def test_numbers_survive_being_read_back(value):
+    written = files.number(value)
+    assert float(written) == pytest.approx(value, rel=1e-5)
+    assert files.number(float(written)) == written
+
+
+def test_a_table_in_the_papers_layout():
+    paper = comparison.compare("atasu", echo("atasu", {V1: 1224}, fitted={V1T: "cost"}))
+    table = tables.grid(paper, [{"version": "<V1>", "enc": V1}, {"version": "V1T", "enc": V1T, "note": 2}])
+    assert tables.csv(table).splitlines() == [
+        "version,enc,note",
+        "<V1>,1020 -> 1224 (+20.0%),",
+        'V1T,"1033 -> 1033 (+0.0%, fitted)",2',
+    ]
+    page = tables.html(table)
+    assert "&lt;V1&gt;" in page and "<V1>" not in page and "1020 → <b>1224</b>" in page
+    with pytest.raises(KeyError):
+        tables.grid(paper, [{"enc": "atasu.t3.v9.enc"}])
+
+
+def test_causes_show_each_experiments_share():
+    experiments = {"loops": {V1: 1071, PROPOSED: 900}, "latency": {V1: 1275, V1T: 1090}}
+    paper = comparison.compare("atasu", echo("atasu", {V1: 1224, V1T: 1100}, experiments=experiments))
+    assert tables.csv(tables.causes(paper, "t3.")).splitlines() == [
+        "id,value,loops,latency,explained",
+        f"{V1},1020 -> 1224 (+20.0%),1071 (75%),1275 (-25%),true",
+        f"{V1T},1033 -> 1100 (+6.5%),,1090 (14%),false",
+    ]
+    assert len(tables.rows(paper, "t3.")) == 6 and len(tables.claims(paper)) == 9
+    with pytest.raises(ValueError, match="no row's id begins with 'atasu.t9'"):
+        tables.rows(paper, "t9")
+
+
+def test_a_meaningful_index_is_written_and_a_line_count_is_not():
+    frame = pd.DataFrame({"cipher": ["b", "a"], "mode": ["ecb", "cbc"], "cycles": [2, 1]})
+    assert tables.csv(frame.sort_values("cycles")) == "cipher,mode,cycles\na,cbc,1\nb,ecb,2\n"
+    assert (
+        tables.csv(frame.pivot(index="cipher", columns="mode"))
+        == "cipher,cycles cbc,cycles ecb\na,1,\nb,,2\n"
+    )
+    assert tables.csv(frame[["cycles"]]) == "cycles\n2\n1\n"
+
+
+def test_a_figure_is_the_same_svg_every_time_and_marks_the_published_value():
+    def draw():
+        figure, ax = style.figure()
+        ax.bar([0, 1], [90, 120])
+        mark(ax, row(100, 90), 0)
+        mark(ax, row(110, 120), 1)
+        ax.legend()
+        return figure
+
+    figure = draw()
+    assert style.svg(figure) == figure._repr_svg_() == style.svg(draw())
+    assert [line.get_xydata().tolist() for line in figure.axes[0].lines] == [[[0, 100]], [[1, 110]]]
+    assert texts(figure).count("published") == 1
+
+
+def test_the_marked_path_is_the_longest_by_latency_not_by_steps():
+    graph = nx.DiGraph()
+    graph.add_nodes_from((node, {"op": op}) for node, op in enumerate(["in", "mul", "add", "xor", "out"]))
+    graph.add_weighted_edges_from([(0, 1, 1), (1, 4, 5), (0, 2, 1), (2, 3, 1), (3, 4, 1)], weight="latency")
+    assert {"critical path: 6 cycles", "mul (5)", "xor"} <= set(texts(diagrams.dag(graph)))
+
+
+def test_a_schedule_puts_each_instruction_at_its_unit_and_cycle():
+    slots = [(0, "M1", "$a$ < b", "block 0"), (2, "L1", "ADD", "block 1")]
+    figure = diagrams.schedule({"CTR": slots}, ["L1", "M1"])
+    assert {t.get_text(): t.get_position() for t in figure.axes[0].texts} == {
+        "$a$ < b": (1, 0),
+        "ADD": (0, 2),
+    }
+    assert "$a$ < b" in texts(figure)
+    with pytest.raises(ValueError, match="unknown unit 'M1'; choose from L1"):
+        diagrams.schedule({"CTR": slots}, ["L1"])
+
+
+def test_arrows_run_between_the_edges_of_boxes():
+    shapes = {"a": diagrams.Box("fetch", 0, 0, 1, 0.5), "b": diagrams.Box("issue", 2, 1, 1, 0.5)}
+    assert shapes["a"].edge((2, 0)) == (0.5, 0) and shapes["b"].edge((2, 0)) == (2, 0.75)
+    assert {"fetch", "issue", "4 wide"} == set(texts(diagrams.boxes(shapes, [("a", (2, 0), "b", "4 wide")])))
