@@ -10,7 +10,7 @@ from Crypto.Hash import SHA1
 
 import reproduce
 from benchmarks import Line
-from reproduce.ciphers.modes import Block
+from reproduce.ciphers.kinds import Block
 from reproduce.tracing import Array, Memory, kernel, read
 
 DATA = random.Random(0).randbytes(4 << 20)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from .classes import BlockCipher, Hash, StreamCipher
+from .kinds import BlockCipher, Hash, StreamCipher
 
 __all__ = ["CIPHERS", "BlockCipher", "Hash", "StreamCipher", "cipher", "variants"]
 

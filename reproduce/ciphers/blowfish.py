@@ -5,8 +5,7 @@ The schedule is the four S-boxes, first so that each starts on a 1 KB boundary, 
 
 from reproduce.tracing import Memory, Word, as_bytes, bswap, byte, loop, scratch, table, word
 
-from .classes import BlockCipher
-from .modes import Block
+from .kinds import Block, BlockCipher
 
 WORDS = 18 + 4 * 256
 

@@ -11,8 +11,7 @@ from collections.abc import Callable
 from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, table
 
 from . import des_tables as fips
-from .classes import BlockCipher
-from .modes import Block, Function
+from .kinds import Block, BlockCipher, Function
 
 
 def sp_values(box: int) -> list[int]:

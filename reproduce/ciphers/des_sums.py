@@ -19,7 +19,7 @@ from .des import (
     rounds,
     single_and_triple,
 )
-from .modes import Block
+from .kinds import Block
 
 
 def feistel(L: Word, R: Word, k_odd: Word, k_even: Word) -> Word:

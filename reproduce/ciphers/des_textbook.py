@@ -8,7 +8,7 @@ from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, table, word
 
 from . import des_tables as fips
 from .des import final_permutation, initial_permutation, rounds, single_and_triple
-from .modes import Block
+from .kinds import Block
 
 # The outer two of a box's six input bits choose its row.
 S1, S2, S3, S4, S5, S6, S7, S8 = (

@@ -8,7 +8,7 @@ from reproduce.tracing import Memory, Word, byte, permute, rotr, table
 
 from . import des_tables as fips
 from .des import rounds, single_and_triple, sp_values
-from .modes import Block
+from .kinds import Block
 
 SP1, SP2, SP3, SP4, SP5, SP6, SP7, SP8 = (table(4 * sp_values(box)) for box in range(8))
 

@@ -6,8 +6,7 @@ so the upper half is cleared only where two values are packed into a block again
 
 from reproduce.tracing import Memory, Word, loop, mulmod, read, scratch
 
-from .classes import BlockCipher
-from .modes import Block
+from .kinds import Block, BlockCipher
 
 
 def crypt(Z: Memory, block: Block) -> Block:

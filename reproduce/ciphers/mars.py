@@ -5,9 +5,8 @@ Each round ends by rotating the four words, so four rounds make a trip.
 
 from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, scratch, table
 
-from .classes import BlockCipher
+from .kinds import Block, BlockCipher
 from .mars_sbox import S
-from .modes import Block
 
 S0, S1, B = S[:256], S[256:], S[265:269]
 

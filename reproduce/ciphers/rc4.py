@@ -2,8 +2,7 @@
 
 from reproduce.tracing import Memory, Word, loop, word
 
-from .classes import StreamCipher
-from .modes import Block
+from .kinds import Block, StreamCipher
 
 
 def setup(key: Memory, S: Memory) -> None:

@@ -2,8 +2,7 @@
 
 from reproduce.tracing import Memory, Word, loop, rotl, rotr, scratch, word
 
-from .classes import BlockCipher
-from .modes import Block
+from .kinds import Block, BlockCipher
 
 P32, Q32 = 0xB7E15163, 0x9E3779B9
 

@@ -6,9 +6,8 @@ key-dependent S-boxes, multiplied by their columns of the MDS matrix. The 40 sub
 
 from reproduce.tracing import Memory, Word, byte, loop, replace, rotl, rotr, table, word
 
-from .classes import BlockCipher
 from .field import multiply
-from .modes import Block
+from .kinds import Block, BlockCipher
 
 
 def _q(*boxes: str) -> list[int]:

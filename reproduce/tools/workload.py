@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
-from reproduce.ciphers import checks
+from reproduce.ciphers.kinds import checks
 from reproduce.compiler.program import Program, Run
 from reproduce.tracing import Host, Trace
 

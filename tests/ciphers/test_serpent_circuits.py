@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from reproduce.ciphers import serpent_circuits, serpent_search
+from reproduce.ciphers.serpent import circuits, search
 
 CONSTANTS = Path(__file__).parents[3] / "shared" / "vectors" / "constants.json"
 
@@ -19,25 +19,25 @@ SUBMISSION |= {f"inverse_s{i}": size for i, size in enumerate(INVERSE)}
 
 
 def substitute(name, index):
-    bits = getattr(serpent_circuits, name)(*(index >> q & 1 for q in range(4)))
+    bits = getattr(circuits, name)(*(index >> q & 1 for q in range(4)))
     return sum((bit & 1) << q for q, bit in enumerate(bits))
 
 
 @pytest.mark.parametrize("box", range(8))
 def test_circuits_compute_the_sbox_and_its_inverse(box):
-    table = serpent_search.SBOXES[box]
+    table = search.SBOXES[box]
     assert tuple(substitute(f"s{box}", index) for index in range(16)) == table
     assert [substitute(f"inverse_s{box}", value) for value in table] == list(range(16))
 
 
 @pytest.mark.skipif(not CONSTANTS.exists(), reason="needs the reference constants")
 def test_tables_are_the_specifications():
-    assert list(map(list, serpent_search.SBOXES)) == json.loads(CONSTANTS.read_text())["serpent"]["sboxes"]
+    assert list(map(list, search.SBOXES)) == json.loads(CONSTANTS.read_text())["serpent"]["sboxes"]
 
 
 @pytest.mark.parametrize("name", SUBMISSION)
 def test_no_larger_or_deeper_than_the_submission(name):
-    (function,) = ast.parse(inspect.getsource(getattr(serpent_circuits, name))).body
+    (function,) = ast.parse(inspect.getsource(getattr(circuits, name))).body
     _, *gates, _ = function.body
     depths = {f"x{q}": 0 for q in range(4)}
     for gate in gates:
@@ -55,4 +55,4 @@ def test_no_larger_or_deeper_than_the_submission(name):
 
 
 def test_the_search_finds_the_stored_circuit():
-    assert serpent_search.search("inverse_s3") == inspect.getsource(serpent_circuits.inverse_s3)
+    assert search.search("inverse_s3") == inspect.getsource(circuits.inverse_s3)

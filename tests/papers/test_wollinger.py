@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reproduce
-from reproduce.ciphers.serpent_search import GATE_LIMITS
+from reproduce.ciphers.serpent.search import GATE_LIMITS
 from reproduce.compiler.program import Program
 from reproduce.papers.wollinger import cells, deep_search, measure, variants
 from reproduce.papers.wollinger.cells import compiled, timed

@@ -15,10 +15,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from reproduce.ciphers import sha1
+from reproduce.ciphers.kinds import Function, checks
 from reproduce.tracing import Array, Host, NativeHost, Trace, kernel
 
-from .. import checks, sha1
-from ..modes import Function
 from . import field, scalar
 from .driver import Affine, Driver
 from .scalar import ORDER

@@ -1,6 +1,7 @@
 """Atasu's BC, the best compact pair: the proposed encryption and V1T's decryption, each with its keys."""
 
-from ..classes import BlockCipher
+from reproduce.ciphers.kinds import BlockCipher
+
 from .proposed import encrypt
 from .shared import KEY_BITS, expand_key, schedule_words
 from .v1t import decrypt, expand_transposed_key

@@ -4,10 +4,9 @@ Section 5 says that the compiled C worked mostly on bytes, so here the state and
 bytes in memory too. The tables and key schedules are those of the form on words.
 """
 
+from reproduce.ciphers.kinds import Block, BlockCipher
 from reproduce.tracing import Memory, as_bytes, loop, read, scratch
 
-from ..classes import BlockCipher
-from ..modes import Block
 from .shared import INVERSE_S, KEY_BITS, S, expand_key, schedule_words
 from .textbook import add_round_key
 from .v2 import INVERSE_T, T, expand_inverse_key

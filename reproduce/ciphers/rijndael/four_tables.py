@@ -4,10 +4,9 @@ Decryption is the equivalent inverse cipher. Its tables hold no unmultiplied byt
 round reads the inverse S-box.
 """
 
+from reproduce.ciphers.kinds import Block, BlockCipher
 from reproduce.tracing import Memory, Word, byte, loop
 
-from ..classes import BlockCipher
-from ..modes import Block
 from .shared import (
     INVERSE_MIX,
     INVERSE_S,

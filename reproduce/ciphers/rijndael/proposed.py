@@ -1,8 +1,8 @@
 """V1 with the MixColumn that Atasu, Breveglieri and Macchetti propose. Decryption is that of V1."""
 
+from reproduce.ciphers.kinds import BlockCipher
 from reproduce.tracing import Word, rotr
 
-from ..classes import BlockCipher
 from .compact import xtime
 from .shared import KEY_BITS, expand_key, schedule_words
 from .v1 import decrypt, encryption

@@ -1,9 +1,8 @@
 """FIPS 197 step by step, on a state of 16 bytes in memory. Byte 4c + r is row r of column c."""
 
+from reproduce.ciphers.kinds import Block, BlockCipher
 from reproduce.tracing import Memory, Word, as_bytes, loop, read, scratch
 
-from ..classes import BlockCipher
-from ..modes import Block
 from .shared import INVERSE_S, KEY_BITS, S, expand_key, schedule_words
 
 

@@ -5,10 +5,9 @@ Decryption is the plain inverse cipher, so one key schedule serves both directio
 
 from collections.abc import Callable
 
+from reproduce.ciphers.kinds import Block, BlockCipher, Function
 from reproduce.tracing import Memory, Word, loop, rotr
 
-from ..classes import BlockCipher
-from ..modes import Block, Function
 from .compact import substitute, xtime
 from .shared import INVERSE_S, KEY_BITS, S, expand_key, schedule_words
 

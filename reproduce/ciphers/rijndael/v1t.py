@@ -6,10 +6,9 @@ needs no rotate. The round keys are made in that form; a block is transposed on 
 
 from collections.abc import Callable
 
+from reproduce.ciphers.kinds import Block, BlockCipher
 from reproduce.tracing import Memory, Word, byte, loop, read, word
 
-from ..classes import BlockCipher
-from ..modes import Block
 from .compact import xtime
 from .shared import INVERSE_S, KEY_BITS, RCON, S, schedule_words
 

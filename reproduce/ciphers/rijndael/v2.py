@@ -4,10 +4,9 @@ The last round reads the S-box. Decryption is the equivalent inverse cipher, so 
 passes the inner round keys through InvMixColumn.
 """
 
+from reproduce.ciphers.kinds import Block, BlockCipher
 from reproduce.tracing import Memory, Word, byte, loop, rotl
 
-from ..classes import BlockCipher
-from ..modes import Block
 from .compact import substitute
 from .shared import (
     INVERSE_MIX,

@@ -8,7 +8,7 @@ import networkx as nx
 from reproduce import dataflow
 from reproduce.ciphers import BlockCipher, des_tables
 from reproduce.ciphers.des import initial_permutation
-from reproduce.ciphers.modes import Block
+from reproduce.ciphers.kinds import Block
 from reproduce.ciphers.rijndael.four_tables import T0
 from reproduce.models import machine
 from reproduce.tracing import Memory, Word, byte, permute, rotl

@@ -10,7 +10,7 @@ from string import ascii_lowercase as WIRES
 
 import numpy as np
 
-from reproduce.ciphers import serpent_search as walk
+from reproduce.ciphers.serpent import search as walk
 
 UPHILL = 10  # the chance, in percent, of accepting one more gate
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reproduce.ciphers import BlockCipher, serpent
-from reproduce.ciphers.modes import Block
+from reproduce.ciphers.kinds import Block
 from reproduce.ciphers.rijndael import four_tables
 from reproduce.ciphers.rijndael.four_tables import column, inverse_column
 from reproduce.ciphers.rijndael.shared import INVERSE_S_VALUES, S_VALUES, expand_key, round_table

@@ -5,9 +5,8 @@ A block is the little-endian words X0 to X3, and bit q of an S-box's input comes
 
 from reproduce.tracing import Memory, Word, loop, rotl, rotr, scratch, word
 
-from . import serpent_circuits as box
-from .classes import BlockCipher
-from .modes import Block
+from ..kinds import Block, BlockCipher
+from . import circuits as box
 
 PHI = 0x9E3779B9
 

@@ -1,6 +1,6 @@
 """A seeded search for Boolean circuits that compute Serpent's S-boxes.
 
-    python -m reproduce.ciphers.serpent_search > reproduce/ciphers/serpent_circuits.py
+    python -m reproduce.ciphers.serpent.search > reproduce/ciphers/serpent/circuits.py
 
 The search is a random walk among correct circuits, starting from the algebraic normal form. A step
 rewires one gate in a way that no output notices, and Metropolis' rule steers toward small, shallow
@@ -238,7 +238,7 @@ def search(name: str) -> str:
 
 HEADER = '''"""Serpent's S-boxes and their inverses as Boolean circuits; x0 and y0 are the lowest bits.
 
-Printed by `python -m reproduce.ciphers.serpent_search`: change the search, not this file.
+Printed by `python -m reproduce.ciphers.serpent.search`: change the search, not this file.
 """
 
 from reproduce.tracing import Word
