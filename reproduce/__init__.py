@@ -3,7 +3,6 @@
 from .ciphers import BlockCipher, Hash, StreamCipher, cipher
 from .compiler.select.own_instructions import instruction
 from .models import machine
-from .tools import display
 from .tools.explain import explain
 from .tools.sweep import sweep
 from .tracing import (
@@ -35,6 +34,3 @@ __all__ = [
     "Memory", "Word", "as_bytes", "as_words", "bswap", "byte", "equal", "less", "loop", "mulmod", "permute",
     "read", "replace", "rotl", "rotr", "scratch", "select", "table", "word",
 ]  # fmt: skip
-
-display.attach()
-del display

@@ -1,7 +1,6 @@
 """The command line. A command's module is imported only when it is chosen, so that each starts quickly."""
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from typing import NoReturn
 
 import reproduce
 from reproduce.report import PAPERS, STUDIES
+from reproduce.tools.pool import collect_garbage_seldom
 
 # Each names a module with add_arguments(parser) and main(args).
 COMMANDS = {
@@ -98,7 +98,5 @@ def main(argv: Sequence[str]) -> int:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000)  # loading Numba's code sets off hundreds of collections that find nothing
-    status = main(sys.argv[1:])
-    gc.freeze()  # nor need the exit look for garbage
-    sys.exit(status)
+    collect_garbage_seldom()
+    sys.exit(main(sys.argv[1:]))

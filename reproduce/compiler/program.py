@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from reproduce import dataflow
 from reproduce.isa.code import Code
+from reproduce.shown import Shown
 from reproduce.simulator.computer import Observer
 from reproduce.simulator.microcode import Executable
 from reproduce.tracing import Array, Trace
@@ -30,7 +31,7 @@ MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(Shown):
     """What a program gave, and what it took. `instructions` leaves out NOPs."""
 
     output: Any = field(repr=False)
@@ -43,7 +44,7 @@ class Run:
     program: "Program" = field(repr=False)
 
 
-class Program:
+class Program(Shown):
     """Whole functions under the machine's calling convention: one for each routine of the trace."""
 
     def __init__(

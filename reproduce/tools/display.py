@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from reproduce.compiler.program import Program, Run
 from reproduce.compiler.select.own_instructions import applications
+from reproduce.shown import as_html
 from reproduce.tracing import Trace
 from reproduce.tracing.routine import Body, Loop, Op
 
@@ -109,6 +110,7 @@ def _first(count: int, most: int) -> str:
     return f"The {count}" if count <= most else f"The first {most} of the {count}"
 
 
+@as_html.register
 def _trace(trace: Trace) -> str:
     import networkx as nx
 
@@ -125,7 +127,7 @@ def _trace(trace: Trace) -> str:
     for op, n in number.items():
         graph.add_node(n, op=op.name)
         graph.add_edges_from((number[arg], n) for arg in op.args if isinstance(arg, Op) and arg in number)
-    where = f"one of {iterations} trips" if iterations > 1 else "the block"
+    where = f"one of {iterations} iterations" if iterations > 1 else "the block"
     return html(
         f"Trace of {trace.name}: {counts.total():,} operations a block",
         Table("Operations", ("operation", "count", "share"), rows),
@@ -152,6 +154,7 @@ def _schedule(program: Program) -> Any:
     return diagrams.schedule({title: slots}, columns)
 
 
+@as_html.register
 def _program(program: Program) -> str:
     figures = [
         ("instructions", program.instructions),
@@ -173,6 +176,7 @@ def _program(program: Program) -> str:
     )
 
 
+@as_html.register
 def _run(run: Run) -> str:
     names = f"{run.program.trace.name} on {run.program.machine.name}"
     return html(
@@ -180,9 +184,3 @@ def _run(run: Run) -> str:
         shares("cause", run.causes, run.cycles),
         *([shares("routine", run.by_routine, run.cycles)] if len(run.by_routine) > 1 else []),
     )
-
-
-def attach() -> None:
-    """Give Jupyter its methods from here, as the lower layers may not import this one."""
-    for kind, show in (Trace, _trace), (Program, _program), (Run, _run):
-        setattr(kind, "_repr_html_", show)  # noqa: B010

@@ -28,6 +28,12 @@ def uninterrupted() -> Iterator[None]:
             signal.signal(number, handler)
 
 
+def collect_garbage_seldom() -> None:
+    """For processes of our own. Compiling makes many objects that last, and scanning them finds nothing."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def _start_worker() -> None:
     """Make a worker end with the process that started it, however that one ends."""
 
@@ -36,8 +42,8 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(100_000)  # or full collections go through the kept programs again and again
-    atexit.register(os._exit, 0)  # and freeing them one by one would take seconds
+    collect_garbage_seldom()
+    atexit.register(os._exit, 0)  # freeing its programs one by one would take seconds
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
 

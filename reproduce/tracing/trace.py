@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from numpy.typing import NDArray
 
+from reproduce.shown import Shown
+
 from .kernel import Native
 from .operations import MEANINGS, evaluate
 from .routine import Op, Routine, operations, unrolled
@@ -47,7 +49,7 @@ class NativeHost:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trace:
+class Trace(Shown):
     """An algorithm as neutral operations, good for every key of one size and any data."""
 
     name: str
