@@ -11,7 +11,7 @@ __all__ = ["CIPHERS", "BlockCipher", "Hash", "StreamCipher", "cipher", "variants
 _TABLE = {
     "rijndael": {
         "four-tables": "rijndael.four_tables:CIPHER",
-        "one-table": "rijndael.one_table:CIPHER",
+        "one-table": "rijndael.v2:CIPHER",
         "textbook": "rijndael.textbook:CIPHER",
         "bytes": "rijndael.bytes:CIPHER",
         "v1": "rijndael.v1:CIPHER",
@@ -26,16 +26,16 @@ _TABLE = {
     "mars-original": {"standard": "mars:ORIGINAL"},
     "serpent": {"bitslice": "serpent:CIPHER"},
     "des": {
-        "sp-tables": "des:DES",
-        "xbox": "des_xbox:DES",
-        "sums": "des_sums:DES",
-        "textbook": "des_textbook:DES",
+        "sp-tables": "des.sp_tables:DES",
+        "xbox": "des.xbox:DES",
+        "sums": "des.sums:DES",
+        "textbook": "des.textbook:DES",
     },
     "3des": {
-        "sp-tables": "des:TRIPLE_DES",
-        "xbox": "des_xbox:TRIPLE_DES",
-        "sums": "des_sums:TRIPLE_DES",
-        "textbook": "des_textbook:TRIPLE_DES",
+        "sp-tables": "des.sp_tables:TRIPLE_DES",
+        "xbox": "des.xbox:TRIPLE_DES",
+        "sums": "des.sums:TRIPLE_DES",
+        "textbook": "des.textbook:TRIPLE_DES",
     },
     "blowfish": {"standard": "blowfish:CIPHER"},
     "idea": {"standard": "idea:CIPHER"},

@@ -1,13 +1,13 @@
-"""Bassalee's section 4.3.1 on bytes: one table of 256 4-byte entries, read a byte at a time.
+"""Rijndael as in Bassalee's section 4.3.1, on bytes: one table of 256 4-byte entries, read a byte at a time.
 
 Section 5 says that the compiled C worked mostly on bytes, so here the state and the round keys are
 bytes in memory too. The tables and key schedules are those of the form on words.
 """
 
-from reproduce.ciphers.kinds import Block, BlockCipher
 from reproduce.tracing import Memory, as_bytes, loop, read, scratch
 
-from .shared import INVERSE_S, KEY_BITS, S, expand_key, schedule_words
+from ..kinds import Block
+from .shared import INVERSE_S, S, rijndael
 from .textbook import add_round_key
 from .v2 import INVERSE_T, T, expand_inverse_key
 
@@ -59,12 +59,4 @@ def decrypt(K: Memory, block: Block) -> Block:
     return read(state, 4)
 
 
-CIPHER = BlockCipher(
-    "rijndael",
-    encrypt,
-    decrypt,
-    expand_key,
-    decrypt_setup=expand_inverse_key,
-    key_bits=KEY_BITS,
-    schedule_words=schedule_words,
-)
+CIPHER = rijndael(encrypt, decrypt, decrypt_setup=expand_inverse_key)

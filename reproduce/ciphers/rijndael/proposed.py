@@ -1,11 +1,11 @@
 """V1 with the MixColumn that Atasu, Breveglieri and Macchetti propose. Decryption is that of V1."""
 
-from reproduce.ciphers.kinds import BlockCipher
 from reproduce.tracing import Word, rotr
 
-from .compact import xtime
-from .shared import KEY_BITS, expand_key, schedule_words
-from .v1 import decrypt, encryption
+from .columns import encryption
+from .compact import last_column, substitute, xtime
+from .shared import S, rijndael
+from .v1 import decrypt
 
 
 def mix_column(b: Word) -> Word:
@@ -19,8 +19,9 @@ def mix_column(b: Word) -> Word:
     return s ^ rotr(t, 8)
 
 
-encrypt = encryption(mix_column)
+def column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
+    return mix_column(substitute(S, a, b, c, d)) ^ k
 
-CIPHER = BlockCipher(
-    "rijndael", encrypt, decrypt, expand_key, key_bits=KEY_BITS, schedule_words=schedule_words
-)
+
+encrypt = encryption(column, last_column)
+CIPHER = rijndael(encrypt, decrypt)

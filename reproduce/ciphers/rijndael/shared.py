@@ -6,8 +6,7 @@ A word is a column of the state with row 0 in its lowest byte, which is how it l
 from reproduce.tracing import Memory, Word, byte, loop, rotr, table, word
 
 from ..field import multiply
-
-KEY_BITS = 128, 192, 256
+from ..kinds import BlockCipher, Function
 
 
 def _s_box() -> list[int]:
@@ -31,11 +30,6 @@ INVERSE_MIX = 14, 9, 13, 11
 def round_table(box: list[int], column: tuple[int, ...], row: int) -> Memory:
     """What a byte of this row adds to its column, after the S-box and the matrix."""
     return table(sum(multiply(s, m) << 8 * ((j + row) % 4) for j, m in enumerate(column)) for s in box)
-
-
-def schedule_words(key_bits: int) -> int:
-    """Four words for each of Nk + 6 rounds, and four more."""
-    return 4 * (key_bits // 32 + 7)
 
 
 def sub_word(x: Word) -> Word:
@@ -62,3 +56,18 @@ def expand_key(key: Memory, K: Memory) -> None:
     for i in loop(groups):
         temp = _expand(K, nk, i, temp, nk)
     _expand(K, nk, word(groups), temp, 4)
+
+
+def rijndael(
+    encrypt: Function, decrypt: Function, setup: Function = expand_key, decrypt_setup: Function | None = None
+) -> BlockCipher:
+    """An implementation as a cipher with all three key sizes."""
+    return BlockCipher(
+        "rijndael",
+        encrypt,
+        decrypt,
+        setup,
+        decrypt_setup=decrypt_setup,
+        key_bits=(128, 192, 256),
+        schedule_words=lambda key_bits: 4 * (key_bits // 32 + 7),  # Nk + 6 rounds, and the first key
+    )

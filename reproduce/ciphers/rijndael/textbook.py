@@ -1,9 +1,9 @@
-"""FIPS 197 step by step, on a state of 16 bytes in memory. Byte 4c + r is row r of column c."""
+"""Rijndael step by step as in FIPS 197, on 16 bytes in memory. Byte 4c + r is row r of column c."""
 
-from reproduce.ciphers.kinds import Block, BlockCipher
 from reproduce.tracing import Memory, Word, as_bytes, loop, read, scratch
 
-from .shared import INVERSE_S, KEY_BITS, S, expand_key, schedule_words
+from ..kinds import Block
+from .shared import INVERSE_S, S, rijndael
 
 
 def xtime(b: Word) -> Word:
@@ -86,6 +86,4 @@ def decrypt(K: Memory, block: Block) -> Block:
     return read(state, 4)
 
 
-CIPHER = BlockCipher(
-    "rijndael", encrypt, decrypt, expand_key, key_bits=KEY_BITS, schedule_words=schedule_words
-)
+CIPHER = rijndael(encrypt, decrypt)

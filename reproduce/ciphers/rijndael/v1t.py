@@ -6,11 +6,11 @@ needs no rotate. The round keys are made in that form; a block is transposed on 
 
 from collections.abc import Callable
 
-from reproduce.ciphers.kinds import Block, BlockCipher
 from reproduce.tracing import Memory, Word, byte, loop, read, word
 
+from ..kinds import Block
 from .compact import xtime
-from .shared import INVERSE_S, KEY_BITS, RCON, S, schedule_words
+from .shared import INVERSE_S, RCON, S, rijndael
 
 
 def _exchange(a: Word, b: Word, shift: int, mask: int) -> tuple[Word, Word]:
@@ -151,6 +151,4 @@ def expand_transposed_key(key: Memory, K: Memory) -> None:
         _store(K, 56, _next_group(left, right, 3, RCON[6]))
 
 
-CIPHER = BlockCipher(
-    "rijndael", encrypt, decrypt, expand_transposed_key, key_bits=KEY_BITS, schedule_words=schedule_words
-)
+CIPHER = rijndael(encrypt, decrypt, expand_transposed_key)

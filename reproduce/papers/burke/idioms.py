@@ -6,8 +6,9 @@ from typing import Any
 import networkx as nx
 
 from reproduce import dataflow
-from reproduce.ciphers import BlockCipher, des_tables
-from reproduce.ciphers.des import initial_permutation
+from reproduce.ciphers import BlockCipher
+from reproduce.ciphers.des import fips
+from reproduce.ciphers.des.sp_tables import initial_permutation
 from reproduce.ciphers.kinds import Block
 from reproduce.ciphers.rijndael.four_tables import T0
 from reproduce.models import machine
@@ -16,7 +17,7 @@ from reproduce.tracing import table as constant_table
 
 from .sessions import Table
 
-P = constant_table([32 - bit for bit in reversed(des_tables.P)], bits=8)
+P = constant_table([32 - bit for bit in reversed(fips.P)], bits=8)
 
 
 def constant_rotate(x: Word) -> Word:

@@ -1,14 +1,14 @@
 """DES and triple DES with the cipher function f step by step, as in figure 2 of FIPS 46-3.
 
-IP, its inverse and the key schedule are those of `des`. So the two differ only in what Bassalee's
+IP, its inverse and the key schedule are those of `sp_tables`. The two differ only in what Bassalee's
 section 4.3.2 changes: here the S-boxes give four bits each, and P moves one bit at a time.
 """
 
 from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, table, word
 
-from . import des_tables as fips
-from .des import final_permutation, initial_permutation, rounds, single_and_triple
-from .kinds import Block
+from ..kinds import Block
+from . import fips
+from .sp_tables import final_permutation, initial_permutation, rounds, single_and_triple
 
 # The outer two of a box's six input bits choose its row.
 S1, S2, S3, S4, S5, S6, S7, S8 = (
@@ -34,7 +34,7 @@ def feistel(L: Word, R: Word, k_odd: Word, k_even: Word) -> Word:
 
 
 def crypt(K: Memory, block: Block) -> Block:
-    """Either direction, by the order of the round keys. The rotates undo the layout of `des`."""
+    """Either direction, by the order of the round keys. The rotates undo the layout of `sp_tables`."""
     L, R = initial_permutation(block[0], block[1])
     L, R = rounds(K, rotr(L, 1), rotr(R, 1), feistel)
     return final_permutation(rotl(L, 1), rotl(R, 1))

@@ -1,14 +1,14 @@
 """DES and triple DES recoded for the SBOX and XBOX instructions of Burke et al., section 5.
 
 IP and FP are general permutations. SBOX indexes by a whole byte, so each table is repeated four
-times, which makes the top two bits of its index irrelevant. The rest is as in `des`.
+times, which makes the top two bits of its index irrelevant. The rest is as in `sp_tables`.
 """
 
 from reproduce.tracing import Memory, Word, byte, permute, rotr, table
 
-from . import des_tables as fips
-from .des import rounds, single_and_triple, sp_values
-from .kinds import Block
+from ..kinds import Block
+from . import fips
+from .sp_tables import rounds, single_and_triple, sp_values
 
 SP1, SP2, SP3, SP4, SP5, SP6, SP7, SP8 = (table(4 * sp_values(box)) for box in range(8))
 

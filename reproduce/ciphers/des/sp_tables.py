@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, table
 
-from . import des_tables as fips
-from .kinds import Block, BlockCipher, Function
+from ..kinds import Block, BlockCipher, Function
+from . import fips
 
 
 def sp_values(box: int) -> list[int]:
@@ -69,11 +69,15 @@ def rounds(K: Memory, L: Word, R: Word, feistel: Callable[..., Word]) -> tuple[W
     return L, R
 
 
-def crypt(K: Memory, block: Block) -> Block:
-    """Either direction, by the order of the round keys."""
-    L, R = initial_permutation(block[0], block[1])
-    L, R = rounds(K, L, R, feistel)
-    return final_permutation(L, R)
+def around(feistel: Callable[..., Word]) -> Function:
+    """The whole cipher, given its round. It serves either direction, by the order of the round keys."""
+
+    def crypt(K: Memory, block: Block) -> Block:
+        L, R = initial_permutation(block[0], block[1])
+        L, R = rounds(K, L, R, feistel)
+        return final_permutation(L, R)
+
+    return crypt
 
 
 def _pc2_table(first: int) -> Memory:
@@ -115,7 +119,7 @@ def decrypt_setup(key: Memory, K: Memory) -> None:
 
 
 def single_and_triple(crypt: Function) -> list[BlockCipher]:
-    """A triple key is K1, K2, K3; repeat K1 for two-key triple DES. Parity bits are ignored."""
+    """DES and triple DES. A triple key is K1, K2, K3, and parity bits are ignored."""
     return [
         BlockCipher(
             name,
@@ -132,4 +136,4 @@ def single_and_triple(crypt: Function) -> list[BlockCipher]:
     ]
 
 
-DES, TRIPLE_DES = single_and_triple(crypt)
+DES, TRIPLE_DES = single_and_triple(around(feistel))
