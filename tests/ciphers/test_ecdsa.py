@@ -9,9 +9,10 @@ import vectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reproduce.ciphers import cipher, sha1
+from reproduce.ciphers import cipher
 from reproduce.ciphers.ecdsa_k163 import CIPHER, SHIFT_AND_ADD
 from reproduce.ciphers.ecdsa_k163.driver import Affine, Driver, to_int
+from reproduce.ciphers.kinds.algorithm import Options
 from reproduce.tracing import NativeHost
 
 F = 1 << 163 | 0xC9
@@ -81,9 +82,13 @@ def signature(d, message, k):
     return r, (digest(message) + d * r) * pow(k, -1, N) % N
 
 
+def native(ecdsa=CIPHER):
+    return ecdsa._plan(Options()).host()
+
+
 def results(routine, *operands, ecdsa=CIPHER):
     """A routine's results, written to an array of its own and over each operand."""
-    driver, found = Driver(ecdsa._host()), set()
+    driver, found = Driver(native(ecdsa)), set()
     for target in range(1 + len(operands)):
         numbers = [driver.number(value) for value in (2**192 - 1, *operands)]
         driver.host.call(routine, numbers[target], *numbers[1:])
@@ -111,7 +116,7 @@ def test_scalar_arithmetic(a, b):
 @QUICK
 @given(a=elements.filter(bool), k=scalars)
 def test_inverses(a, k):
-    driver = Driver(CIPHER._host())
+    driver = Driver(native())
     assert times(to_int(driver.invert(driver.number(a))), a) == 1
     assert to_int(driver.invert_scalar(driver.number(k))) == pow(k, -1, N)
 
@@ -119,7 +124,7 @@ def test_inverses(a, k):
 @pytest.mark.parametrize("k", [0, 1, 2, N - 1, N, N + 1, N + 2, N + 4])
 def test_multiples_pass_through_infinity_and_doubling(k):
     """The last addition of n G is -G + G, and that of (n + 2) G is G + G."""
-    driver = Driver(CIPHER._host())
+    driver = Driver(native())
     p = driver.multiple(driver.number(k), driver.g)
     assert (tuple(map(to_int, driver.affine(p))) if p.z.any() else None) == multiple(k % N, G)
 
@@ -127,7 +132,7 @@ def test_multiples_pass_through_infinity_and_doubling(k):
 @FEW
 @given(k=scalars)
 def test_the_subgroup_test_agrees_with_multiplying_by_n(k):
-    driver, inside = Driver(CIPHER._host()), multiple(k, G)
+    driver, inside = Driver(native()), multiple(k, G)
     for q in inside, plus(inside, ORDER_TWO), ORDER_TWO:
         assert driver.in_subgroup(Affine(*map(driver.number, q))) == (multiple(N, q) is None)
 
@@ -181,7 +186,7 @@ def test_a_key_outside_the_subgroup_fails_though_the_equation_holds():
 
 def test_a_key_off_the_curve_fails_though_the_equation_holds():
     """With u2 = 1 the key is only added, and the chord through it is defined off the curve too."""
-    driver, off = Driver(CIPHER._host()), (Q[0], Q[1] ^ 1)
+    driver, off = Driver(native()), (Q[0], Q[1] ^ 1)
     r = plus(G, off)[0] % N
     assert not driver.verify(Affine(*map(driver.number, off)), *map(driver.number, (r, r, r)))
     r = plus(G, Q)[0] % N
@@ -222,7 +227,7 @@ def test_bad_arguments(call, words):
 
 class CountingHost(NativeHost):
     def __init__(self):
-        super().__init__(CIPHER._host().routines | {"blocks": sha1.CIPHER._driver()._blocks})
+        super().__init__(native().routines)
         vars(self)["calls"] = Counter()
 
     def call(self, routine, *arrays):

@@ -115,7 +115,7 @@ def test_hash_counts_its_padding_block():
 
 
 def test_wrong_output_is_never_explained(monkeypatch):
-    monkeypatch.setattr("reproduce.ciphers.kinds.driver.Driver.native", lambda *_, **__: b"other")
+    monkeypatch.setattr("reproduce.ciphers.kinds.algorithm.Plan.native", lambda *_, **__: b"other")
     with pytest.raises(RuntimeError, match="wrong output"):
         reproduce.explain("speck", "clapp")
 

@@ -11,14 +11,15 @@ depends on k: this is an object of study, and must not guard a secret.
 
 import hmac
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from reproduce.ciphers import sha1
-from reproduce.ciphers.kinds import Function, checks
-from reproduce.tracing import Array, Host, NativeHost, Trace, kernel
+from reproduce.tracing import Array, Host
 
+from .. import sha1
+from ..kinds import Function, checks
+from ..kinds.algorithm import Algorithm, Options, Plan, Routines
 from . import field, scalar
 from .driver import Affine, Driver
 from .scalar import ORDER
@@ -27,7 +28,7 @@ NUMBER_BYTES = 21
 
 _C, _A, _B = (Array(name, field.WORDS, shares="number") for name in "cab")
 _FLAG = Array("flag", 1)
-_ROUTINES: dict[str, tuple[Function, tuple[Array, ...]]] = {
+_ROUTINES: Routines = {
     "is_less": (scalar.is_less, (_FLAG, _A, _B)),
     "scalar_add": (scalar.add, (_C, _A, _B)),
     "scalar_subtract": (scalar.subtract, (_C, _A, _B)),
@@ -39,7 +40,6 @@ _ROUTINES: dict[str, tuple[Function, tuple[Array, ...]]] = {
     "add": (field.add, (_C, _A, _B)),
     "square": (field.square, (_C, _A)),
 }
-Digest = Callable[..., bytes]  # digest(data=message)
 
 
 def _scalar(what: str, value: Any) -> int:
@@ -71,11 +71,11 @@ def _nonces(d: int, e: int) -> Iterator[int]:
         V = mac(K, V)
 
 
-def _sign(host: Host, digest: Digest, **inputs: Any) -> tuple[int, int]:
+def _sign(hashing: Plan, host: Host, **inputs: Any) -> tuple[int, int]:
     checks.only("signing", inputs, ["key", "data", "k"])
     d = _scalar("the private key", inputs.get("key"))
     given = None if inputs.get("k") is None else [_scalar("k", inputs["k"])]
-    e = int.from_bytes(digest(data=checks.octets("the message", inputs.get("data"))), "big")
+    e = int.from_bytes(hashing.driver(host, data=checks.octets("the message", inputs.get("data"))), "big")
     driver = Driver(host)
     for k in given or _nonces(d, e):
         if signature := driver.sign(*map(driver.number, (d, e, k))):
@@ -83,10 +83,10 @@ def _sign(host: Host, digest: Digest, **inputs: Any) -> tuple[int, int]:
     raise ValueError("this k makes r or s zero; choose another, or leave it out")
 
 
-def _verify(host: Host, digest: Digest, **inputs: Any) -> bool:
+def _verify(hashing: Plan, host: Host, **inputs: Any) -> bool:
     checks.only("verifying", inputs, ["key", "data", "signature"])
     numbers = *_pair("the public key", inputs.get("key")), *_pair("the signature", inputs.get("signature"))
-    e = int.from_bytes(digest(data=checks.octets("the message", inputs.get("data"))), "big")
+    e = int.from_bytes(hashing.driver(host, data=checks.octets("the message", inputs.get("data"))), "big")
     if host.branch(any(number >> field.BITS for number in numbers)):  # negative, or too long to load
         return False
     driver = Driver(host)
@@ -94,86 +94,42 @@ def _verify(host: Host, digest: Digest, **inputs: Any) -> bool:
     return driver.verify(Affine(qx, qy), driver.number(e), r, s)
 
 
-class Ecdsa:
-    """Signatures on K-163, with one way of multiplying in the field. Numbers are ints."""
+class Ecdsa(Algorithm):
+    """Signatures on K-163, with one way of multiplying in the field. Numbers are ints.
 
-    name = "ecdsa-k163"
-    modes: tuple[str, ...] = ()
-    key_bits = (field.BITS,)
-    block_bytes = NUMBER_BYTES
+    A program for signing runs with `key=d, data=message` and perhaps `k=`; one for verifying with
+    `key=(qx, qy), data=message, signature=(r, s)`. Graphs describe the field multiplication.
+    """
+
+    key_bits, block_bytes = (field.BITS,), NUMBER_BYTES
+    _options, _nature = ("key_bits", "verify"), "makes signatures"
 
     def __init__(self, multiply: Function) -> None:
-        self._routines = _ROUTINES | {"multiply": (multiply, (_C, _A, _B))}
-
-    def __repr__(self) -> str:
-        return f"<Ecdsa {self.name}>"
+        super().__init__("ecdsa-k163")
+        self._multiply = multiply
 
     def sign(self, d: int, message: bytes, k: int | None = None) -> tuple[int, int]:
         """The signature (r, s) under the private key d. Without k, it is that of RFC 6979."""
-        return _sign(self._host(), sha1.CIPHER.digest, key=d, data=message, k=k)
+        return self._plan(Options()).native(key=d, data=message, k=k)
 
     def verify(self, q: tuple[int, int], message: bytes, signature: tuple[int, int]) -> bool:
         """Whether the signature holds. It does not if r or s is out of range, or q is not of order n."""
-        return _verify(self._host(), sha1.CIPHER.digest, key=q, data=message, signature=signature)
+        return self._plan(Options(verify=True)).native(key=q, data=message, signature=signature)
 
-    def trace(
-        self,
-        key_bits: int | None = None,
-        mode: None = None,
-        decrypt: bool = False,
-        interleave: int = 1,
-        setup: bool = False,
-        *,
-        verify: bool = False,
-    ) -> Trace:
-        """The routines for signing or verifying; graphs describe the field multiplication.
-
-        A program for signing runs with `key=d, data=message` and perhaps `k=`; one for verifying with
-        `key=(qx, qy), data=message, signature=(r, s)`. Of a cipher's keywords only the defaults apply.
-        """
-        if key_bits is not None:
-            checks.choice(f"key_bits of {self.name}", key_bits, self.key_bits)
-        changed = {
-            "mode": mode is not None,
-            "decrypt": decrypt,
-            "interleave": interleave != 1,
-            "setup": setup,
-        }
-        for keyword in filter(changed.get, changed):
-            raise ValueError(f"{self.name} makes signatures, so leave out {keyword}")
-        operation = _verify if checks.choice("verify", verify, (False, True)) else _sign
-        hashing = sha1.CIPHER.trace()
-        routines = {name: kernel.trace(*routine) for name, routine in self._routines.items()}
-
-        def driver(host: Host, **inputs: Any) -> Any:
-            return operation(host, partial(hashing.driver, host), **inputs)
-
-        def native(**inputs: Any) -> Any:
-            return operation(self._host(), hashing.native, **inputs)
-
-        sample = partial(self._sample, verify)
-        return Trace(self.name, {**hashing.routines, **routines}, driver, native, sample, NUMBER_BYTES)
-
-    def _host(self) -> NativeHost:
-        for routine in self._routines.values():
-            kernel.check(*routine)
-        return NativeHost(
-            {
-                name: kernel.native(function, [array.width for array in arrays])
-                for name, (function, arrays) in self._routines.items()
-            }
-        )
+    def _plan(self, options: Options) -> Plan:
+        self._key_size(options.key_bits)
+        hashing = sha1.CIPHER._plan(Options())
+        routines = {**hashing.routines, **_ROUTINES, "multiply": (self._multiply, (_C, _A, _B))}
+        driver = partial(_verify if options.verify else _sign, hashing)
+        return Plan(self.name, routines, driver, partial(self._sample, options.verify), NUMBER_BYTES)
 
     def _sample(self, verify: bool, size: int) -> dict[str, Any]:
         generator = random.Random(0)
         d, message = generator.randrange(1, ORDER), generator.randbytes(size)
         if not verify:
             return {"key": d, "data": message}
-        return {
-            "key": Driver(self._host()).public_key(d),
-            "data": message,
-            "signature": self.sign(d, message),
-        }
+        public = Driver(self._plan(Options()).host()).public_key(d)
+        return {"key": public, "data": message, "signature": self.sign(d, message)}
 
 
 CIPHER = Ecdsa(field.comb)

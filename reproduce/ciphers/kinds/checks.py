@@ -1,6 +1,6 @@
 """Checks of what users pass in. Each failure is one line that names the cause and the valid choices."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import FunctionType, NoneType
 from typing import Any
 
@@ -8,10 +8,11 @@ import numpy as np
 
 from reproduce.tracing import Array, CipherError, Memory, Word, kernel, read
 from reproduce.tracing.jit import defined_at
+from reproduce.tracing.twin import MAX_ELEMENTS
 
 
 def listed(choices: Sequence[Any]) -> str:
-    """'a, b or c', or a long regular series by its ends."""
+    """The choices as text: 'a, b or c', or a long regular series by its ends."""
     if len(choices) > 4 and isinstance(choices[0], int):
         first, second, *_, last = ordered = sorted(choices)
         if ordered == list(range(first, last + 1, second - first)):
@@ -26,6 +27,26 @@ def choice(what: str, value: Any, choices: Sequence[Any]) -> Any:
     if type(value) is not type(choices[0]) or value not in choices:
         raise ValueError(f"{what} must be {listed(choices)}, not {value!r}")
     return value
+
+
+def block_bits(value: Any, what: str = "block_bits") -> int:
+    return choice(what, value, range(32, 2049, 32))
+
+
+def byteorder(value: Any) -> Any:
+    return choice("byteorder", value, ("little", "big"))
+
+
+def length(what: str, value: Any) -> int:
+    return choice(what, value, range(1, MAX_ELEMENTS + 1))
+
+
+def key_sizes(given: Any, step: int) -> tuple[int, ...]:
+    """One size in bits or several, as a tuple that starts with the default: 128, or else the smallest."""
+    given = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not (sizes := {choice("key_bits", bits, range(step, 8193, step)) for bits in given}):
+        raise ValueError("key_bits must hold at least one size")
+    return tuple(sorted(sizes, key=lambda bits: (bits != 128, bits)))
 
 
 def octets(what: str, value: Any, sizes: Sequence[int] = ()) -> bytes:

@@ -1,4 +1,4 @@
-"""Modes of operation as word code. Each function here makes the routine for one block.
+"""Modes of operation. Each function here wraps a cipher's function into the routine for one block.
 
 `n` is the number of words in a block, and `order` turns a word as it lies in memory into the
 cipher's word and back: `bswap` for a big-endian cipher, `word` for a little-endian one.
@@ -6,14 +6,15 @@ cipher's word and back: `bswap` for a big-endian cipher, `word` for a little-end
 The state is brought up to date as early as it can be, so that the next block can start at once.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from reproduce.tracing import Memory, Word, bswap, less, read, replace, scratch, word
+from reproduce.tracing import Array, Memory, Word, bswap, kernel, less, read, replace, scratch, word
 
 Block = tuple[Word, ...]
 Function = Callable[..., Any]
 Order = Callable[[Word], Word]
+ORDERS: dict[str, Order] = {"big": bswap, "little": word}
 
 
 def _each(order: Order, block: Block) -> Block:
@@ -100,12 +101,14 @@ def chain(compress: Function, n: int, order: Order, state_words: int) -> Functio
     return chain
 
 
-def over_blocks(step: Function, n: int, state_words: int, keyed: bool) -> Function:
-    """The loop over a whole message, for native code; a machine's compiler builds its own.
+def native(step: Function, arrays: Sequence[Array]) -> Function:
+    """A routine as checked native code, which runs over all the blocks of its streams.
 
-    The state is copied to a scratch array, which LLVM can keep in registers. Nothing reads a
-    cipher's last state, so only a hash's is copied back.
+    A cipher's state is copied to a scratch array, which LLVM can keep in registers.
     """
+    kernel.check(step, arrays)
+    n, streams = arrays[-1].length, sum(array.kind == "stream" for array in arrays)
+    state_words = sum(array.length for array in arrays if array.kind == "state")
 
     def stateless(K: Memory, src: Memory, dst: Memory) -> None:
         for at in range(0, len(src), n):
@@ -113,20 +116,14 @@ def over_blocks(step: Function, n: int, state_words: int, keyed: bool) -> Functi
 
     def stateful(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
         local = scratch(state_words)
-        _copy(state, local)
+        for j in range(state_words):
+            local[j] = state[j]
         for at in range(0, len(src), n):
             step(K, local, src[at:], dst[at:])
 
     def unkeyed(state: Memory, src: Memory) -> None:
-        local = scratch(state_words)
-        _copy(state, local)
         for at in range(0, len(src), n):
-            step(local, src[at:])
-        _copy(local, state)
+            step(state, src[at:])
 
-    return unkeyed if not keyed else stateful if state_words else stateless
-
-
-def _copy(source: Memory, target: Memory) -> None:
-    for j in range(len(source)):
-        target[j] = source[j]
+    whole = (step, unkeyed, stateful if state_words else stateless)[streams]
+    return kernel.native(whole, [array.width for array in arrays])

@@ -1,0 +1,88 @@
+"""What block and stream ciphers share: a key schedule, and a routine that turns `src` into `dst`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from reproduce.tracing import Array, Host
+
+from . import checks, modes
+from .algorithm import Algorithm, Options, Plan, Words, sample, to_words
+from .modes import Function
+
+
+class Cipher(Algorithm):
+    """The base of BlockCipher and StreamCipher."""
+
+    def __init__(
+        self,
+        name: str,
+        setup: Function | None,
+        block_bits: int,
+        key_bits: int | Iterable[int],
+        schedule_words: int | Callable[[int], int] | None,
+        byteorder: str,
+    ) -> None:
+        super().__init__(name)
+        self.key_bits = checks.key_sizes(key_bits, 8 if setup else 32)
+        if (setup is None) != (schedule_words is None):
+            raise ValueError("setup and schedule_words, the length of the array it fills, go together")
+        self.block_bytes, self._byteorder = block_bits // 8, checks.byteorder(byteorder)
+        self._setup = self._decrypt_setup = (
+            None if setup is None else checks.function("setup", setup, "key", "K")
+        )
+        self._schedule_words = {}
+        for bits in self.key_bits:
+            words = schedule_words(bits) if callable(schedule_words) else schedule_words
+            self._schedule_words[bits] = checks.length("schedule_words", words if setup else bits // 32)
+
+    def _schedule(self, options: Options) -> tuple[Array, Array]:
+        """The shapes of the key and of its schedule."""
+        bits, width = self._key_size(options.key_bits), 1 if any(bits % 32 for bits in self.key_bits) else 4
+        return Array("key", bits // 8 // width, width), Array("K", self._schedule_words[bits])
+
+    def _over_blocks(
+        self, options: Options, step: Function, state: list[Array], start: Function, others: Mapping[str, int]
+    ) -> Plan:
+        """The plan that fills K, and then runs `step(K, *state, src, dst)` on each block.
+
+        `others` has the size of each input besides the key and data, or 0 if it may be left out.
+        `start(data, **others)` checks them, and gives the first state.
+        """
+        (key, K), size, width = self._schedule(options), self.block_bytes, min(4, self.block_bytes)
+        expand = self._decrypt_setup if options.decrypt else self._setup
+        src, dst = (Array(name, size // width, width, "stream") for name in ("src", "dst"))
+        if expand:
+            checks.returns(expand, 0, key, K)
+
+        def schedule(host: Host, words: Words) -> Words:
+            if expand is None:
+                return host.array(words)
+            filled = np.zeros(K.length, "<u4")
+            if options.setup:
+                host.call("setup", host.array(words), filled := host.array(filled))
+                return filled
+            modes.native(expand, (key, K))(words, filled)
+            return host.array(filled)
+
+        def driver(host: Host, **inputs: Any) -> bytes:
+            checks.only(self.name, inputs, ["key", "data", *others])
+            data = checks.octets("data", inputs.get("data"))
+            first = start(data, **{name: inputs.get(name) for name in others})
+            secret = checks.octets(f"the key of this {self.name} trace", inputs.get("key"), [key.size])
+            if not data:
+                return b""
+            arrays = [schedule(host, to_words(secret, self._byteorder, key.width))]
+            arrays += [host.array(first) for _ in state]
+            text = host.array(
+                np.frombuffer(data + bytes(-len(data) % (options.interleave * size)), f"<u{width}")
+            )
+            host.call("blocks", *arrays, text, out := host.array(np.zeros(len(text), text.dtype)))
+            return out.view(np.uint8)[: len(data)].tobytes()
+
+        routines = {"setup": (expand, [key, K])} if options.setup and expand else {}
+        routines["blocks"] = step, [K, *state, src, dst]
+        inputs = partial(sample, {"key": key.size, **others}, size)
+        return Plan(self.name, routines, driver, inputs, size, options.interleave)
