@@ -1,6 +1,6 @@
 """MARS (Burwick et al.), with the key schedule of August 1999 and the original one of 1998.
 
-Each round ends by rotating the four words, so four rounds make a trip.
+Each round ends by rotating the four words, so an iteration of a loop is four rounds.
 """
 
 from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, scratch, table
