@@ -217,7 +217,7 @@ def test_no_worker_outlives_the_command(how):
 import sys
 from functools import partial
 import reproduce.__main__ as cli
-from reproduce.report.pool import parallel
+from reproduce.tools.pool import parallel
 
 job = partial(exec, "import time; time.sleep(1); print('working', flush=True); time.sleep(1e6)")
 cli._list = lambda args: parallel({"endless": job})
