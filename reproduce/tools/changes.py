@@ -13,7 +13,7 @@ from reproduce import dataflow, models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program, Run
 from reproduce.simulator.costs import Costs
-from reproduce.tools.workload import Session
+from reproduce.tools.workload import Workload
 
 SHOWN = 3
 LINES_TO_COMPILE = 500  # a short program can afford trials that promise little
@@ -57,7 +57,8 @@ class _Screen:
         self.executed = list(zip(run.program.code.lines, run.counts.tolist(), strict=True))
 
     def _registers(self) -> float:
-        """The spills, and for a static schedule that has no register left, half of its way to the bound."""
+        """The share of cycles that more registers might save: those of the spill code, and where an
+        exposed pipeline has used every register, half of the gap between schedule and lower bound."""
         program, target = self.program, self.program.target
         spills = sum(n for line, n in self.executed if line.instruction.width and not line.origin and n > 1)
         written = {register for line in program.code.lines for register in line.writes}
@@ -65,7 +66,7 @@ class _Screen:
         return spills / self.run.instructions + cramped * (1 - program.lower_bound / program.list_cycles) / 2
 
     def _units(self, new: Costs) -> float:
-        """An added unit helps where the old ones are busy, and more so the busier they are."""
+        """The share that an added unit might save, which grows quickly as the old ones get busier."""
         old = self.program.target.costs.resources
         added = (
             n / old[name] for name, n in resource_use(self.run).items() if new.resources[name] > old[name]
@@ -73,7 +74,8 @@ class _Screen:
         return (max(added, default=0) / self.run.cycles) ** 3 / 2
 
     def _latencies(self, new: Costs) -> float:
-        """The cycles that branches save, and twice the path's, as a loop's trips cannot overlap."""
+        """The share that shorter latencies might save on branches and on the critical path. The path
+        counts twice, since a loop's iterations wait for each other more than its graph shows."""
         old, graph = self.program.target.costs, self.program.shared_graph
         saved = {name: unit.latency - new.units[name].latency for name, unit in old.units.items()}
         sooner = {node: cycles for node, own in graph.nodes(data=True) if (cycles := saved[own["unit"]])}
@@ -99,14 +101,14 @@ class _Screen:
 
 
 def most_helpful(
-    run: Run, session: Session, blocks: int, compiled: Callable[[Machine], Program], thorough: bool
+    run: Run, workload: Workload, blocks: int, compiled: Callable[[Machine], Program], thorough: bool
 ) -> list[Change]:
     """Every change that was measured, the most helpful first. Ties keep the order of trial."""
     program, changes = run.program, list[Change]()
     machines = dict(candidates(program.machine))
     promise = dict.fromkeys(machines, 1.0)
     if not thorough:
-        screen = _Screen(run, blocks, session.probe)
+        screen = _Screen(run, blocks, workload.probe)
         promise = {key: screen.promise(key, machine) for key, machine in machines.items()}
     lines = 0
     for key in sorted((key for key in machines if promise[key] > 0), key=lambda key: -promise[key]):
@@ -116,6 +118,6 @@ def most_helpful(
         to_beat = gains[-SHOWN] if len(gains) >= SHOWN else 0
         if promise[key] > to_beat or (promise[key] > to_beat / 2 if same_code else lines <= LINES_TO_COMPILE):
             machine = machines[key]
-            cycles = session.run(program.timed_on(machine) if same_code else compiled(machine)).cycles
+            cycles = workload.run(program.timed_on(machine) if same_code else compiled(machine)).cycles
             changes.append(Change(key, machine.parameters[key], cycles))
     return sorted(changes, key=lambda change: change.cycles)

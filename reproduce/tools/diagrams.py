@@ -69,6 +69,7 @@ def _canvas(shapes: Iterable[Box], title: str, least_width: float = 0) -> tuple[
     return fig, ax
 
 
+@style.styled()
 def boxes(shapes: Mapping[str, Box], arrows: Iterable[Sequence[Any]] = (), title: str = "") -> Figure:
     """A block diagram, later boxes on top of earlier ones.
 
@@ -114,6 +115,7 @@ def _layers(graph: nx.DiGraph) -> list[list[Hashable]]:
     return layers
 
 
+@style.styled()
 def dag(graph: nx.DiGraph, title: str = "") -> Figure:
     """A dataflow graph from top to bottom, its longest path by the edges' `latency` marked.
 
@@ -148,6 +150,7 @@ def dag(graph: nx.DiGraph, title: str = "") -> Figure:
     return fig
 
 
+@style.styled()
 def schedule(panels: Mapping[str, Iterable[Slot]], units: Sequence[str]) -> Figure:
     """Schedules side by side under their titles: a column for each unit, and a line for each cycle.
 

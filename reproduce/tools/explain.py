@@ -3,6 +3,7 @@
 import argparse
 import json
 import linecache
+import textwrap
 from collections import Counter
 from collections.abc import Mapping
 from copy import deepcopy
@@ -18,15 +19,16 @@ from reproduce.compiler.select.own_instructions import applications
 from reproduce.tools import display, loading
 from reproduce.tools.changes import SHOWN, most_helpful, resource_use
 from reproduce.tools.display import Share, Table
-from reproduce.tools.workload import SESSION_BYTES, Session, session_bytes
+from reproduce.tools.workload import SESSION_BYTES, Workload
 from reproduce.tracing.tape import Source
 
 FORMAT = 1
-PATH_LINES, SOURCE_WIDTH = 8, 72
+PATH_LINES = 8
+_short = partial(textwrap.shorten, width=72, placeholder=" ...")
 
 
 def _path(program: Program) -> list[dict[str, Any]]:
-    """One longest path, its cycles booked to source lines, the costliest first."""
+    """The source lines on a critical path, each with its share of the cycles, the costliest first."""
     graph = program.shared_graph
     path = dataflow.critical_nodes(graph)
     waits = [graph[earlier][later]["latency"] for earlier, later in pairwise(path)]
@@ -46,18 +48,17 @@ def _path(program: Program) -> list[dict[str, Any]]:
 
 
 def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict[str, Any]:
-    size = session_bytes(options["session"])
     trace = loading.trace(algorithm, options)
+    workload = Workload(trace, options["session"], options["cold"])
     program = loading.compiled(trace, machine, options)
-    session = Session(trace, size, options["cold"])
-    run = session.run(program)
+    run = workload.run(program)
     if program.looped(trace.main):
-        padded = session.bytes + 9 * isinstance(algorithm, Hash)
+        padded = workload.bytes + 9 * isinstance(algorithm, Hash)
         blocks = -(-padded // (trace.block_bytes * trace.interleave)) * trace.interleave
     else:
         blocks = run.calls[trace.main]
     recompile = partial(loading.compiled, trace, options=options)
-    changes = most_helpful(run, session, blocks, recompile, options["thorough"])
+    changes = most_helpful(run, workload, blocks, recompile, options["thorough"])
     keyed, has_modes = bool(algorithm.key_bits), bool(algorithm.modes)
     used = resource_use(run)
     return {
@@ -70,15 +71,15 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
             "mode": options["mode"] or "ecb" if has_modes else None,
             "interleave": trace.interleave,
             "setup": bool(options["setup"]),
-            "cold": session.cold,
+            "cold": workload.cold,
             "unroll": options["unroll"] or False,
             "style": program.target.style,
             "effort": options["effort"] or "list",
         },
         "parameters": dict(machine.parameters),
-        "bytes": session.bytes,
+        "bytes": workload.bytes,
         "cycles": run.cycles,
-        "cycles_per_byte": run.cycles / session.bytes,
+        "cycles_per_byte": run.cycles / workload.bytes,
         "instructions": run.instructions,
         "code_bytes": program.code_bytes,
         "routines": dict(run.by_routine),
@@ -105,19 +106,15 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
         "changes_measured": len(changes),
         "changes": [
             {"parameter": key, "from": machine.parameters[key], "to": value, "cycles": cycles}
-            | {"cycles_per_byte": cycles / session.bytes, "speedup": run.cycles / cycles}
+            | {"cycles_per_byte": cycles / workload.bytes, "speedup": run.cycles / cycles}
             for key, value, cycles in changes[:SHOWN]
             if cycles < run.cycles
         ],
     }
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= SOURCE_WIDTH else text[: SOURCE_WIDTH - 3] + "..."
-
-
 class Explanation:
-    """Prints as text, and shows as tables in Jupyter. `as_dict()` has every figure."""
+    """What `explain` found. It prints as text, and shows as tables in Jupyter."""
 
     def __init__(self, facts: dict[str, Any]) -> None:
         self._facts = facts
@@ -153,11 +150,7 @@ class Explanation:
         units = [(u["unit"], u["count"], Share(u["busy"])) for u in facts["units"] if u["busy"]]
         parts += [Table("Use of units", ("unit", "count", "busy"), units), self._path(one)]
         rows = [
-            (
-                f"{c['parameter']} {c['from']} -> {c['to']}".lower(),
-                c[key],
-                f"{c['speedup']:.3f}x",
-            )
+            (f"{c['parameter']} {c['from']} -> {c['to']}".lower(), c[key], f"{c['speedup']:.3f}x")
             for c in facts["changes"]
         ]
         title = f"Most helpful single changes, of {facts['changes_measured']} measured"
@@ -185,12 +178,11 @@ class Explanation:
         block = self._facts["block"]
         by = block["bound_by"].replace("path", "the critical path", 1).replace("issue", "the issue width")
         overlap = " Successive blocks overlap, so the run beats the bound for one alone."
+        overlap *= block["cycles"] < block["lower_bound"]
         return (
             f"A {one} takes {block['cycles']:,.1f} cycles. The lower bound is {block['lower_bound']:,g},"
             f" set by {by}: {block['instructions']:,g} instructions, a critical path of"
-            f" {block['critical_path']:,} cycles, ILP {block['ilp']:.2f}."
-            + overlap
-            * (block["cycles"] < block["lower_bound"])
+            f" {block['critical_path']:,} cycles, ILP {block['ilp']:.2f}.{overlap}"
         )
 
     def _path(self, one: str) -> Table:
@@ -199,7 +191,7 @@ class Explanation:
             (
                 p["cycles"],
                 f"{p['function']}:{p['line']}" if p["line"] else "",
-                _short(p["text"]) or "(no source)",
+                _short(p["text"] or "(no source)"),
             )
             for p in path[:PATH_LINES]
         ]

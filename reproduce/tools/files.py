@@ -1,4 +1,4 @@
-"""Result files: one number format, all-or-nothing writing, and checking against what is on disk."""
+"""Writes and checks result files. All have one number format, and a write changes all files or none."""
 
 import csv
 import io
@@ -17,7 +17,7 @@ Record = Mapping[str, str]
 
 
 def number(value: float, digits: int = 6) -> str:
-    """Every whole digit, and decimals up to `digits` significant ones. Never an exponent."""
+    """A number as text without an exponent, its decimals rounded to `digits` significant digits."""
     if not math.isfinite(value):
         return "" if math.isnan(value) else str(float(value))
     if abs(value) >= 10 ** (digits - 1):
@@ -35,6 +35,7 @@ def text(value: object) -> str:
 
 
 def to_csv(columns: Sequence[object], rows: Iterable[Iterable[object]]) -> str:
+    """A table as the text of a CSV file."""
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows([text(cell) for cell in row] for row in (columns, *rows))
     return out.getvalue()

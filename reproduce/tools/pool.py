@@ -1,4 +1,4 @@
-"""Independent jobs on all cores, with progress, leaving no process behind."""
+"""Runs independent jobs on all cores with a progress bar, and leaves no process behind."""
 
 import atexit
 import gc
@@ -56,6 +56,8 @@ def all_cores() -> Iterator[Executor]:
     with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker) as workers:
         try:
             yield workers
+        except BrokenProcessPool:
+            raise OSError("a worker process was killed, perhaps for lack of memory") from None
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
@@ -64,16 +66,10 @@ def all_cores() -> Iterator[Executor]:
 
 def gather(workers: Executor, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
     """Each picklable job's result under its name, in the order given. Raises the first failure."""
-    try:
-        with uninterrupted():
-            futures = {workers.submit(job): name for name, job in jobs.items()}
-        with tqdm(total=len(jobs), unit="job", leave=False) as progress:
-            for future in as_completed(futures):
-                future.result()
-                progress.set_postfix_str(f"{futures[future]} done", refresh=False)
-                progress.update()
-    except BrokenProcessPool:
-        raise OSError("a worker process was killed, perhaps for lack of memory") from None
+    with uninterrupted():
+        futures = {workers.submit(job): name for name, job in jobs.items()}
+    for future in tqdm(as_completed(futures), total=len(jobs), unit="job", leave=False):
+        future.result()
     return {name: future.result() for future, name in futures.items()}
 
 

@@ -34,18 +34,23 @@ class _Figure(Figure):
         return svg(self)
 
 
+def styled() -> Any:
+    """A context manager, or a decorator, under which matplotlib draws in our style."""
+    return matplotlib.rc_context(_STYLE)
+
+
+@styled()
 def figure(width: float = 8, height: float = 4, rows: int = 1, columns: int = 1, **options: Any) -> Any:
-    """`(figure, axes)` as from `pyplot.subplots`, in inches. Sets matplotlib's defaults to our style."""
-    matplotlib.rcParams.update(_STYLE)
+    """`(figure, axes)` as from `pyplot.subplots`, in inches. Draw on it under `styled()`."""
     fig = _Figure(figsize=(width, height), layout="constrained")
     return fig, fig.subplots(rows, columns, **options)
 
 
+@styled()
 def svg(fig: Figure) -> str:
     """The figure with fixed element ids and no date."""
     out = io.StringIO()
-    with matplotlib.rc_context(_STYLE):
-        fig.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
+    fig.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
     fig.set_layout_engine("none")  # laying it out again would shift it a little each time
     return out.getvalue()
 

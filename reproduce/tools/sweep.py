@@ -1,9 +1,10 @@
-"""Ciphers by machines by parameters, as one tidy table."""
+"""`sweep`: times every combination of some ciphers, machines and parameters, and gives one table."""
 
 import argparse
 import hashlib
 import math
 import os
+import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
@@ -13,14 +14,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from cloudpickle import dumps
 
 from reproduce import models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.isa.instruction import Instruction
 from reproduce.models.files import nearest
-from reproduce.tools import loading
-from reproduce.tools.workload import SESSION_BYTES, Session, session_bytes
+from reproduce.tools import files, loading, sweep_jobs
+from reproduce.tools.sweep_jobs import Result
+from reproduce.tools.workload import SESSION_BYTES, Workload
 from reproduce.tracing.jit import fingerprint
 
 if TYPE_CHECKING:
@@ -31,30 +34,25 @@ OPTIONS = *loading.TRACE_OPTIONS, *loading.COMPILE_OPTIONS, "session", "cold"
 COUNTS = "bytes", "cycles", "executed", "code_bytes"
 RESULTS = "cycles_per_byte", *COUNTS, "never_applied", "error"
 
-Result = dict[str, Any]
 Job = Callable[[], Result]
 
 
-@lru_cache(maxsize=64)
-def _unpacked(parcel: bytes) -> Any:
-    import cloudpickle
-
-    return cloudpickle.loads(parcel)
+_unpacked = lru_cache(maxsize=64)(pickle.loads)  # so that a worker keeps a cipher's traces between points
 
 
 def _measure(settings: Mapping[str, Any], cipher: bytes, machine: bytes, instructions: bytes) -> Result:
-    """One point. Its parts come pickled by value, so that any executor can carry what a notebook defines."""
+    """Measure one point. Its parts are pickled by value, so executors can carry what a notebook defines."""
     try:
         changes = {key: value for key, value in settings.items() if key not in OPTIONS and value is not None}
-        size = session_bytes(SESSION_BYTES if settings.get("session") is None else settings["session"])
+        size = SESSION_BYTES if settings.get("session") is None else settings["session"]
         varied = models.machine(_unpacked(machine), instructions=_unpacked(instructions), **changes)
         trace = loading.trace(_unpacked(cipher), settings)
-        session = Session(trace, size, settings.get("cold") or False)
-        run = session.run(program := loading.compiled(trace, varied, settings))
+        workload = Workload(trace, size, settings.get("cold") or False)
+        run = workload.run(program := loading.compiled(trace, varied, settings))
     except Exception as error:
         kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
         return {"error": kind + " ".join(str(error).split())}
-    counts = dict(zip(COUNTS, (session.bytes, run.cycles, run.instructions, program.code_bytes)))
+    counts = dict(zip(COUNTS, (workload.bytes, run.cycles, run.instructions, program.code_bytes)))
     return counts | {"never_applied": " ".join(own.name for own, lines in applications(program) if not lines)}
 
 
@@ -98,13 +96,13 @@ def _digest(*parts: object) -> str:
 
 @cache
 def _package() -> str:
-    """Another compiler or model gives other cycles, so a point belongs to the package's source too."""
+    """A hash of this package's source. Points from another compiler or model must be computed again."""
     files = sorted(Path(models.__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _source(algorithm: Any) -> str:
-    """Its functions, tables and sizes, but not where they stand: a notebook's cells move in each kernel."""
+    """A hash of a cipher's functions, tables and sizes. File names are left out, as a notebook's change."""
     parts = [list(part.items()) if isinstance(part, dict) else part for part in vars(algorithm).values()]
     return fingerprint(parts, placed=False)
 
@@ -117,8 +115,6 @@ def _points(
     ciphers: Any, machines: Any, parameters: Mapping[str, Any]
 ) -> tuple[list[tuple[str, dict[str, Any]]], dict[str, Job]]:
     """Each row's key and leading cells, and each key's job."""
-    from cloudpickle import dumps
-
     algorithms = _labelled("ciphers", ciphers, loading.cipher)
     bases: dict[str, Machine] = _labelled("machines", machines, models.machine)
     valid = [*OPTIONS, "instructions", *(key for base in bases.values() for key in base.parameters)]
@@ -159,8 +155,6 @@ def _points(
 def _table(
     ciphers: Any, machines: Any, parameters: Mapping[str, Any], out: Any, executor: Any, progress: bool
 ) -> list[dict[str, Any]]:
-    from reproduce.tools import files, sweep_jobs
-
     if executor is not None and not isinstance(executor, Executor):
         raise ValueError("executor must be a concurrent.futures.Executor; for Dask, client.get_executor()")
     if out is not None and not (isinstance(out, str | os.PathLike) and Path(out).suffix.lower() == ".csv"):
@@ -180,8 +174,6 @@ def _shown(result: Result) -> Result:
 
 
 def _csv(table: list[dict[str, Any]]) -> str:
-    from reproduce.tools import files
-
     def inert(cell: Any) -> Any:
         """An apostrophe keeps a spreadsheet from taking text for a formula."""
         return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
+from concurrent.futures import Executor, Future, as_completed
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from types import ModuleType
@@ -71,14 +71,11 @@ def run(
                 log.write(json.dumps({"format": FORMAT, "point": futures[future]} | result).encode() + b"\n")
             bar.update()
 
-        try:
-            with starting:
-                for key, job in todo.items():
-                    futures[future := executor.submit(job)] = key
-                    if future.done():  # an executor may do its work in submit()
-                        collect(future)
-            for future in as_completed([future for future, key in futures.items() if key not in results]):
-                collect(future)
-        except BrokenExecutor:
-            raise OSError("a worker process was killed, perhaps for lack of memory") from None
+        with starting:
+            for key, job in todo.items():
+                futures[future := executor.submit(job)] = key
+                if future.done():  # an executor may do its work in submit()
+                    collect(future)
+        for future in as_completed([future for future, key in futures.items() if key not in results]):
+            collect(future)
     return results

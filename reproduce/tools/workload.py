@@ -1,4 +1,4 @@
-"""The data that `explain` and `sweep` time a program on."""
+"""The seeded data on which `explain` and `sweep` time a program."""
 
 from contextlib import suppress
 from itertools import count
@@ -8,8 +8,7 @@ from reproduce.ciphers.kinds import checks
 from reproduce.compiler.program import Program, Run
 from reproduce.tracing import Host, Trace
 
-SESSION_BYTES = 1024
-MAX_SESSION_BYTES = 1 << 22
+SESSION_BYTES, MAX_SESSION_BYTES = 1024, 1 << 22
 PROBE_BYTES, PROBE_CALLS = 128, 64
 
 
@@ -18,7 +17,7 @@ class _Enough(Exception):
 
 
 class _Brief:
-    """A host that stops a driver after its first calls. A signature makes thousands, much alike."""
+    """A host that stops a driver after its first calls. A signature makes thousands, all much alike."""
 
     def __init__(self, host: Host) -> None:
         self.host, self.array, self.branch, self.calls = host, host.array, host.branch, count()
@@ -29,20 +28,26 @@ class _Brief:
         self.host.call(routine, *arrays)
 
 
-class Session:
-    """Seeded inputs for a trace, and the output that the native cipher gives for them."""
+class Workload:
+    """Seeded inputs for a trace, with `size` bytes of data, and whether a run starts with cold caches."""
 
-    def __init__(self, trace: Trace, size: int, cold: bool) -> None:
+    def __init__(self, trace: Trace, size: Any, cold: bool) -> None:
+        size = size.item() if hasattr(size, "item") else size
+        if type(size) is not int or not 1 <= size <= MAX_SESSION_BYTES:
+            raise ValueError(f"session must be 1 to {MAX_SESSION_BYTES} bytes, not {size!r}")
         self.trace, self.cold = trace, checks.choice("cold", cold, (False, True))
         self.inputs = trace.sample(size)
         self.bytes = len(self.inputs["data"])
 
     def run(self, program: Program) -> Run:
-        """The program's run, unless its output is wrong."""
+        """The program's checked run on these inputs."""
         return program.run(cold=self.cold, **self.inputs)
 
     def probe(self, program: Program) -> int:
-        """The cycles of a short run. A set-up or a cold start would weigh too much in the shortest."""
+        """The cycles of a short, unchecked run, which serves only to choose what to measure in full.
+
+        It is longer where a key set-up or a cold start would otherwise outweigh the blocks.
+        """
         most = 32 * PROBE_BYTES if self.cold or len(self.trace.routines) > 1 else PROBE_BYTES
 
         def driver(host: Host, **inputs: Any) -> None:
@@ -50,11 +55,3 @@ class Session:
                 self.trace.driver(_Brief(host), **inputs)
 
         return program.simulate(driver, self.trace.sample(min(most, self.bytes)), self.cold).cycles
-
-
-def session_bytes(size: Any) -> int:
-    """The length of a session, if it is a valid one."""
-    size = size.item() if hasattr(size, "item") else size
-    if type(size) is not int or not 1 <= size <= MAX_SESSION_BYTES:
-        raise ValueError(f"session must be 1 to {MAX_SESSION_BYTES} bytes, not {size!r}")
-    return size

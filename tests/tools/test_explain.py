@@ -11,8 +11,8 @@ import reproduce
 from reproduce.__main__ import main
 from reproduce.models import MACHINES
 from reproduce.tools import loading
-from reproduce.tools.changes import TIMING_ONLY, candidates
-from reproduce.tools.workload import Session
+from reproduce.tools.changes import candidates
+from reproduce.tools.workload import Workload
 
 TOY = """\
 from reproduce import BlockCipher, loop, table
@@ -62,7 +62,7 @@ def test_figures_are_those_of_a_run_and_each_change_is_measured(name):
 
     options = dict(key_bits=96, mode="ctr", interleave=2, setup=True, cold=True, session=60)
     facts = reproduce.explain("speck", name, **options).as_dict()
-    assert facts["cycles"] == cycles() == sum(facts["causes"].values()) == sum(facts["routines"].values())
+    assert facts["cycles"] == cycles() == sum(facts["routines"].values())
     assert facts["cycles_per_byte"] == cycles() / 64
     assert 0 < max(unit["busy"] for unit in facts["units"]) <= 1
     assert sum(line["cycles"] for line in facts["path"]) == facts["block"]["critical_path"]
@@ -94,13 +94,15 @@ def test_changes_timed_without_compiling_would_compile_alike(name):
         return [(str(line), line.address) for line in program.code.lines]
 
     base = reproduce.machine(name)
-    others = [machine for key, machine in candidates(base) if TIMING_ONLY.search(key)]
+    others = [
+        machine for key, machine in candidates(base) if base.target().isa.schema[key].changes == "timing"
+    ]
     assert others and [code(machine) for machine in others] == [code(base)] * len(others)
 
 
 def test_a_probe_stops_a_signature_early_and_a_cipher_never():
     def cycles(name):
-        session = Session(reproduce.cipher(name).trace(), 64, False)
+        session = Workload(reproduce.cipher(name).trace(), 64, False)
         program = reproduce.machine("clapp").compile(session.trace)
         return session.probe(program), session.run(program).cycles
 
