@@ -11,7 +11,7 @@ from Crypto.Hash import SHA1
 import reproduce
 from benchmarks import Line
 from reproduce.ciphers.kinds import Block
-from reproduce.tracing import Array, Memory, kernel, read
+from reproduce.tracing import Array, Memory, functions, read
 
 DATA = random.Random(0).randbytes(4 << 20)
 KEY = random.Random(1).randbytes(24)
@@ -51,9 +51,9 @@ def _tracing(name: str, encrypt: Callable[[Memory, Block], Block], words: int) -
         data[0], data[1], data[2], data[3] = encrypt(K, read(data, 4))
 
     arrays = [Array("K", words), Array("data", 4)]
-    record = kernel.tracer(block, arrays)
-    assert len(record()) == len(kernel.interpreted_tape(block, arrays)), name
-    return _times_faster(record, lambda: kernel.interpreted_tape(block, arrays))
+    record = functions.tracer(block, arrays)
+    assert len(record()) == len(functions.interpreted_tape(block, arrays)), name
+    return _times_faster(record, lambda: functions.interpreted_tape(block, arrays))
 
 
 def measure() -> list[Line]:

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 from reproduce import tracing
 from reproduce.ciphers import BlockCipher
+from reproduce.tracing.multiblock import multiblock
 from reproduce.tracing.operations import evaluate, permuted
 from reproduce.tracing.routine import Loop, Op, unrolled
-from reproduce.tracing.session import session
 
 KEY_WORDS = 32
 _EDGES = 0, 1, 2, 3, 8, 15, 16, 31, 32, 63, 255, 0x7FFF, 0x8000, 0xFFFF, 0xFF00, 1 << 31, 0xFFFFFFFF
@@ -134,10 +134,10 @@ def random_cipher(seed, **options):
 def use_twin(monkeypatch):
     """Trace and run in plain Python for the rest of a test: milliseconds a cipher, and not seconds.
 
-    Only `tracing.kernel` is switched, so other code compiled by Numba stays fast.
+    Only `tracing.functions` is switched, so other code compiled by Numba stays fast.
     """
     monkeypatch.setattr(
-        "reproduce.tracing.kernel.numba", SimpleNamespace(config=SimpleNamespace(DISABLE_JIT=1))
+        "reproduce.tracing.functions.numba", SimpleNamespace(config=SimpleNamespace(DISABLE_JIT=1))
     )
 
 
@@ -163,13 +163,13 @@ def interpret(routine, arrays, groups=1):
     def run(body):
         for item in body:
             if isinstance(item, Loop):
-                state = [get(carried.first) for carried in item.carried]
+                state = [get(phi.first) for phi in item.phis]
                 for iteration in range(get(item.iterations)):
                     values[item.counter] = iteration
-                    values.update(zip((carried.inside for carried in item.carried), state))
+                    values.update(zip((phi.inside for phi in item.phis), state))
                     run(item.body)
-                    state = [get(carried.next) for carried in item.carried]
-                values.update(zip((carried.result for carried in item.carried), state))
+                    state = [get(phi.next) for phi in item.phis]
+                values.update(zip((phi.result for phi in item.phis), state))
             elif item.name in ("load", "store"):
                 values[item] = access(item, *map(get, item.args))
             elif item.name == "permute":
@@ -203,5 +203,5 @@ class Interpreted:
                 groups, rest = divmod(len(array), shape.length * self.trace.interleave)
                 assert groups and not rest
         if any(shape.kind == "stream" for shape in routine.arguments):
-            routine = session(routine, self.trace.interleave, looped=True)
+            routine = multiblock(routine, self.trace.interleave, looped=True)
         interpret(unrolled(routine) if self.unroll else routine, arrays, groups)

@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 from reproduce.isa.code import Frame, Line, Packet, Section
 from reproduce.tracing import Array, Trace
+from reproduce.tracing.multiblock import multiblock
 from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
-from reproduce.tracing.session import session
 
 from .allocate.allocation import Allocation, allocate
 from .allocate.spilling import demote
@@ -55,7 +55,7 @@ def select(trace: Trace, name: str, target: Target, options: Options, looped: bo
     key = name, looped, in_registers, str(factor), options.idiom, everywhere, latencies, target.selects_by()
     kept = _SELECTED.setdefault(trace, {})
     if (function := kept.get(key)) is None:
-        routine = session(trace.routines[name], trace.interleave if main else 1, looped, in_registers)
+        routine = multiblock(trace.routines[name], trace.interleave if main else 1, looped, in_registers)
         terms = Simplifier(unroll(routine, factor), target, lay_out_tables(trace.routines.values()))
         count_uses(terms.top)
         if reassociated:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import networkx as nx
 import numpy as np
 
-from reproduce.tracing.jit import fast
+from reproduce.jit import fast
 
 from .arrays import ints, with_sink
 from .paths import critical_path

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reproduce.isa.code import Extent
 from reproduce.isa.expression import TABLES_AT
-from reproduce.tracing.jit import fast
+from reproduce.jit import fast
 
 from .costs import Costs
 from .executor import RETURN, Processor

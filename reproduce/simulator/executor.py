@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.tracing.jit import fast
+from reproduce.jit import fast
 from reproduce.tracing.operations import MASK
 
 if TYPE_CHECKING:

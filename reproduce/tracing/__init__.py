@@ -2,7 +2,7 @@
 
 from .tape import Array, CipherError
 from .trace import Host, NativeHost, Trace
-from .twin import (
+from .words import (
     Memory,
     Word,
     as_bytes,

@@ -1,22 +1,24 @@
-"""Fold a tape's marked loops back into loops.
+"""Turn a tape back into a routine's body, with one Loop for each loop() that ran.
 
-Nothing is inferred from values. Trips must agree row for row; an operand that differs from trip
-to trip is matched, over all trips, with a row of the same trip or with a carried variable.
+The iterations of a loop must agree row for row. An operand that differs between them is either a row
+of the same iteration or becomes a phi. Only the rows are compared, never the values they computed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .operations import ARITY, CODES, NAMES
-from .routine import Body, Carried, Loop, Op, Operand
+from .routine import Body, Loop, Op, Operand, Phi
 from .tape import ARRAY, ENTRIES, OFFSET, OPERATION, PLACE, TABLES, WIDTH, A, Array, C, CipherError, source_of
 
 Rows = NDArray[np.int64]
-Trips = tuple[int, ...]  # what one operand is in each trip
+History = tuple[int, ...]  # the row or constant that one operand is in each iteration
+_MUST_AGREE = ([OPERATION], "operations"), ([ARRAY, OFFSET, WIDTH, ENTRIES], "arrays or slices")
 _DIFFERENT = (
-    "the trips of this loop() differ: {}; start a changing variable as a word, such as word(0),"
+    "the iterations of this loop() differ: {}; start a changing variable as a word, such as word(0),"
     " use the counter or a table, or unroll the loop with range()."
 )
 
@@ -31,14 +33,14 @@ class _Folder:
         self.rows = rows.copy()
         self.arrays = dict(enumerate(arguments, 1))
         self.values: dict[int, Operand] = {}
-        self.fresh = len(rows)  # carried variables are numbered past the tape
+        self.numbers = count(len(rows))  # phis are numbered like rows, past the end of the tape
         self.ends = self._match_loops()
 
     def fail(self, row: int, sentence: str) -> CipherError:
         return CipherError(source_of(int(self.rows[row, PLACE])), sentence)
 
     def _match_loops(self) -> dict[int, int]:
-        """The end row of each loop row. An end mark carries the place of its loop's trip marks."""
+        """The end row of each loop row. An end mark carries the place of its loop's iteration marks."""
         codes, ends, open_loops = self.rows[:, OPERATION], {}, []
         marks = np.flatnonzero((codes == CODES["loop"]) | (codes == CODES["end"]))
         for row, code in zip(marks.tolist(), codes[marks].tolist(), strict=True):
@@ -49,7 +51,7 @@ class _Folder:
             else:
                 break
         if open_loops:
-            raise self.fail(open_loops[-1], "a loop() must run all its trips, without break or return.")
+            raise self.fail(open_loops[-1], "a loop() must run all its iterations, without break or return.")
         return ends
 
     def get(self, operand: int, closed: list["_Loop"]) -> Operand:
@@ -61,7 +63,7 @@ class _Folder:
         return self.values[operand]
 
     def body(self, row: int, stop: int, closed: list["_Loop"]) -> Body:
-        """Fold rows[row:stop]. `closed` holds the finished loops in sight, and gains the new ones."""
+        """Fold rows[row:stop]. `closed` lists the ended loops whose values may be used, and grows."""
         body: Body = []
         while row < stop:
             record = self.rows[row].tolist()
@@ -73,7 +75,7 @@ class _Folder:
                     body.append(loop.loop)
                     closed.append(loop)
                     row = loop.stop
-            elif name == "trip":  # the only trip of its loop
+            elif name == "iteration":  # the only iteration of its loop
                 self.values[row] = 0
             elif name == "scratch":
                 array = Array(f"scratch{len(self.arrays)}", -1 - record[A], kind="scratch")
@@ -89,43 +91,38 @@ class _Folder:
 
 
 class _Loop:
-    """Folds one loop, and afterwards answers for the values that are used beyond it."""
+    """Folds one loop, and later finds the phis for those of its values that are used after it."""
 
     def __init__(self, folder: _Folder, row: int, iterations: int, closed: list["_Loop"]) -> None:
         self.folder, self.row, self.iterations = folder, row, iterations
         self.start, self.stop = row + 1, folder.ends[row]
         self.length = (self.stop - self.start) // iterations
         self.loop = Loop(iterations, source_of(int(folder.rows[row, PLACE])))
-        self.variables: dict[Trips, int] = {}
+        self.variables: dict[History, int] = {}
         self.nexts: dict[int, int] = {}
         self.firsts: dict[int, int] = {}
-        self.carried: dict[int, Carried] = {}
-        self._find_variables(self._same_trips())
-        self.outer, self.inner = closed, list(closed)
+        self.phis: dict[int, Phi] = {}
+        self._find_variables(self._same_iterations())
+        self.inner = list(closed)
         for number, first in self.firsts.items():
             self._declare(number, folder.get(first, closed))
         folder.values[self.start] = self.loop.counter
         self.loop.body = folder.body(self.start + 1, self.start + self.length, self.inner)
         for number, following in self.nexts.items():
-            self.carried[number].next = folder.get(following, self.inner)
+            self.phis[number].next = folder.get(following, self.inner)
 
     def _differ(self, row: int, how: str) -> CipherError:
         return self.folder.fail(row, _DIFFERENT.format(how))
 
-    def _same_trips(self) -> Rows:
+    def _same_iterations(self) -> Rows:
         rows = self.folder.rows[self.start : self.stop]
-        if len(rows) % self.iterations or (rows[:: self.length, OPERATION] != CODES["trip"]).any():
+        if len(rows) % self.iterations or (rows[:: self.length, OPERATION] != CODES["iteration"]).any():
             raise self._differ(self.row, "they do different operations")
         iterations = rows.reshape(self.iterations, self.length, -1)
-        for columns, how in (
-            ([OPERATION], "operations"),
-            ([ARRAY, OFFSET, WIDTH, ENTRIES], "arrays or slices"),
-        ):
-            (different,) = np.nonzero(
-                (iterations[:, :, columns] != iterations[0][:, columns]).any(axis=(0, 2))
-            )
-            if len(different):
-                raise self._differ(self.start + different[0], f"they use different {how} here")
+        for columns, how in _MUST_AGREE:
+            differs = (iterations[:, :, columns] != iterations[0][:, columns]).any(axis=(0, 2))
+            if differs.any():
+                raise self._differ(self.start + int(differs.argmax()), f"they use different {how} here")
         return iterations
 
     def _find_variables(self, iterations: Rows) -> None:
@@ -147,8 +144,8 @@ class _Loop:
                 pending.append((sequence[1:], following))
             self.nexts[number] = following
 
-    def _existing(self, sequence: Trips) -> int | None:
-        """An operand that, seen from each trip t, is sequence[t]."""
+    def _existing(self, sequence: History) -> int | None:
+        """A row, phi or invariant whose value in each iteration t is sequence[t], if there is one."""
         first = sequence[0]
         same_row = sequence == tuple(range(first, first + len(sequence) * self.length, self.length))
         if same_row and self.start <= first < self.start + self.length:
@@ -157,23 +154,19 @@ class _Loop:
         invariant = len(set(sequence)) == 1 and not self.start <= first < self.stop
         return next(known, first if invariant else None)
 
-    def _variable(self, sequence: Trips) -> int:
+    def _variable(self, sequence: History) -> int:
         if sequence not in self.variables:
-            self.variables[sequence] = number = self._number()
-            # A first value from the trip itself could only be read after it was made.
+            self.variables[sequence] = number = next(self.folder.numbers)
+            # A first value from the iteration itself could only be read after it was made.
             if self.start <= sequence[0] < self.stop:
                 raise self._differ(self.row, "a value comes from a different place in each")
             self.firsts[number] = sequence[0]
         return self.variables[sequence]
 
-    def _number(self) -> int:
-        self.folder.fresh += 1
-        return self.folder.fresh
-
     def _declare(self, number: int, first: Operand) -> None:
-        self.carried[number] = carried = Carried(first)
-        self.loop.carried.append(carried)
-        self.folder.values[number] = carried.inside
+        self.phis[number] = phi = Phi(first)
+        self.loop.phis.append(phi)
+        self.folder.values[number] = phi.inside
 
     def _last(self, number: int) -> int | None:
         """The row whose value a variable holds when the loop has ended."""
@@ -183,18 +176,17 @@ class _Loop:
                 return number + iteration * self.length if self.start <= number < self.stop else None
         return None
 
-    def _holding(self, row: int, get: Callable[[int], Operand]) -> int:
+    def _holding(self, row: int) -> int:
+        """The phi that holds this row's value when the loop has ended. It is added if there is none."""
         number = next((number for number in self.nexts if self._last(number) == row), None)
         if number is None:
-            in_last_trip = row + self.length >= self.stop
-            following = row - (self.iterations - 1) * self.length
-            if not in_last_trip:
-                following = self._holding(row + self.length, get)
-            self._declare(number := self._number(), 0)
+            last = row - (self.iterations - 1) * self.length
+            following = last if last >= self.start else self._holding(row + self.length)
+            self._declare(number := next(self.folder.numbers), 0)
             self.nexts[number] = following
-            self.carried[number].next = get(following)
+            self.phis[number].next = self.folder.get(following, self.inner)
         return number
 
     def result(self, row: int) -> Op:
-        """The value of a row of any trip, for use after the loop."""
-        return self.carried[self._holding(row, lambda operand: self.folder.get(operand, self.inner))].result
+        """The value of a row of any iteration, for use after the loop."""
+        return self.phis[self._holding(row)].result

@@ -1,4 +1,4 @@
-"""Words and arrays as Numba types, in two flavours.
+"""The word language as Numba types, in two flavours: native and traced.
 
 A native word is a 32-bit LLVM integer. A traced word is an operand of the tape, and each operation
 on it appends a row. `Native` and `Traced` say how; the rest of the file is the same for both.
@@ -27,7 +27,7 @@ from numba.extending import (
     typeof_impl,
 )
 
-from . import twin
+from . import words as language
 from .operations import ARITY, CODES, MASK
 from .tape import COLUMNS, MAX_ROWS
 
@@ -95,7 +95,7 @@ class Native:
             result = b.or_(result, b.shl(b.and_(b.trunc(b.lshr(pair, pick), I32), I32(1)), I32(j)))
         return result
 
-    def table(self, context: Any, b: Any, table: twin.Memory) -> tuple[Value, int]:
+    def table(self, b: Any, table: language.Memory) -> tuple[Value, int]:
         contents = cgutils.make_bytearray(bytes(table.data))
         name = f"table_{table.key:x}_{table.offset}_{len(table.data)}"
         data = b.module.globals.get(name) or cgutils.global_constant(b.module, name, contents, "linkonce_odr")
@@ -153,7 +153,7 @@ class Traced:
     def permute(self, b: Any, array: Value, low: Value, high: Value) -> Value:
         return self.apply(b, "permute", low, high, array=array, width=1)
 
-    def table(self, context: Any, b: Any, table: twin.Memory) -> tuple[Value, int]:
+    def table(self, b: Any, table: language.Memory) -> tuple[Value, int]:
         return b.inttoptr(I64(table.key), I8.as_pointer()), table.offset
 
     def scratch(self, b: Any, words: int) -> Value:
@@ -190,10 +190,10 @@ class LoopType(SimpleIteratorType):
 
 @dataclass(frozen=True)
 class Table:
-    """A table as a global of compiled code."""
+    """Stands for a table among the globals of a function that Numba compiles."""
 
     flavour: str
-    memory: twin.Memory
+    memory: language.Memory
 
 
 ARRAY = ir.LiteralStructType([I8.as_pointer(), I64, I64])
@@ -224,7 +224,7 @@ def _constant_word(context: Any, b: Any, source: Any, target: Any, value: Value)
 
 @lower_constant(MemoryType)
 def _constant_table(context: Any, b: Any, kind: Any, table: Table) -> Value:
-    start, offset = FLAVOURS[kind.flavour].table(context, b, table.memory)
+    start, offset = FLAVOURS[kind.flavour].table(b, table.memory)
     return _array(b, start, I64(offset), I64(len(table.memory)))
 
 
@@ -243,19 +243,15 @@ def _either_word(a: Any, b: Any) -> Any:
     return next((kind for kind in (a, b) if isinstance(kind, WordType)), None) if _wordlike(a, b) else None
 
 
-def _register_operators() -> None:
-    binary = {"lshift": "shl", "rshift": "shr"} | {n: n for n in ("add", "sub", "mul", "and", "or", "xor")}
-    for python, name in binary.items():
-        for function in getattr(operator, f"__{python}__"), getattr(operator, f"__i{python}__"):
-            type_callable(function)(lambda _: _either_word)
-            for kinds in (WordType, WordType), (WordType, types.Integer), (types.Integer, WordType):
-                lower_builtin(function, *kinds)(_operation(name))
-    for function, name in (operator.invert, "not"), (operator.neg, "sub"):
-        type_callable(function)(lambda _: lambda a: a if isinstance(a, WordType) else None)
-        lower_builtin(function, WordType)(_operation(name))
-
-
-_register_operators()
+_BINARY = {"lshift": "shl", "rshift": "shr"} | {n: n for n in ("add", "sub", "mul", "and", "or", "xor")}
+for _python, _name in _BINARY.items():
+    for _operator in getattr(operator, f"__{_python}__"), getattr(operator, f"__i{_python}__"):
+        type_callable(_operator)(lambda _: _either_word)
+        for _kinds in (WordType, WordType), (WordType, types.Integer), (types.Integer, WordType):
+            lower_builtin(_operator, *_kinds)(_operation(_name))
+for _operator, _name in (operator.invert, "not"), (operator.neg, "sub"):
+    type_callable(_operator)(lambda _: lambda a: a if isinstance(a, WordType) else None)
+    lower_builtin(_operator, WordType)(_operation(_name))
 
 
 @type_callable(operator.getitem)
@@ -275,14 +271,8 @@ def _type_setitem(_: Any) -> Any:
     )
 
 
-@type_callable(len)
-def _type_len(_: Any) -> Any:
-    return lambda array: types.int64 if isinstance(array, MemoryType) else None
-
-
-@lower_builtin(len, MemoryType)
-def _len(context: Any, b: Any, signature: Any, values: Sequence[Value]) -> Value:
-    return b.extract_value(values[0], 2)
+type_callable(len)(lambda _: lambda array: types.int64 if isinstance(array, MemoryType) else None)
+lower_builtin(len, MemoryType)(lambda context, b, signature, values: b.extract_value(values[0], 2))
 
 
 @lower_builtin(operator.getitem, MemoryType, types.Any)
@@ -307,7 +297,7 @@ def _setitem(context: Any, b: Any, signature: Any, values: Sequence[Value]) -> V
 
 @lower_builtin("iternext", LoopType)
 @iternext_impl(RefType.UNTRACKED)
-def _next_trip(context: Any, b: Any, signature: Any, values: Sequence[Value], result: Any) -> None:
+def _next_iteration(context: Any, b: Any, signature: Any, values: Sequence[Value], result: Any) -> None:
     flavour = FLAVOURS[signature.args[0].flavour]
     counter, iterations = cgutils.unpack_tuple(b, values[0], 2)
     iteration = b.load(counter)
@@ -315,7 +305,7 @@ def _next_trip(context: Any, b: Any, signature: Any, values: Sequence[Value], re
     result.set_valid(more)
     with b.if_else(more) as (again, done):
         with again:
-            result.yield_(flavour.mark(b, "trip", iteration))
+            result.yield_(flavour.mark(b, "iteration", iteration))
             b.store(b.add(iteration, I64(1)), counter)
         with done:
             flavour.mark(b, "end", iteration)
@@ -329,7 +319,7 @@ def _literal(kind: Any, function: str) -> int:
 
 @cache
 def primitives(name: str) -> dict[Any, Any]:
-    """What stands in compiled code of one flavour for each function of the twin."""
+    """What stands in compiled code of one flavour for each function of the word language."""
     flavour, word = FLAVOURS[name], WordType(name)
 
     def operation(op: str) -> Any:
@@ -388,15 +378,15 @@ def primitives(name: str) -> dict[Any, Any]:
         return block(words, types.int64, value), lower
 
     simple = ("rotl", "rotr", "byte", "bswap", "less", "equal", "select", "mulmod")
-    return {getattr(twin, op): operation(op) for op in simple} | {
-        twin.as_bytes: view(1),
-        twin.as_words: view(4),
-        twin.word: intrinsic(constant),
-        twin.loop: intrinsic(loop),
-        twin.scratch: intrinsic(prefer_literal=True)(scratch),
-        twin.permute: intrinsic(permute),
-        twin.read: intrinsic(prefer_literal=True)(read),
-        twin.replace: intrinsic(replace),
+    return {getattr(language, op): operation(op) for op in simple} | {
+        language.as_bytes: view(1),
+        language.as_words: view(4),
+        language.word: intrinsic(constant),
+        language.loop: intrinsic(loop),
+        language.scratch: intrinsic(prefer_literal=True)(scratch),
+        language.permute: intrinsic(permute),
+        language.read: intrinsic(prefer_literal=True)(read),
+        language.replace: intrinsic(replace),
     }
 
 

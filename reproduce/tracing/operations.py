@@ -37,8 +37,8 @@ ARITY = {name: meaning.__code__.co_argcount for name, meaning in MEANINGS.items(
 ARITY |= {"permute": 2, "load": 1, "store": 2}
 COMMUTATIVE = frozenset({"add", "mul", "and", "or", "xor", "equal", "mulmod"})
 
-# What a tape can hold: the operations, and the marks that folding consumes.
-NAMES = (*ARITY, "scratch", "loop", "trip", "end")
+# A tape holds operations, and marks for scratch arrays and loops.
+NAMES = (*ARITY, "scratch", "loop", "iteration", "end")
 CODES = {name: code for code, name in enumerate(NAMES)}
 
 

@@ -10,11 +10,9 @@ Range = tuple[int, int]  # the value is, modulo 2**32, one of low..high
 ANY = 0, MASK
 
 
-def _ones(high: int) -> int:
-    return (1 << high.bit_length()) - 1
-
-
 class _Ranges:
+    """Interval analysis: the least and the greatest value of each operation."""
+
     def __init__(self) -> None:
         self.known: dict[Op, Range] = {}
 
@@ -42,7 +40,7 @@ class _Ranges:
             case "and":
                 return 0, min(high, most)
             case "or" | "xor":
-                return 0, _ones(max(high, most))
+                return 0, (1 << (high | most).bit_length()) - 1
             case "shl" if most < 32 and high << most <= MASK:
                 return low << least, high << most
             case "shr":
@@ -59,11 +57,11 @@ class _Ranges:
         for item in body:
             if isinstance(item, Loop):
                 self.known[item.counter] = 0, self.unsigned(item.iterations)[1] - 1
-                self.known.update((carried.inside, ANY) for carried in item.carried)
+                self.known.update((phi.inside, ANY) for phi in item.phis)
                 self.walk(item.body, False)
-                self.known.update([(c.inside, self.either(c.first, c.next)) for c in item.carried])
+                self.known.update([(phi.inside, self.either(phi.first, phi.next)) for phi in item.phis])
                 self.walk(item.body, check)
-                self.known.update((c.result, self.unsigned(c.next)) for c in item.carried)
+                self.known.update((phi.result, self.unsigned(phi.next)) for phi in item.phis)
                 continue
             self.known[item] = self.of(item)
             if check and item.name in ("load", "store") and item.array and item.source:

@@ -1,4 +1,4 @@
-"""A folded trace: operations, and loops that carry values from trip to trip."""
+"""The form of a traced function: operations in SSA form, and counted loops around them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -8,9 +8,10 @@ from .tape import Array, Source
 
 @dataclass(eq=False, slots=True)
 class Op:
-    """One operation and its result. A load is (index), a store (index, value), of `width` bytes.
+    """One operation, which also stands for its result.
 
-    Values that no operation computes have these names: `counter`, `carried`, `result`, `blocks`.
+    A load's `args` are (index,) and a store's are (index, value). Values that no operation computes
+    are Ops too, named `counter`, `phi`, `result` and `blocks`.
     """
 
     name: str
@@ -18,10 +19,10 @@ class Op:
     source: Source | None = None
     array: Array | None = None
     offset: int = 0  # bytes from the start of the array to index 0
-    width: int = 0
+    width: int = 0  # bytes that a load or store moves
     block: int = 0  # which of several interleaved blocks it works on
     original: "Op | None" = None  # what it is a copy of, in the folded trace
-    entries: int = 0  # of the slice that a load or store was written on; copies do not keep it
+    entries: int = 0  # length of the slice that a load or store indexes, for the range check
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.source}>"
@@ -31,23 +32,23 @@ Operand = Op | int
 
 
 @dataclass(eq=False)
-class Carried:
-    """A variable of a loop: `inside` starts as `first` and becomes `next`; `result` is its last value."""
+class Phi:
+    """A loop-carried value: `inside` is `first`, then each `next`; `result` is its value after the loop."""
 
     first: Operand
     next: Operand = 0
-    inside: Op = field(default_factory=lambda: Op("carried"))
+    inside: Op = field(default_factory=lambda: Op("phi"))
     result: Op = field(default_factory=lambda: Op("result"))
 
 
 @dataclass(eq=False)
 class Loop:
-    """Runs its body `trips` times, at least once. Only the results of `carried` outlive it."""
+    """A loop that runs at least once. Only the results of its `phis` may be used after it."""
 
     iterations: Operand
     source: Source | None = None
     counter: Op = field(default_factory=lambda: Op("counter"))
-    carried: list[Carried] = field(default_factory=list)
+    phis: list[Phi] = field(default_factory=list)
     body: list["Op | Loop"] = field(default_factory=list)
 
 
@@ -56,7 +57,7 @@ Body = list[Op | Loop]
 
 @dataclass(frozen=True, eq=False)
 class Routine:
-    """A function of arrays."""
+    """A traced function. Its arguments are arrays, and it returns nothing."""
 
     name: str
     arguments: tuple[Array, ...]
@@ -64,7 +65,7 @@ class Routine:
 
 
 def operations(body: Body) -> Iterator[Op]:
-    """Every operation once, loops entered."""
+    """Every operation of a body once, those inside loops included."""
     for item in body:
         if isinstance(item, Loop):
             yield from operations(item.body)
@@ -73,7 +74,7 @@ def operations(body: Body) -> Iterator[Op]:
 
 
 def size(body: Body) -> int:
-    """How many operations run; a loop over the blocks counts as one trip."""
+    """How many operations run; a loop over a message's blocks counts as one iteration."""
     return sum(
         size(item.body) * (item.iterations if isinstance(item.iterations, int) else 1)
         if isinstance(item, Loop)
@@ -83,7 +84,7 @@ def size(body: Body) -> int:
 
 
 class Copier:
-    """Copies a body, unrolling each loop by the factor that `unroll` gives for it."""
+    """Copies a body, unrolling each loop by the factor `unroll(loop)`. A loop's copies share its counter."""
 
     def __init__(self, unroll: Callable[[Loop], int] = lambda _: 1) -> None:
         self.unroll = unroll
@@ -94,14 +95,14 @@ class Copier:
         return self.values.get(operand, operand) if isinstance(operand, Op) else operand
 
     def operation(self, op: Op, out: Body) -> Operand:
-        """Append what stands for the operation, and return its value."""
+        """Append the copy of an operation to `out`, and return its value."""
         args = tuple(self.get(arg) for arg in op.args)
         new = Op(op.name, args, op.source, op.array, op.offset, op.width, op.block, op.original or op)
         out.append(new)
         return new
 
     def copy(self, body: Body, out: Body | None = None) -> Body:
-        """Append the copy to `out`, or return it."""
+        """Append the copy of a body to `out`, and return `out`."""
         out = [] if out is None else out
         for item in body:
             if isinstance(item, Loop):
@@ -110,37 +111,37 @@ class Copier:
                 self.values[item] = self.operation(item, out)
         return out
 
-    def _trip(self, loop: Loop, counter: Operand, state: list[Operand], out: Body) -> list[Operand]:
+    def _iteration(self, loop: Loop, counter: Operand, state: list[Operand], out: Body) -> list[Operand]:
         self.values[loop.counter] = counter
-        self.values.update(zip((c.inside for c in loop.carried), state, strict=True))
+        self.values.update(zip((phi.inside for phi in loop.phis), state, strict=True))
         self.copy(loop.body, out)
-        return [self.get(c.next) for c in loop.carried]
+        return [self.get(phi.next) for phi in loop.phis]
 
     def _loop(self, loop: Loop, out: Body) -> None:
-        state = [self.get(c.first) for c in loop.carried]
+        state = [self.get(phi.first) for phi in loop.phis]
         iterations, factor, rest = self.get(loop.iterations), 1, range(0)
         if isinstance(iterations, int):
             factor = max(1, self.unroll(loop))
             kept = iterations // factor if iterations >= 2 * factor else 0
             iterations, rest = kept, range(kept * factor, iterations)
         if iterations != 0:
-            new = Loop(iterations, loop.source, carried=[Carried(first) for first in state])
-            state = [c.inside for c in new.carried]
+            new = Loop(iterations, loop.source, loop.counter, [Phi(first) for first in state])
+            state = [phi.inside for phi in new.phis]
             for j in range(factor):
                 counter = new.counter
                 if factor > 1:
                     new.body.append(scaled := Op("mul", (counter, factor), loop.source))
                     new.body.append(counter := Op("add", (scaled, j), loop.source))
-                state = self._trip(loop, counter, state, new.body)
-            for carried, value in zip(new.carried, state, strict=True):
-                carried.next = value
+                state = self._iteration(loop, counter, state, new.body)
+            for phi, value in zip(new.phis, state, strict=True):
+                phi.next = value
             out.append(new)
-            state = [c.result for c in new.carried]
+            state = [phi.result for phi in new.phis]
         for iteration in rest:
-            state = self._trip(loop, iteration, state, out)
-        self.values.update(zip((c.result for c in loop.carried), state, strict=True))
+            state = self._iteration(loop, iteration, state, out)
+        self.values.update(zip((phi.result for phi in loop.phis), state, strict=True))
 
 
 def unrolled(routine: Routine) -> Routine:
-    """The routine without its counted loops."""
+    """The routine with every loop of a constant length unrolled."""
     return replace(routine, body=Copier(lambda _: 1 << 30).copy(routine.body))

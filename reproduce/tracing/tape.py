@@ -1,4 +1,4 @@
-"""The flat record that a traced function leaves behind, and the names of its places and arrays.
+"""The tape: the flat record of operations that a function leaves when it is traced.
 
 A row is (operation, three operands, array, byte offset, element width, entries, place). An operand
 is the row that produced it or, if negative, the constant -1 - operand. Compiled code is cached between
@@ -7,7 +7,6 @@ processes, so it names places and tables by hashes, which the dictionaries here 
 
 import zlib
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import PurePath
 from types import CodeType
 from typing import NamedTuple
@@ -54,6 +53,7 @@ class Array:
     kind: str = "argument"
     shares: str = ""
     contents: bytes = field(default=b"", repr=False)
+    description: str = ""  # what it holds, for the reader of exported code
 
     @property
     def size(self) -> int:
@@ -66,13 +66,8 @@ TABLES: dict[int, Array] = {}
 
 
 def function_key(code: CodeType) -> int:
-    """The upper bits of every place in this function."""
-    return _key((code.co_filename, code.co_name))
-
-
-@cache
-def _key(name: tuple[str, str]) -> int:
-    key = zlib.crc32(ascii(name).encode())
+    """The number of a function. Adding a line number to it gives a place."""
+    key = zlib.crc32(ascii(name := (code.co_filename, code.co_name)).encode())
     FUNCTIONS[key] = name
     return key << LINE_BITS
 

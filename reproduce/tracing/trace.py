@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from reproduce.shown import Shown
 
-from .kernel import Native
+from .functions import Native
+from .multiblock import multiblock
 from .operations import MEANINGS, evaluate
 from .routine import Op, Routine, operations, unrolled
-from .session import session
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,7 +26,7 @@ class Host(Protocol):
         """A copy of the array in the host's memory. Routines take these, or slices of them."""
 
     def call(self, routine: str, *arrays: NDArray[Any]) -> None:
-        """Run a routine; one with streams runs over all of them, whole groups of interleaved blocks."""
+        """Run a routine. One with streams runs over all their blocks, which must be whole groups."""
 
     def branch(self, taken: bool) -> bool:
         """Return a decision that the driver makes on data, so that a machine can charge for it."""
@@ -34,7 +34,7 @@ class Host(Protocol):
 
 @dataclass(frozen=True)
 class NativeHost:
-    """Runs a driver at full speed."""
+    """The Host that runs routines as native code."""
 
     routines: Mapping[str, Native]
 
@@ -50,7 +50,7 @@ class NativeHost:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Trace(Shown):
-    """An algorithm as neutral operations, good for every key of one size and any data."""
+    """An algorithm as machine-independent operations, valid for every key of one size and any data."""
 
     name: str
     routines: Mapping[str, Routine]  # for one block each; `main` comes last
@@ -64,7 +64,7 @@ class Trace(Shown):
         if type(self.interleave) is not int or not 1 <= self.interleave <= MAX_INTERLEAVE:
             raise ValueError(f"interleave must be 1 to {MAX_INTERLEAVE}, not {self.interleave!r}")
         if self.interleave > 1:
-            session(self.routines[self.main], self.interleave)
+            multiblock(self.routines[self.main], self.interleave)
 
     def __repr__(self) -> str:
         return f"<Trace of {self.name}>"
@@ -82,7 +82,7 @@ class Trace(Shown):
         """
         import networkx as nx
 
-        body = unrolled(session(self.routines[self.main], self.interleave)).body
+        body = unrolled(multiblock(self.routines[self.main], self.interleave)).body
         number = {op: n for n, op in enumerate(operations(body))}
         graph: nx.DiGraph[int] = nx.DiGraph()
         orders = {op.array: _Order() for op in number if op.name == "store"}
@@ -100,7 +100,7 @@ class Trace(Shown):
 
 
 class _Order:
-    """For each byte of an array, its last store and the loads since. None stands for any byte."""
+    """Orders the accesses to one array. Keys are byte offsets, or None for an index that is not constant."""
 
     def __init__(self) -> None:
         self.stores: dict[int | None, Op] = {}

@@ -13,7 +13,7 @@ import pytest
 from programs import Interpreted
 
 import reproduce
-from reproduce.tracing import Array, CipherError, kernel
+from reproduce.tracing import Array, CipherError, functions
 
 KEY, BLOCK = bytes(4 * programs.KEY_WORDS), bytes(16)
 
@@ -94,12 +94,12 @@ def test_harmless_integer_start_and_filled_slice_are_accepted():
     assert output[4:8] == b"\x02\x01\0\0"
 
 
-def test_kernel_tells_a_bad_slice_in_the_words_of_the_twin():
+def test_a_bad_slice_is_told_in_one_sentence():
     def last(a):
         a[0] = a[-2:][0]
 
     with pytest.raises(CipherError, match="a slice of this array must lie in 0:8"):
-        kernel.trace(last, [Array("a", 8)])
+        functions.trace(last, [Array("a", 8)])
 
 
 def test_helper_and_table_redefined_in_a_notebook_are_seen():

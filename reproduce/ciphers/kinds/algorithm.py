@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.tracing import Array, NativeHost, Trace, kernel
+from reproduce.tracing import Array, NativeHost, Trace, functions
 
 from . import checks, modes
 from .modes import Function
@@ -46,7 +46,7 @@ class Plan:
         return self.driver(self.host(), **inputs)
 
     def trace(self) -> Trace:
-        routines = {name: kernel.trace(*routine) for name, routine in self.routines.items()}
+        routines = {name: functions.trace(*routine) for name, routine in self.routines.items()}
         return Trace(
             self.name, routines, self.driver, self.native, self.sample, self.block_bytes, self.interleave
         )

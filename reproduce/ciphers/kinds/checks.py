@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.tracing import Array, CipherError, Memory, Word, kernel, read
-from reproduce.tracing.jit import defined_at
-from reproduce.tracing.twin import MAX_ELEMENTS
+from reproduce.tracing import Array, CipherError, Memory, Word, functions, read
+from reproduce.tracing.compilation import defined_at
+from reproduce.tracing.words import MAX_ELEMENTS
 
 
 def listed(choices: Sequence[Any]) -> str:
@@ -81,7 +81,7 @@ def function(what: str, value: Any, *parameters: str) -> Any:
 
 
 def returns(function: Callable[..., Any], count: int, *arguments: Array | int) -> None:
-    """Run `kernel.check` on a function, and see that it gives `count` words, or else nothing.
+    """Run `functions.check` on a function, and see that it gives `count` words, or else nothing.
 
     Each argument is an array, or the length of a tuple of words.
     """
@@ -99,4 +99,6 @@ def returns(function: Callable[..., Any], count: int, *arguments: Array | int) -
             if not isinstance(item, Word | int):
                 raise CipherError(f"{sentence}, but one is a {type(item).__name__}.")
 
-    kernel.check(probe, [Array("words", given) if isinstance(given, int) else given for given in arguments])
+    functions.check(
+        probe, [Array("words", given) if isinstance(given, int) else given for given in arguments]
+    )

@@ -9,7 +9,7 @@ The state is brought up to date as early as it can be, so that the next block ca
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from reproduce.tracing import Array, Memory, Word, bswap, kernel, less, read, replace, scratch, word
+from reproduce.tracing import Array, Memory, Word, bswap, functions, less, read, replace, scratch, word
 
 Block = tuple[Word, ...]
 Function = Callable[..., Any]
@@ -106,7 +106,7 @@ def native(step: Function, arrays: Sequence[Array]) -> Function:
 
     A cipher's state is copied to a scratch array, which LLVM can keep in registers.
     """
-    kernel.check(step, arrays)
+    functions.check(step, arrays)
     n, streams = arrays[-1].length, sum(array.kind == "stream" for array in arrays)
     state_words = sum(array.length for array in arrays if array.kind == "state")
 
@@ -126,4 +126,4 @@ def native(step: Function, arrays: Sequence[Array]) -> Function:
             step(state, src[at:])
 
     whole = (step, unkeyed, stateful if state_words else stateless)[streams]
-    return kernel.native(whole, [array.width for array in arrays])
+    return functions.native(whole, [array.width for array in arrays])

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reproduce.tracing.jit import fast
+from reproduce.jit import fast
 
 GRAIN = 16  # priorities count sixteenths of a cycle
 UNLIMITED = 1 << 20

@@ -253,7 +253,7 @@ class Simplifier:
         counter.inside.name = "counter"
         counter.next = 1  # stepping variables hold their stride until the body is done
         self.counters[counter.inside], self.values[loop.counter] = scope, counter.inside
-        pairs = [(old, self._carry(scope, "data", self._get(old.first))) for old in loop.carried]
+        pairs = [(old, self._carry(scope, "data", self._get(old.first))) for old in loop.phis]
         self.values.update((old.inside, new.inside) for old, new in pairs)
         self._body(loop.body)
         self.origin = None

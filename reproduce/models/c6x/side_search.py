@@ -10,7 +10,7 @@ import numpy as np
 
 from reproduce.compiler.schedule import list_scheduler as scheduler
 from reproduce.compiler.schedule.list_scheduler import random_below
-from reproduce.tracing.jit import fast_with
+from reproduce.jit import fast_with
 
 CYCLE = 256  # the cost of one
 FREE = -1  # no wish, or no demand

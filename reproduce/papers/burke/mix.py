@@ -29,13 +29,13 @@ _BY_NAME = {
 def _from_data(operand: Op | int) -> bool:
     """Whether anything but constants and loop counters goes into it."""
     return isinstance(operand, Op) and (
-        operand.name in ("load", "carried", "result") or any(map(_from_data, operand.args))
+        operand.name in ("load", "phi", "result") or any(map(_from_data, operand.args))
     )
 
 
 def _carried(body: Body) -> set[Op | int]:
     loops = [item for item in body if isinstance(item, Loop)]
-    return {end for loop in loops for c in loop.carried for end in (c.first, c.next)}.union(
+    return {end for loop in loops for c in loop.phis for end in (c.first, c.next)}.union(
         *(_carried(loop.body) for loop in loops)
     )
 

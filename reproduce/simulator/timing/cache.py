@@ -7,7 +7,7 @@ only in that a hit leaves the order alone. A compiled caller in another file nee
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.tracing.jit import fast
+from reproduce.jit import fast
 
 Cache = NDArray[np.int64]
 POLICIES = "lru", "round-robin"

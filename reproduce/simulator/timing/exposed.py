@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reproduce.isa.code import Code, Line
 from reproduce.isa.instruction import Instruction
-from reproduce.tracing.jit import fast
+from reproduce.jit import fast
 
 CAUSES = "issue", "delay slots", "bank conflict", "cross path"
 ISSUE, DELAY, BANK, CROSS = range(4)

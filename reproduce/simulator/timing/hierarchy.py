@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reproduce.tracing.jit import fast_with
+from reproduce.jit import fast_with
 
 from . import cache
 from .cache import SET_MASK, SHIFT, TAGS, WAYS, hits

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.isa.code import Code, Extent, Line
-from reproduce.tracing.jit import fast_with
+from reproduce.jit import fast_with
 
 from . import cache
 from .cache import Cache, hits

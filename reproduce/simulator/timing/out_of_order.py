@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.isa.code import Code, Line
-from reproduce.tracing.jit import fast_with
+from reproduce.jit import fast_with
 
 from . import cache, hierarchy
 from .hierarchy import arrival, at_hand

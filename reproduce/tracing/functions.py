@@ -1,4 +1,4 @@
-"""A cipher's function of arrays, run natively or traced."""
+"""Check, trace or natively run a function whose arguments are arrays of words."""
 
 import threading
 import traceback
@@ -10,13 +10,14 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from . import jit, lowering
+from . import lowering
+from .compilation import compiled, defined_at, fingerprint, once
 from .fold import Rows, fold
 from .operations import ARITY, MEANINGS, NAMES, evaluate
 from .ranges import check_indices
 from .routine import Body, Routine
-from .tape import COLUMNS, MAX_ROWS, Array, CipherError, Source, source_of
-from .twin import TAPE, Memory
+from .tape import COLUMNS, Array, CipherError, Source, source_of
+from .words import TAPE, Memory
 
 Function = Callable[..., Any]
 Native = Callable[..., None]  # takes one NumPy array for each argument
@@ -34,12 +35,12 @@ def _interpret(function: Function, arrays: Sequence[NDArray[Any]]) -> None:
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)[1:]
         ours = [f for f in frames if f.filename != Memory.__len__.__code__.co_filename]
-        source = Source(ours[-1].filename, ours[-1].lineno or 0, "") if ours else jit.defined_at(function)
+        source = Source(ours[-1].filename, ours[-1].lineno or 0, "") if ours else defined_at(function)
         raise CipherError(source, f"{type(error).__name__}: {error}.") from error
 
 
 def interpreted_tape(function: Function, arguments: Sequence[Array]) -> Rows:
-    """The tape as the Python twin records it."""
+    """The tape that the function leaves when it runs as plain Python."""
     tape: list[tuple[int, ...]] = []
     token = TAPE.set(tape)
     try:
@@ -51,21 +52,19 @@ def interpreted_tape(function: Function, arguments: Sequence[Array]) -> Rows:
 
 def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]:
     """Compile the function to record itself. Each call gives a view of the one shared tape."""
-    entry = jit.compiled(function, "traced", tuple(a.width for a in arguments))
+    entry = compiled(function, "traced", tuple(a.width for a in arguments))
     rows = np.array([(j + 1, a.length) for j, a in enumerate(arguments)], dtype=np.int64)
 
     def record() -> Rows:
         lowering.TAPE[0, 0] = 0
         entry(rows)
-        if (count := lowering.TAPE[0, 0]) > MAX_ROWS:
-            raise CipherError(jit.defined_at(function), f"its trace passes {MAX_ROWS:,} operations.")
-        return lowering.TAPE[1 : count + 1]
+        return lowering.TAPE[1 : lowering.TAPE[0, 0] + 1]
 
     return record
 
 
-def _proved(rows: Rows, arguments: Sequence[Array]) -> Body:
-    check_indices(body := fold(rows, arguments))
+def _proved(function: Function, arguments: Sequence[Array]) -> Body:
+    check_indices(body := fold(interpreted_tape(function, arguments), arguments))
     return body
 
 
@@ -82,9 +81,9 @@ def _computed(rows: Rows) -> Iterator[tuple[object, int]]:
             yield (name, operands, offset, width), place
 
 
-def _agree(twin: Rows, compiled: Rows) -> None:
+def _agree(python: Rows, numba: Rows) -> None:
     """Python's integers have no limit. Numba's have 64 bits, or 32 in a variable that ever holds a word."""
-    for (ours, here), (theirs, there) in zip_longest(_computed(twin), _computed(compiled), fillvalue=(0, 0)):
+    for (ours, here), (theirs, there) in zip_longest(_computed(python), _computed(numba), fillvalue=(0, 0)):
         if ours != theirs:
             raise CipherError(
                 source_of(here or there),
@@ -95,31 +94,24 @@ def _agree(twin: Rows, compiled: Rows) -> None:
 
 def check(function: Function, arguments: Sequence[Array]) -> None:
     """Raise CipherError for a mistake in the function. Native code checks no index, so this comes first."""
-    facts = "check", jit.fingerprint(function), tuple(arguments)
-    jit.once(lambda: _proved(interpreted_tape(function, arguments), arguments), *facts)
+    once(lambda: _proved(function, arguments), "check", fingerprint(function), tuple(arguments))
 
 
-def _compiled_body(function: Function, arguments: Sequence[Array], key: str) -> Body:
-    try:
-        record = tracer(function, arguments)
-        with _ONE_TAPE:
-            rows = record().copy()
-        body = _proved(rows, arguments)
-    except Exception:
-        check(function, arguments)  # the twin says it better, if it sees the mistake too
-        raise
-    jit.once(lambda: _agree(interpreted_tape(function, arguments), rows), "agree", key, tuple(arguments))
-    return body
+def _compiled_body(function: Function, arguments: Sequence[Array]) -> Body:
+    check(function, arguments)
+    record = tracer(function, arguments)
+    with _ONE_TAPE:
+        rows = record().copy()
+    facts = "agree", fingerprint(function), tuple(arguments)
+    once(lambda: _agree(interpreted_tape(function, arguments), rows), *facts)
+    return fold(rows, arguments)
 
 
 def trace(function: Function, arguments: Sequence[Array]) -> Routine:
     """The folded trace of a function called with arrays of these shapes."""
-    key = jit.fingerprint(function), tuple(arguments), bool(numba.config.DISABLE_JIT)
+    key = fingerprint(function), tuple(arguments), bool(numba.config.DISABLE_JIT)
     if key not in _ROUTINES:
-        if numba.config.DISABLE_JIT:
-            body = _proved(interpreted_tape(function, arguments), arguments)
-        else:
-            body = _compiled_body(function, arguments, key[0])
+        body = (_proved if numba.config.DISABLE_JIT else _compiled_body)(function, arguments)
         _ROUTINES[key] = Routine(function.__name__, tuple(arguments), body)
     return _ROUTINES[key]
 
@@ -128,5 +120,5 @@ def native(function: Function, widths: Sequence[int]) -> Native:
     """The function at full speed, on contiguous NumPy arrays whose shapes have passed `check`."""
     if numba.config.DISABLE_JIT:
         return lambda *arrays: _interpret(function, arrays)
-    entry = jit.compiled(function, "native", tuple(widths))
+    entry = compiled(function, "native", tuple(widths))
     return lambda *arrays: entry(np.array([(a.ctypes.data, len(a)) for a in arrays], dtype=np.int64))

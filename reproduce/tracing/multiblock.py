@@ -1,9 +1,9 @@
-"""From the routine for one block to the routine for a session: interleaved, and looped over blocks."""
+"""Turn the routine for one block into one for many: blocks interleaved, and a loop over the message."""
 
 from collections import deque
 from dataclasses import replace
 
-from .routine import Body, Carried, Copier, Loop, Op, Operand, Routine, operations
+from .routine import Body, Copier, Loop, Op, Operand, Phi, Routine, operations
 from .tape import Array
 
 Cell = tuple[Array, int, int]  # array, byte offset, width
@@ -16,7 +16,7 @@ def _cell(op: Op) -> Cell | None:
 
 
 def _state(routine: Routine) -> list[Cell]:
-    """The words of the state, if they can live in registers: all named outright, outside loops."""
+    """The state's words if all can stay in registers, which needs constant indices outside any loop."""
     touching = [op for op in operations(routine.body) if op.array and op.array.kind == "state"]
     top = set(routine.body)
     cells = [cell for op in touching if op in top and op.width == 4 and (cell := _cell(op))]
@@ -24,7 +24,7 @@ def _state(routine: Routine) -> list[Cell]:
 
 
 class _Block(Copier):
-    """Copies one block, with its state as values and its streams moved on."""
+    """Copies the routine for one block of a group, with its state in registers and its streams advanced."""
 
     def __init__(self, state: dict[Cell, Operand], block: int, blocks: int, counter: Op | None) -> None:
         super().__init__()
@@ -49,7 +49,7 @@ class _Block(Copier):
         return new
 
 
-def _shuffle(runs: list[list[Op]]) -> list[Op]:
+def _interleave(runs: list[list[Op]]) -> list[Op]:
     """Take an operation from each run in turn, waiting for operands and for memory that blocks share."""
     waiting = {op for run in runs for op in run}
     stored = {op.array for op in waiting if op.name == "store" and op.array}
@@ -63,7 +63,7 @@ def _shuffle(runs: list[list[Op]]) -> list[Op]:
     return merged
 
 
-def _zip(bodies: list[Body]) -> Body:
+def _merge(bodies: list[Body]) -> Body:
     """Merge copies of one body, so that the copies of each loop become one loop."""
     merged: Body = []
     rests = [iter(body) for body in bodies]
@@ -76,39 +76,21 @@ def _zip(bodies: list[Body]) -> Body:
                     loops.append(item)
                     break
                 run.append(item)
-        merged += _shuffle(runs)
+        merged += _interleave(runs)
         if not loops:
             return merged
-        loop = Loop(loops[0].iterations, loops[0].source, loops[0].counter)
-        loop.carried = [carried for other in loops for carried in other.carried]
-        counters = {other.counter: loop.counter for other in loops}
-        for other in loops:
-            _rename(other, counters)
-        loop.body = _zip([other.body for other in loops])
-        merged.append(loop)
-
-
-def _rename(loop: Loop, names: dict[Op, Op]) -> None:
-    def get(operand: Operand) -> Operand:
-        return names.get(operand, operand) if isinstance(operand, Op) else operand
-
-    for carried in loop.carried:
-        carried.first, carried.next = get(carried.first), get(carried.next)
-    for item in loop.body:
-        if isinstance(item, Loop):
-            _rename(item, names)
-        else:
-            item.args = tuple(map(get, item.args))
+        phis, body = [phi for loop in loops for phi in loop.phis], _merge([loop.body for loop in loops])
+        merged.append(replace(loops[0], phis=phis, body=body))
 
 
 def _in_order(body: Body, known: set[Op]) -> bool:
     """Whether every value is made before it is used."""
     for item in body:
-        used = [c.first for c in item.carried] if isinstance(item, Loop) else item.args
+        used = [phi.first for phi in item.phis] if isinstance(item, Loop) else item.args
         if any(isinstance(operand, Op) and operand not in known for operand in used):
             return False
         if isinstance(item, Loop):
-            known |= {item.counter, *(c.inside for c in item.carried), *(c.result for c in item.carried)}
+            known |= {item.counter, *(phi.inside for phi in item.phis), *(phi.result for phi in item.phis)}
             if not _in_order(item.body, known):
                 return False
         else:
@@ -116,7 +98,7 @@ def _in_order(body: Body, known: set[Op]) -> bool:
     return True
 
 
-def session(routine: Routine, blocks: int = 1, looped: bool = False, registers: bool = True) -> Routine:
+def multiblock(routine: Routine, blocks: int = 1, looped: bool = False, registers: bool = True) -> Routine:
     """The routine for `blocks` blocks at a time and, if `looped`, for any number of such groups.
 
     The state stays in registers between blocks unless `registers` is false.
@@ -124,11 +106,11 @@ def session(routine: Routine, blocks: int = 1, looped: bool = False, registers: 
     """
     cells = _state(routine) if registers or blocks > 1 else []
     loads = [Op("load", (0,), None, *cell) for cell in cells]
-    loop = Loop(Op("blocks"), carried=[Carried(load) for load in loads])
-    firsts: list[Op] = [carried.inside for carried in loop.carried] if looped else loads
+    loop = Loop(Op("blocks"), phis=[Phi(load) for load in loads])
+    firsts: list[Op] = [phi.inside for phi in loop.phis] if looped else loads
     state: dict[Cell, Operand] = dict(zip(cells, firsts, strict=True))
     counter = loop.counter if looped else None
-    body = _zip([_Block(state, block, blocks, counter).copy(routine.body) for block in range(blocks)])
+    body = _merge([_Block(state, block, blocks, counter).copy(routine.body) for block in range(blocks)])
     if blocks > 1:
         stored = {op.array.kind for op in operations(body) if op.name == "store" and op.array}
         rolled = any(isinstance(item, Loop) for item in body)
@@ -136,10 +118,10 @@ def session(routine: Routine, blocks: int = 1, looped: bool = False, registers: 
             raise ValueError("these blocks cannot be interleaved: each needs the result of the one before")
     lasts = list(state.values())
     if looped:
-        for carried, last in zip(loop.carried, lasts, strict=True):
-            carried.next = last
+        for phi, last in zip(loop.phis, lasts, strict=True):
+            phi.next = last
         loop.body, body = body, [loop]
-        lasts = [carried.result for carried in loop.carried]
+        lasts = [phi.result for phi in loop.phis]
     stores = [
         Op("store", (0, last), None, *cell)
         for cell, first, last in zip(cells, firsts, lasts, strict=True)

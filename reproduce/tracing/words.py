@@ -1,7 +1,7 @@
-"""Words and arrays in plain Python: the language that ciphers are written in.
+"""The language that ciphers are written in: words, arrays and their functions, in plain Python.
 
-Numba compiles the same source against the types in `lowering`. This twin is what finds a mistake
-and names its line, and what runs under NUMBA_DISABLE_JIT=1, where a word can be printed.
+While a function is traced, each operation also adds a row to the tape. `lowering` gives the same
+language to Numba.
 """
 
 import hashlib
@@ -20,6 +20,7 @@ from .tape import MAX_ROWS, TABLES, Array, CipherError, function_key, source_of
 
 TAPE: ContextVar[list[tuple[int, ...]] | None] = ContextVar("tape", default=None)
 MAX_ELEMENTS = 1 << 16
+_TOO_LONG = f"the trace passes the limit of {MAX_ROWS:,} operations."
 _COUNTS = {"shl": ("a shift count", 31), "shr": ("a shift count", 31), "byte": ("a byte's number", 3)}
 
 
@@ -39,16 +40,12 @@ def _fail(sentence: str) -> NoReturn:
     raise CipherError(source_of(_place()), sentence)
 
 
-def _too_long() -> NoReturn:
-    _fail(f"the trace passes the limit of {MAX_ROWS:,} operations.")
-
-
 def _record(name: str, value: int, *operands: "Word", array: "Memory | None" = None) -> "Word":
     tape = TAPE.get()
     if tape is None:
         return Word(value)
     if len(tape) >= MAX_ROWS:
-        _too_long()
+        _fail(_TOO_LONG)
     at = (0, 0, 0, 0) if array is None else (array.key, array.offset, array.width, len(array))
     nodes = [operand.node for operand in operands] + [-1] * (3 - len(operands))
     tape.append((CODES[name], *nodes, *at, _place()))
@@ -91,7 +88,7 @@ class Word:
 
     @staticmethod
     def apply(name: str, operands: list["Word"]) -> "Word":
-        """Do an operation. The compiler's symbolic words put their own way here."""
+        """Compute and record an operation. The compiler's symbolic words override this."""
         return _record(name, evaluate(name, *(w.value for w in operands)), *operands)
 
     __add__, __radd__ = _operator("add")
@@ -225,9 +222,9 @@ def as_words(array: Memory) -> Memory:
 
 
 def loop(iterations: int) -> Iterator[Word]:
-    """Like range(trips), but it stays a loop in the compiled program, and its counter is a word.
+    """Like range(iterations), but it stays a loop in the compiled program, and its counter is a word.
 
-    Every trip must do the same operations with the same constants.
+    Every iteration must do the same operations with the same constants.
     """
     if not 0 <= to_int(iterations) <= MAX_ROWS:
         _fail(f"a loop has 0 to {MAX_ROWS:,} iterations, not {iterations}.")
@@ -236,8 +233,8 @@ def loop(iterations: int) -> Iterator[Word]:
     before = len(tape)
     for iteration in range(iterations):
         if iteration == 1 and before + iterations * (len(tape) - before) > MAX_ROWS:
-            _too_long()
-        yield _record("trip", iteration)
+            _fail(_TOO_LONG)
+        yield _record("iteration", iteration)
     _record("end", 0)
 
 

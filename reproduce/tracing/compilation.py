@@ -1,23 +1,21 @@
-"""Compile plain cipher functions with Numba, natively or traced, under a cache that cannot go stale.
+"""Compile plain cipher functions with Numba, to run natively or to trace themselves.
 
-A cipher needs no decorators. Each function it reaches is copied, with the twin's primitives and
+A cipher needs no decorators. Each function it reaches is copied, with the language's functions and
 tables among its globals exchanged for one flavour's. Numba's own cache sees only the outermost
 function's file, so the entry point is named after a hash of everything reached.
 """
 
 import hashlib
-import inspect
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import EnumType
 from functools import cache
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
-from numba.core import errors, types
+from numba.core import types
 from numba.core.caching import FunctionCache
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
@@ -29,11 +27,9 @@ from numba.core.types.containers import BaseTuple
 from numba.core.types.misc import unliteral
 from numba.extending import models, register_model
 
-from . import twin
+from . import words
 from .lowering import MemoryType, Table, primitives, unpacker
 from .tape import CipherError, Source, function_key
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _PlacedLower(Lower):
@@ -116,7 +112,7 @@ def _engine() -> str:
 
 @cache
 def _code_digest(code: CodeType, file: str) -> tuple[str, list[str]]:
-    """Without a file, the lines do not count either."""
+    """The hash of some code, and the names that it uses. With an empty `file`, line numbers are left out."""
     parts = [
         (c.co_code, c.co_names, file and (c.co_firstlineno, c.co_linetable), c.co_argcount, c.co_varnames)
         + tuple(k for k in c.co_consts if not isinstance(k, CodeType))
@@ -130,8 +126,8 @@ _HELPERS: dict[str, _Helper] = {}
 _OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "_nrt": False, "error_model": "numpy"}
 
 
-class _Copier:
-    """Walks what a function reaches; gives each value's hash and its stand-in for one flavour."""
+class _Cloner:
+    """Gives the hash of each value that a function reaches, and the copy of it that Numba compiles."""
 
     def __init__(self, flavour: str, placed: bool = True) -> None:
         self.flavour, self.placed = flavour, placed
@@ -139,13 +135,13 @@ class _Copier:
 
     def copy(self, value: Any, names: list[str]) -> tuple[str, Any]:
         value = getattr(value, "py_func", value) if isinstance(value, CPUDispatcher) else value
-        if isinstance(value, FunctionType) and value.__module__ == twin.__name__:
+        if isinstance(value, FunctionType) and value.__module__ == words.__name__:
             return value.__name__, primitives(self.flavour).get(value, value)
         if isinstance(value, FunctionType):
             return self.function(value)
-        if isinstance(value, twin.Memory):
+        if isinstance(value, words.Memory):
             return str((value.key, value.offset, value.width, len(value))), Table(self.flavour, value)
-        if isinstance(value, twin.Word):
+        if isinstance(value, words.Word):
             return self.copy(value.value, names)
         if isinstance(value, tuple | list):
             items = [self.copy(item, names) for item in value]
@@ -197,12 +193,7 @@ def fingerprint(value: object, placed: bool = True) -> str:
 
     Unless `placed`, moving the code to other lines or another file leaves the hash as it is.
     """
-    return _Copier("traced", placed).copy(value, [])[0]
-
-
-@cache
-def _cache_folder() -> Path:
-    return Path(FunctionCache(_entry).cache_path)
+    return _Cloner("traced", placed).copy(value, [])[0]
 
 
 _PASSED: set[str] = set()
@@ -212,36 +203,15 @@ def once(check: Callable[[], object], *facts: object) -> None:
     """Run a check, unless it has passed on the same facts before. An empty file in Numba's cache says so."""
     if (name := f"passed_{_digest(facts)}") in _PASSED:
         return
-    with suppress(RuntimeError, OSError):  # nowhere to write: check in each process
-        if (_cache_folder() / name).exists():
-            return
-    check()
+    try:
+        marker = Path(FunctionCache(_entry).cache_path, name)
+    except RuntimeError:  # nowhere to write: check in each process
+        marker = None
+    if not (marker and marker.exists()):
+        check()
     _PASSED.add(name)
-    with suppress(RuntimeError, OSError):
-        (_cache_folder() / name).touch()
-
-
-def fast(function: F) -> F:
-    """numba.njit for the package's own loops, cached where there is somewhere to write.
-
-    Numba's cache sees one file only, so such a function calls no compiled function of another file,
-    except through `fast_with`.
-    """
-    dispatcher = numba.njit(error_model="numpy")(function)
-    if isinstance(dispatcher, CPUDispatcher):
-        with suppress(RuntimeError):
-            dispatcher.enable_caching()
-    return cast(F, dispatcher)
-
-
-def fast_with(*modules: ModuleType) -> Callable[[F], F]:
-    """`fast` for a function that calls compiled functions of these other modules."""
-
-    def decorate(function: F) -> F:
-        function.__qualname__ += "_" + _digest([inspect.getsource(module) for module in modules])
-        return fast(function)
-
-    return decorate
+    if marker:
+        marker.touch()
 
 
 def _entry(rows: Any) -> None:
@@ -261,11 +231,7 @@ def _dispatcher(key: str, body: Any, flavour: str, widths: tuple[int, ...]) -> C
 
 def compiled(function: Callable[..., Any], flavour: str, widths: tuple[int, ...]) -> Callable[[Any], None]:
     """The function as machine code that takes one row of (address or key, length) for each array."""
-    key, body = _Copier(flavour).copy(function, [])
-    try:
-        return _dispatcher(key, body, flavour, widths)
-    except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
-        raise _one_sentence(error, function) from None
+    return _dispatcher(*_Cloner(flavour).copy(function, []), flavour, widths)
 
 
 def _one_sentence(error: Exception, function: Callable[..., Any]) -> CipherError:
