@@ -13,16 +13,16 @@ def paper():
     return report.paper("atasu")
 
 
-@pytest.mark.parametrize("setting", [runs.PAPER, *EXPERIMENTS.values()])
+@pytest.mark.parametrize("reading", [runs.FIRST, *EXPERIMENTS.values()])
 @pytest.mark.parametrize("version", ["v1", "bc", "v2"])
-def test_every_experiment_still_computes_aes(version, setting):
+def test_every_experiment_still_computes_aes(version, reading):
     given = runs.inputs(128, 3)
     aes = AES.new(given["key"], AES.MODE_ECB)
-    assert runs.program(version, "enc", 128, setting).run(**given).output == aes.encrypt(given["data"])
-    assert runs.program(version, "dec", 128, setting).run(**given).output == aes.decrypt(given["data"])
+    assert runs.program(version, "enc", 128, reading).run(**given).output == aes.encrypt(given["data"])
+    assert runs.program(version, "dec", 128, reading).run(**given).output == aes.decrypt(given["data"])
 
 
-def test_a_trip_of_two_rounds_costs_its_instructions_and_three_cycles():
+def test_an_iteration_of_two_rounds_costs_its_instructions_and_three_cycles():
     table_round = 16 + 16 + 16 + 4  # masks, look-ups, XORs, keys
     compact_round = 12 + 16 + 12 + 4 * 8 + 4 + 4  # masks, look-ups, merges, mixing, keys and their XORs
     for version, count in ("v2", table_round), ("bc", compact_round):
@@ -30,24 +30,17 @@ def test_a_trip_of_two_rounds_costs_its_instructions_and_three_cycles():
 
 
 def test_moving_a_block_by_bytes_costs_twelve_accesses_and_twelve_shifts_each_way():
-    assert runs.warm("v2", "enc", 128, runs.Setting(by_bytes=True)) - runs.warm("v2", "enc") == 48
+    assert runs.warm("v2", "enc", 128, runs.Reading(by_bytes=True)) - runs.warm("v2", "enc") == 48
 
 
 def test_the_other_xtime_costs_one_instruction_more():
-    def arithmetic(setting):
-        run = runs.program("bc", "enc", 128, setting).run(**runs.inputs(128, 1))
+    def arithmetic(reading):
+        run = runs.program("bc", "enc", 128, reading).run(**runs.inputs(128, 1))
         return sum(
             n for n, x in zip(run.counts, run.program.code.lines) if rows.mixes(x) and not x.instruction.loads
         )
 
-    assert (arithmetic(runs.PAPER), arithmetic(runs.Setting(xtime_multiplies=True))) == (36 * 8, 36 * 9)
-
-
-def test_a_cold_figure_is_the_mean_of_whole_cold_runs():
-    program = runs.program("v2", "dec", minicache=True)
-    for blocks in 1, 3:
-        cycles = [program.run(cold=True, **runs.inputs(128, blocks, s)).cycles for s in range(runs.SAMPLES)]
-        assert runs.cold("v2", "dec")[blocks] == pytest.approx(sum(cycles) / runs.SAMPLES)
+    assert (arithmetic(runs.FIRST), arithmetic(runs.Reading(xtime_multiplies=True))) == (36 * 8, 36 * 9)
 
 
 def test_operations_are_counted_from_the_trace():
@@ -61,12 +54,12 @@ def test_one_mix_column_is_three_xors_and_an_xtime():
 
 
 def test_the_crossing_is_interpolated():
-    assert runs.crossing([10, 20, 30], [13, 21, 27]) == 2.25
-    assert runs.crossing([10, 20], [9, 18]) == 1
+    assert runs.crossing([3, 1, -3]) == 2.25
+    assert runs.crossing([-1, -2]) == 1
 
 
 def test_dearer_misses_put_the_crossover_later():
-    cheap, dear = (runs.break_even("enc", runs.Setting(miss_cycles=n)) for n in (20, 200))
+    cheap, dear = (runs.break_even("enc", runs.Reading(miss_cycles=n)) for n in (20, 200))
     assert 1 < cheap < 12 < dear
 
 

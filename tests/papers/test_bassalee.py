@@ -4,9 +4,9 @@ import pytest
 
 from reproduce.papers.bassalee import rows
 from reproduce.papers.bassalee.loops import inner_loops
-from reproduce.papers.bassalee.runs import Cost, Job, run
+from reproduce.papers.bassalee.runs import Case, Cost, run
 from reproduce.papers.bassalee.sequences import cycles, execute, sequences
-from reproduce.report.exhibits.bassalee import code, figures
+from reproduce.report.exhibits.bassalee import figures
 
 
 @pytest.mark.parametrize(
@@ -32,10 +32,6 @@ def test_the_sequences_cycles():
     assert [cycles(n, used=True, filled=True) for n in (4, 5)] == [5, 3]
 
 
-def test_a_listing_is_gnu_assembly():
-    assert code.listing(5) == "P2 = R1;\nP0 = P1 + (P2 << 2);"
-
-
 def test_the_figures_follow_fips_197():
     assert bytes(figures.SHIFTED).hex() == "d4bf5d30e0b452aeb84111f11e2798e5"
     assert bytes(figures.MIXED).hex() == "046681e5e0cb199a48f8d37a2806264c"
@@ -52,15 +48,15 @@ def test_the_headline_is_aes_from_optim_to_exten(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "calls", "trips"),
+    ("algorithm", "calls", "iterations"),
     [("aes", 2, [9]), ("3des", 2, [24]), ("sha1", 1, [64, 20, 20, 20, 20])],
 )
-def test_a_workload_is_one_block(algorithm, calls, trips):
-    job = Job(algorithm, "exten")
-    assert sum(run(job).calls.values()) == calls
-    assert [loop.trips for loop in inner_loops(job)] == trips
+def test_a_workload_is_one_block(algorithm, calls, iterations):
+    case = Case(algorithm, "exten")
+    assert sum(run(case).calls.values()) == calls
+    assert [loop.iterations for loop in inner_loops(case)] == iterations
 
 
 def test_leaving_out_the_key_set_up_leaves_the_block_as_it_is():
-    whole, bare = run(Job("aes", "optim")), run(Job("aes", "optim", driving=(("setup", False),)))
+    whole, bare = run(Case("aes", "optim")), run(Case("aes", "optim", driving=(("setup", False),)))
     assert bare.cycles == whole.by_routine["blocks"] < whole.cycles

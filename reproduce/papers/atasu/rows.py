@@ -1,13 +1,13 @@
-"""The paper's numbers, keyed by row without the paper's name."""
+"""Our values for the paper's rows, keyed by their ids without the paper's name."""
 
 from collections import Counter
 
 from reproduce.isa.code import Line
-from reproduce.papers.profile import profile
 from reproduce.tracing import Array
 from reproduce.tracing.routine import Loop, Op, operations
 
-from .runs import DIRECTIONS, KEY_BITS, PAPER, Setting, cold, cold_causes, inputs, program, warm
+from ..profile import profile
+from .runs import DIRECTIONS, FIRST, KEY_BITS, Reading, cold, inputs, program, warm
 
 COMPACT = "v1", "v1t", "proposed"
 SIZED = "v1", "v1t", "v2"
@@ -53,16 +53,16 @@ def one_mix_column(version: str) -> list[Line]:
     return chosen
 
 
-def mix_share(version: str, direction: str = "enc", setting: Setting = PAPER) -> float:
+def mix_share(version: str, direction: str = "enc", reading: Reading = FIRST) -> float:
     """The percentage of a warm block's cycles that go to the instructions that mix."""
-    code = program(version, direction, 128, setting)
+    code = program(version, direction, 128, reading)
     first = code.code.labels["blocks"]
-    cycles = profile(code, code.trace.driver, inputs(128, 1))[first:]
+    cycles = profile(code, inputs(128, 1))[first:]
     return float(100 * cycles[list(map(mixes, code.code.lines[first:]))].sum() / cycles.sum())
 
 
 def fixed_rows() -> dict[str, float]:
-    """Table 2 and section 3.1, which no setting changes."""
+    """Table 2 and section 3.1, which are the same under every reading."""
     rows: dict[str, float] = {}
     for direction in DIRECTIONS:
         rows |= {f"t2.{name}": table.size for name, table in look_up_tables("v2", direction).items()}
@@ -71,23 +71,23 @@ def fixed_rows() -> dict[str, float]:
     return rows
 
 
-def warm_rows(setting: Setting) -> dict[str, float]:
+def warm_rows(reading: Reading) -> dict[str, float]:
     """Tables 3 and 4, and MixColumn's share."""
-    rows = {"mixcolumn.share": mix_share("v1", "enc", setting)}
+    rows = {"mixcolumn.share": mix_share("v1", "enc", reading)}
     for direction in DIRECTIONS:
-        rows |= {f"t3.{version}.{direction}": warm(version, direction, 128, setting) for version in COMPACT}
+        rows |= {f"t3.{version}.{direction}": warm(version, direction, 128, reading) for version in COMPACT}
         for version in "bc", "v2":
-            rows |= {f"t4.{version}.{n}.{direction}": warm(version, direction, n, setting) for n in KEY_BITS}
+            rows |= {f"t4.{version}.{n}.{direction}": warm(version, direction, n, reading) for n in KEY_BITS}
     return rows
 
 
-def memory_rows(setting: Setting) -> dict[str, float]:
+def memory_rows(reading: Reading) -> dict[str, float]:
     """Table 5. V1's key schedules are those of BC's encryption, and V1T's those of its decryption."""
     rows: dict[str, float] = {}
     for version in SIZED:
-        enc, dec = (program(version, direction, 128, setting) for direction in DIRECTIONS)
+        enc, dec = (program(version, direction, 128, reading) for direction in DIRECTIONS)
         expands = {"v1": ("bc", "enc"), "v1t": ("bc", "dec"), "v2": ("v2", "enc")}[version]
-        schedules = [program(*expands, key_bits, setting) for key_bits in KEY_BITS]
+        schedules = [program(*expands, key_bits, reading) for key_bits in KEY_BITS]
         inverse_pass = dec.code.sizes["setup"] - enc.code.sizes["setup"]
         blocks = enc.code.sizes["blocks"] + dec.code.sizes["blocks"]
         sizes = {
@@ -100,16 +100,18 @@ def memory_rows(setting: Setting) -> dict[str, float]:
     return rows
 
 
-def cold_rows(setting: Setting) -> dict[str, float]:
+def cold_rows(reading: Reading) -> dict[str, float]:
     """Tables 6 to 8, and the misses that the mini-cache saves."""
     rows: dict[str, float] = {}
     for version, direction in TABLE_6:
         for name, minicache in ("minicache", True), ("plain", False):
-            rows[f"t6.{version}.{direction}.{name}"] = cold(version, direction, setting, minicache)[1]
+            rows[f"t6.{version}.{direction}.{name}"] = cold(version, direction, 1, reading, minicache).total()
     for table, direction in zip(("t7", "t8"), DIRECTIONS, strict=True):
         for version in "bc", "v2":
-            rows |= {f"{table}.{version}.{n}": cold(version, direction, setting)[n] for n in range(1, 5)}
-        plain, mapped = (cold_causes("bc", direction, setting, m, 4)[1]["data miss"] for m in (False, True))
-        miss_cycles = program("bc", direction, 128, setting).machine.parameters["miss_cycles"]
+            rows |= {
+                f"{table}.{version}.{n}": cold(version, direction, n, reading).total() for n in range(1, 5)
+            }
+        plain, mapped = (cold("bc", direction, 1, reading, m)["data miss"] for m in (False, True))
+        miss_cycles = program("bc", direction, 128, reading).machine.parameters["miss_cycles"]
         rows[f"misses-saved.{direction}"] = (plain - mapped) / miss_cycles
     return rows

@@ -1,14 +1,14 @@
 """The paper's programs, and their cycles from warm and from cold caches."""
 
 import random
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from statistics import fmean
+from itertools import count
 from typing import Any
 
 from reproduce.ciphers import cipher
-from reproduce.compiler.host import MachineHost
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.models import machine
@@ -22,11 +22,11 @@ SAME_CODE = {("bc", "enc"): "proposed", ("bc", "dec"): "v1t", ("proposed", "dec"
 
 
 @dataclass(frozen=True)
-class Setting:
-    """The paper's conventions, or those of an experiment. None leaves a parameter as the machine has it."""
+class Reading:
+    """The conventions for all of the paper's programs. None leaves a parameter as the machine has it."""
 
-    unroll: bool | int = 2
-    by_bytes: bool = False
+    unroll: bool | int = 2  # rounds in one iteration of the loop
+    by_bytes: bool = False  # whether blocks are loaded and stored a byte at a time
     xtime_multiplies: bool = False
     seed: int = 0
     registers: int | None = None
@@ -34,7 +34,7 @@ class Setting:
     miss_cycles: int | None = None
 
 
-PAPER = Setting()
+FIRST = Reading()
 
 
 @cache
@@ -83,23 +83,23 @@ def _rewritten(trace: Trace, copier: type[Copier]) -> Trace:
 
 
 @cache
-def _compiled(version: str, direction: str, key_bits: int, setting: Setting) -> Program:
+def _compiled(version: str, direction: str, key_bits: int, reading: Reading) -> Program:
     trace = cipher("rijndael", version).trace(key_bits=key_bits, decrypt=direction == "dec", setup=True)
-    trace = _rewritten(trace, _ByBytes) if setting.by_bytes else trace
-    trace = _rewritten(trace, _XtimeMultiplies) if setting.xtime_multiplies else trace
-    arm = _machine(registers=setting.registers)
-    return arm.compile(trace, unroll=setting.unroll, per_call=True, seed=setting.seed)
+    trace = _rewritten(trace, _ByBytes) if reading.by_bytes else trace
+    trace = _rewritten(trace, _XtimeMultiplies) if reading.xtime_multiplies else trace
+    arm = _machine(registers=reading.registers)
+    return arm.compile(trace, unroll=reading.unroll, per_call=True, seed=reading.seed)
 
 
 def program(
-    version: str, direction: str, key_bits: int = 128, setting: Setting = PAPER, minicache: bool = False
+    version: str, direction: str, key_bits: int = 128, reading: Reading = FIRST, minicache: bool = False
 ) -> Program:
     """A version's key schedule (`setup`) and its function for one block (`blocks`)."""
     version = SAME_CODE.get((version, direction), version)
     if (version, direction) == ("v2", "enc"):  # it has no xtime
-        setting = replace(setting, xtime_multiplies=False)
-    compiled = _compiled(version, direction, key_bits, replace(setting, load_latency=None, miss_cycles=None))
-    changes = {name: getattr(setting, name) for name in ("registers", "load_latency", "miss_cycles")}
+        reading = replace(reading, xtime_multiplies=False)
+    compiled = _compiled(version, direction, key_bits, replace(reading, load_latency=None, miss_cycles=None))
+    changes = {name: getattr(reading, name) for name in ("registers", "load_latency", "miss_cycles")}
     return compiled.timed_on(_machine(**changes, sboxes_in_minicache=minicache))
 
 
@@ -111,55 +111,37 @@ def inputs(key_bits: int, blocks: int, sample: int = 0) -> dict[str, Any]:
 
 
 @cache
-def warm(version: str, direction: str, key_bits: int = 128, setting: Setting = PAPER) -> int:
+def warm(version: str, direction: str, key_bits: int = 128, reading: Reading = FIRST) -> int:
     """The cycles of one block when nothing misses. Raises RuntimeError if the result is wrong."""
-    run = program(version, direction, key_bits, setting).run(**inputs(key_bits, 1))
+    run = program(version, direction, key_bits, reading).run(**inputs(key_bits, 1))
     return run.by_routine["blocks"]
 
 
-def _from_cold(code: Program, given: dict[str, bytes]) -> list[dict[str, int]]:
-    """The causes so far after each call of one cold run. No call here is longer than one chunk."""
-    host, marks = MachineHost(code, len(given["data"])), []
-    timing = (
-        host.computer.timing
-    )  # an observer that held the host would keep its memory until the next collection
-    host.restart(lambda *_: marks.append(timing.causes()))
-    code.trace.driver(host, **given)
-    assert len(marks) == host.calls.total()
-    return marks
-
-
 @cache
-def cold_causes(
-    version: str, direction: str, setting: Setting = PAPER, minicache: bool = True, blocks: int = 4
-) -> list[dict[str, float]]:
-    """From empty caches, the mean cycles by cause after the key schedule and 0, 1, ... `blocks` blocks."""
-    code = program(version, direction, 128, setting, minicache)
-    runs = [_from_cold(code, inputs(128, blocks, sample)) for sample in range(SAMPLES)]
-    return [
-        {cause: fmean(m[cause] for m in marks) for cause in marks[0]} for marks in zip(*runs, strict=True)
-    ]
-
-
 def cold(
-    version: str, direction: str, setting: Setting = PAPER, minicache: bool = True, blocks: int = 4
-) -> list[float]:
-    """The same, in all."""
-    return [sum(causes.values()) for causes in cold_causes(version, direction, setting, minicache, blocks)]
+    version: str, direction: str, blocks: int, reading: Reading = FIRST, minicache: bool = True
+) -> Counter[str]:
+    """The mean cycles, by cause, of the key schedule and so many blocks from empty caches."""
+    code, causes = program(version, direction, 128, reading, minicache), Counter[str]()
+    for sample in range(SAMPLES):
+        run = code.run(cold=True, **inputs(128, blocks, sample))
+        causes.update({cause: cycles / SAMPLES for cause, cycles in run.causes.items()})
+    return causes
 
 
-def crossing(bc: Sequence[float], v2: Sequence[float]) -> float:
-    """From the cycles after 1, 2, ... blocks: the blocks, interpolated, from which V2 stays ahead."""
-    behind = [slow - quick for slow, quick in zip(v2, bc, strict=True)]
-    last = max((n for n, gap in enumerate(behind) if gap >= 0), default=None)
-    return 1 if last is None else 1 + last + behind[last] / (behind[last] - behind[last + 1])
+def crossing(leads: Iterable[float]) -> float:
+    """Where BC's lead over V2, given after 1, 2, ... blocks, falls through zero; 1 if BC never leads."""
+    before = 0.0
+    for blocks, lead in enumerate(leads):
+        if lead < 0:
+            return max(1, blocks + before / (before - lead))
+        before = lead
+    raise ValueError("V2 does not catch up with BC in these blocks")
 
 
-def break_even(direction: str, setting: Setting = PAPER) -> float:
-    """The blocks after which V2 has caught up with BC from a cold start; 1 if it never trails."""
-    blocks = 12
-    while True:
-        bc, v2 = (cold(version, direction, setting, True, blocks) for version in ("bc", "v2"))
-        if v2[-1] < bc[-1]:
-            return crossing(bc[1:], v2[1:])
-        blocks *= 4
+def break_even(direction: str, reading: Reading = FIRST) -> float:
+    """The blocks, interpolated, after which V2 has caught up with BC from a cold start."""
+    return crossing(
+        cold("v2", direction, n, reading).total() - cold("bc", direction, n, reading).total()
+        for n in count(1)
+    )

@@ -17,11 +17,11 @@ The conventions, where the paper is silent:
 from collections.abc import Mapping
 
 from ..results import Results
-from . import claims, experiments, rows
+from . import claims, experiments, rows, tables
 
 
 def results(quoted: Mapping[str, float]) -> Results:
     """Every row and claim. The paper quotes nothing."""
     values = rows.rows()
     fitted = {key: "energy scale" for key in values if key.startswith("bassalee.t2.")}
-    return Results(values, claims.claims(), experiments.experiments(), fitted)
+    return Results(values, claims.claims(), experiments.experiments(), fitted, tables.tables())

@@ -1,4 +1,4 @@
-"""The findings that the paper states in words."""
+"""The findings that the paper states in words, as tests on our results."""
 
 from itertools import pairwise
 
@@ -37,7 +37,7 @@ def _algorithm_level_energy() -> Claim:
 
 
 def _extract_wins() -> Claim:
-    extracting, masking = round_cycles("3des"), round_cycles("3des", extract=False)
+    extracting, masking = round_cycles("3des"), round_cycles("3des", "sequence 2")
     return Claim(
         extracting < masking, f"a round takes {extracting:.1f} cycles with EXTRACT and {masking:.1f} without"
     )
@@ -57,7 +57,7 @@ def _pointer_latency() -> Claim:
 
 def _mac_look_up_wins() -> Claim:
     rounds = {
-        ALGORITHMS[a]: (round_cycles(a, look_up=4), round_cycles(a, look_up=5), round_cycles(a))
+        ALGORITHMS[a]: (round_cycles(a, "sequence 4"), round_cycles(a, "sequence 5"), round_cycles(a))
         for a in CIPHERS
     }
     shown = "; ".join(
@@ -68,7 +68,7 @@ def _mac_look_up_wins() -> Claim:
 
 
 def claims() -> dict[str, Claim]:
-    """By id."""
+    """Every claim, by its id."""
     return {
         "bassalee.levels-ordered": _levels_ordered(),
         "bassalee.aes-gains-most": _aes_gains_most(),

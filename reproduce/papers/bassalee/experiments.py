@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from .rows import TEXTBOOK, gain, multiply_share, table_rows
-from .runs import ALGORITHMS, CIPHERS, LEVELS, Job, cost
+from .runs import ALGORITHMS, CIPHERS, LEVELS, Case, cost
 
 SYMMETRIC = *CIPHERS, "sha1"
 READINGS = "no key set-up", "a 64-byte message", "both directions", "verifying", "a 256-bit AES key"
@@ -14,24 +14,26 @@ _VERIFY = (("verify", True),)
 
 
 def _changed(algorithms: Iterable[str], levels: Iterable[str], **change: Any) -> dict[str, float]:
-    jobs = {(a, level): Job(a, level, **change) for a in algorithms for level in levels}
-    values = table_rows({cell: cost(job) for cell, job in jobs.items()})
-    return values | ({_SHARE: multiply_share(jobs["ecdsa", "optim"])} if ("ecdsa", "optim") in jobs else {})
+    cases = {(a, level): Case(a, level, **change) for a in algorithms for level in levels}
+    values = table_rows({cell: cost(case) for cell, case in cases.items()})
+    return values | ({_SHARE: multiply_share(cases["ecdsa", "optim"])} if ("ecdsa", "optim") in cases else {})
 
 
 def _both_directions() -> dict[str, float]:
     """Encrypting and decrypting, each with its key set-up; signing and verifying."""
-    back = [Job(a, level, tracing=(("decrypt", True),)) for a in CIPHERS for level in LEVELS]
-    back += [Job("ecdsa", level, driving=_VERIFY) for level in LEVELS]
-    return table_rows({(job.algorithm, job.level): cost(Job(job.algorithm, job.level), job) for job in back})
+    back = [Case(a, level, tracing=(("decrypt", True),)) for a in CIPHERS for level in LEVELS]
+    back += [Case("ecdsa", level, driving=_VERIFY) for level in LEVELS]
+    return table_rows(
+        {(case.algorithm, case.level): cost(Case(case.algorithm, case.level), case) for case in back}
+    )
 
 
 def _gains(algorithms: Iterable[str], level: str, **change: Any) -> dict[str, float]:
     """The algorithm-level rows."""
-    jobs = {a.removeprefix("3"): Job(a, level, **change) for a in algorithms}
+    cases = {a.removeprefix("3"): Case(a, level, **change) for a in algorithms}
     return {
-        f"bassalee.algorithm-level.{name}": gain(replace(job, variant=TEXTBOOK[job.algorithm]), job)[0]
-        for name, job in jobs.items()
+        f"bassalee.algorithm-level.{name}": gain(replace(case, variant=TEXTBOOK[case.algorithm]), case)[0]
+        for name, case in cases.items()
     }
 
 
@@ -45,11 +47,11 @@ def experiments() -> dict[str, dict[str, float]]:
         "both directions": _both_directions(),
         "verifying": _changed(["ecdsa"], LEVELS, driving=_VERIFY),
         "a 256-bit AES key": _changed(["aes"], LEVELS, tracing=(("key_bits", 256),)),
-        "measuring at Base": {_SHARE: multiply_share(Job("ecdsa", "base"))} | _gains(CIPHERS, "base"),
+        "measuring at Base": {_SHARE: multiply_share(Case("ecdsa", "base"))} | _gains(CIPHERS, "base"),
         "Optim. AES on words": _changed(["aes"], ["optim"], **words) | _gains(["aes"], "optim", **words),
         "Optim. with variables in memory": _changed(SYMMETRIC, ["optim"], compiling=in_memory),
         "Optim. without hardware loops": _changed(ALGORITHMS, ["optim"], machine=(("hardware_loops", 0),)),
-        "Exten. with sequence 5": _changed(CIPHERS, ["exten"], coding=(("look_up", 5),)),
+        "Exten. with sequence 5": _changed(CIPHERS, ["exten"], style="sequence 5"),
         "Exten. unrolled by 5": _changed(["sha1"], ["exten"], compiling=(("unroll", 5),)),
         "no bank conflicts": _changed(ALGORITHMS, ["exten"], timing=(("bank_conflicts", False),)),
         "2-cycle loads": _changed(ALGORITHMS, LEVELS, timing=(("load_latency", 2),)),

@@ -19,8 +19,8 @@ Changes = tuple[tuple[str, Any], ...]
 
 
 @dataclass(frozen=True)
-class Job:
-    """A cell of Tables 1 and 2. The other fields are for experiments."""
+class Case:
+    """One algorithm at one level, as in Tables 1 and 2. The other fields are for experiments."""
 
     algorithm: str
     level: str
@@ -28,69 +28,71 @@ class Job:
     tracing: Changes = ()  # keywords of `trace`
     driving: Changes = ()  # those that only change which routines are called
     compiling: Changes = ()  # keywords of `compile`
-    coding: Changes = ()  # fields of the level's `Coding`
+    style: str | None = None  # of `Styles`, in place of the level's
     machine: Changes = ()  # parameters that the compiler sees
     timing: Changes = ()  # parameters that only the timing model sees
     data_bytes: int = 0  # 0 for one block
 
 
 class Cost(NamedTuple):
-    """Energy is in units of one ALU instruction."""
+    """The time and energy of a run. Energy is in units of one ALU instruction."""
 
     cycles: int
     energy: float
 
 
+class Styles(Blackfin):
+    """The Blackfin with three more styles: Exten. with one of the paper's other sequences."""
+
+    codings = {
+        **Blackfin.codings,
+        "sequence 2": Blackfin.codings["exten"]._replace(extract=False),
+        "sequence 4": Blackfin.codings["exten"]._replace(look_up=4),
+        "sequence 5": Blackfin.codings["exten"]._replace(look_up=5),
+    }
+
+
 @cache
-def _machine(level: str, coding: Changes, changes: Changes) -> Machine:
+def _machine(changes: Changes) -> Machine:
     built = machine("blackfin", **dict(changes))
-    if not coding:
-        return built
-    family = type(
-        "Recoded", (Blackfin,), {"codings": {level: Blackfin.codings[level]._replace(**dict(coding))}}
-    )
-    return Machine(built.name, family, built.parameters, built.sources)
+    return Machine(built.name, Styles, built.parameters, built.sources)
 
 
-def _trace(job: Job) -> Trace:
-    name = {"aes": "rijndael", "ecdsa": "ecdsa-k163"}.get(job.algorithm, job.algorithm)
-    forms = {"aes": "one-table" if job.level == "exten" else "bytes", "3des": "sums"}
-    variant = job.variant or forms.get(job.algorithm)
+def _trace(case: Case) -> Trace:
+    name = {"aes": "rijndael", "ecdsa": "ecdsa-k163"}.get(case.algorithm, case.algorithm)
+    forms = {"aes": "one-table" if case.level == "exten" else "bytes", "3des": "sums"}
+    variant = case.variant or forms.get(case.algorithm)
     return cipher(name, variant).trace(
-        **{"setup": job.algorithm in CIPHERS, **dict(job.tracing + job.driving)}
+        **{"setup": case.algorithm in CIPHERS, **dict(case.tracing + case.driving)}
     )
 
 
 @cache
-def program(job: Job) -> Program:
-    """The job's code. Jobs that differ only in how it is called or timed share it."""
-    plain = replace(job, driving=(), timing=(), data_bytes=0)
-    processor = _machine(job.level, job.coding, job.machine + job.timing)
-    if job == plain:
-        options: dict[str, Any] = dict(job.compiling)
-        return processor.compile(_trace(job), style=job.level, per_call=True, **options)
-    return program(plain).timed_on(processor, _trace(job))
+def program(case: Case) -> Program:
+    """The case's code. Cases that differ only in how it is called or timed share it."""
+    plain = replace(case, driving=(), timing=(), data_bytes=0)
+    processor = _machine(case.machine + case.timing)
+    if case == plain:
+        options: dict[str, Any] = dict(case.compiling)
+        return processor.compile(_trace(case), style=case.style or case.level, per_call=True, **options)
+    return program(plain).timed_on(processor, _trace(case))
 
 
-def inputs(job: Job) -> dict[str, Any]:
+def inputs(case: Case) -> dict[str, Any]:
     """Seeded keys and data. A short message is one block of SHA-1, padding included."""
-    trace = program(job).trace
-    size = job.data_bytes or (trace.block_bytes if job.algorithm in CIPHERS else 20)
+    trace = program(case).trace
+    size = case.data_bytes or (trace.block_bytes if case.algorithm in CIPHERS else 20)
     sample = trace.sample(size)
     return sample | {"data": sample["data"][:size]}
 
 
 @cache
-def run(job: Job) -> Run:
-    """Raises RuntimeError unless the output is that of the native algorithm."""
-    return program(job).run(**inputs(job))
+def run(case: Case) -> Run:
+    """A checked run of the case."""
+    return program(case).run(**inputs(case))
 
 
 @cache
-def _energy(job: Job) -> float:
-    return energy(run(job))
-
-
-def cost(*jobs: Job) -> Cost:
-    """Of the jobs together."""
-    return Cost(sum(run(job).cycles for job in jobs), sum(map(_energy, jobs)))
+def cost(*cases: Case) -> Cost:
+    """What the cases take together."""
+    return Cost(sum(run(case).cycles for case in cases), sum(energy(run(case)) for case in cases))

@@ -46,7 +46,7 @@ class Sequence(NamedTuple):
 
 
 def sequences() -> dict[int, Sequence]:
-    """By the paper's numbers."""
+    """The six sequences, by the paper's numbers."""
     total = {"d": "R7", "a": "R7", "b": "R1"}
     low, high = (_one(half, a="I2", n=TABLE.nbytes) for half in isa.ADDRESS_HALVES)
     narrow, macs = isa.NARROW, {"a": "R6", "b": "R1"}
@@ -129,7 +129,7 @@ def execute(packets: list[Packet], registers: dict[str, int]) -> tuple[int, dict
 
 
 def cycles(number: int, *, used: bool = False, filled: bool = False) -> int:
-    """Of a sequence as listed or, if `used`, with its loads.
+    """The cycles of a sequence as listed or, if `used`, with its loads.
 
     If `filled`, three unrelated instructions follow its write of a pointer, and are not charged to it.
     """

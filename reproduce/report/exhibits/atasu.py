@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from reproduce import machine
 from reproduce.papers.atasu import rows, runs
 from reproduce.report import tables
 from reproduce.report.comparison import Paper
@@ -14,7 +15,6 @@ NAMES = {"v1": "V1", "v1t": "V1T", "proposed": "Proposed", "bc": "BC", "v2": "V2
 DIRECTIONS = {"enc": "Encryption", "dec": "Decryption"}
 TABLES = {"sbox": "S-box", "invsbox": "inverse S-box", "enc": "encryption table", "dec": "decryption table"}
 COLD_TABLES = {"enc": "t7", "dec": "t8"}
-MISS_COSTS = 0, 10, 20, 30, 60, 80, 100
 
 
 def _layouts() -> dict[str, list[dict[str, object]]]:
@@ -43,27 +43,9 @@ def _layouts() -> dict[str, list[dict[str, object]]]:
     }
 
 
-def _tables_used() -> pd.DataFrame:
-    def used(version: str, direction: str) -> str:
-        return " and ".join(TABLES[name] for name in rows.look_up_tables(version, direction))
-
-    return pd.DataFrame(
-        {"Version": NAMES[v]} | {heading: used(v, d) for d, heading in DIRECTIONS.items()} for v in rows.SIZED
-    )
-
-
-def _shares() -> pd.DataFrame:
-    return pd.DataFrame(
-        {"Version": NAMES[v]} | {f"{name}, %": rows.mix_share(v, d) for d, name in DIRECTIONS.items()}
-        for v in rows.COMPACT
-    )
-
-
-def _listing() -> pd.DataFrame:
-    return pd.DataFrame(
-        {"instruction": str(line), "source": str(line.origin and line.origin.source)}
-        for line in rows.one_mix_column("proposed")
-    )
+def _by_version(lines: list[dict[str, Any]], suffix: str = "") -> pd.DataFrame:
+    headings = {"version": "Version"} | {d: name + suffix for d, name in DIRECTIONS.items()}
+    return pd.DataFrame(lines).replace({"version": NAMES}).rename(columns=headings)
 
 
 def _crossover(paper: Paper) -> Figure:
@@ -74,7 +56,7 @@ def _crossover(paper: Paper) -> Figure:
             (drawn,) = ax.plot(range(1, 5), [cell.reproduced for cell in cells], "o-", label=NAMES[version])
             ax.plot(range(1, 5), [cell.published for cell in cells], "D--", color=drawn.get_color(),
                     markerfacecolor="white", linewidth=0.8, label=f"{NAMES[version]}, published")  # fmt: skip
-        even = runs.break_even(direction)
+        even = break_even(paper, direction, "reproduced")
         ax.axvline(even, color=style.INK, linewidth=0.8, linestyle=":")
         title = f"{DIRECTIONS[direction]}: V2 catches up after {even:.1f} blocks"
         ax.set(title=title, xlabel="blocks after the key schedule", xticks=range(1, 5))
@@ -83,24 +65,21 @@ def _crossover(paper: Paper) -> Figure:
     return fig
 
 
-def published_break_even(paper: Paper, direction: str) -> float:
-    """Where the published lines of Table 7 or 8 cross."""
-    bc, v2 = (
-        [paper[f"{COLD_TABLES[direction]}.{v}.{n}"].published for n in range(1, 5)] for v in ("bc", "v2")
-    )
-    return runs.crossing(bc, v2)
+def break_even(paper: Paper, direction: str, side: str) -> float:
+    """Where the lines of Table 7 or 8 cross; `side` is `published` or `reproduced`."""
+    rows = ([paper[f"{COLD_TABLES[direction]}.{v}.{n}"] for v in ("v2", "bc")] for n in range(1, 5))
+    return runs.crossing(getattr(v2, side) - getattr(bc, side) for v2, bc in rows)
 
 
 def _miss_cost(paper: Paper) -> tuple[pd.DataFrame, Figure]:
-    fitted = runs.program("bc", "enc").machine.parameters["miss_cycles"]
-    frame = pd.DataFrame(
-        {"miss_cycles": cost} | {d: runs.break_even(d, runs.Setting(miss_cycles=cost)) for d in DIRECTIONS}
-        for cost in sorted({*MISS_COSTS, fitted})
+    fitted, frame = (
+        machine("sa1110").parameters["miss_cycles"],
+        pd.DataFrame(paper.results.tables["miss-cost"]),
     )
     fig, ax = style.figure(6.5, 3.6)
     for direction, name in DIRECTIONS.items():
         (drawn,) = ax.plot(frame["miss_cycles"], frame[direction], "o-", label=name)
-        theirs = published_break_even(paper, direction)
+        theirs = break_even(paper, direction, "published")
         ax.plot(
             fitted, theirs, "D", color=drawn.get_color(), markerfacecolor="white", label=f"{name}, published"
         )
@@ -114,13 +93,18 @@ def _miss_cost(paper: Paper) -> tuple[pd.DataFrame, Figure]:
 
 def exhibits(paper: Paper) -> dict[str, Any]:
     """By key: DataFrames and Figures."""
-    break_even, figure = _miss_cost(paper)
+    lines: dict[str, Any] = paper.results.tables
+    used = [
+        line | {d: " and ".join(map(TABLES.__getitem__, line[d])) for d in DIRECTIONS}
+        for line in lines["used"]
+    ]
+    crossings, figure = _miss_cost(paper)
     return {
-        "table1": _tables_used(),
+        "table1": _by_version(used),
         **{key: tables.grid(paper, layout) for key, layout in _layouts().items()},
-        "mixcolumn-share": _shares(),
-        "mixcolumn-listing": _listing(),
+        "mixcolumn-share": _by_version(lines["shares"], ", %"),
+        "mixcolumn-listing": pd.DataFrame(lines["listing"]),
         "crossover": _crossover(paper),
-        "miss-cost": break_even,
+        "miss-cost": crossings,
         "miss-cost.svg": figure,
     }

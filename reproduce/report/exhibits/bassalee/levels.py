@@ -7,9 +7,9 @@ from statistics import geometric_mean, median
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reproduce.papers.bassalee.experiments import READINGS, SYMMETRIC
-from reproduce.papers.bassalee.rows import ENERGY_SCALE, TEXTBOOK, algorithm_gain, level_ratios
-from reproduce.papers.bassalee.runs import ALGORITHMS, LEVELS, Job, run
+from reproduce.papers.bassalee.experiments import READINGS
+from reproduce.papers.bassalee.rows import ENERGY_SCALE, level_ratios
+from reproduce.papers.bassalee.runs import ALGORITHMS, LEVELS
 from reproduce.report import tables
 from reproduce.report.comparison import Paper
 from reproduce.report.style import mark
@@ -36,7 +36,7 @@ def table(paper: Paper, which: str) -> pd.DataFrame:
 
 
 def picture(paper: Paper) -> Figure:
-    """Table 1."""
+    """Table 1 as bars."""
     fig, axes = style.figure(9, 3, columns=len(ALGORITHMS))
     for ax, (algorithm, name) in zip(axes, ALGORITHMS.items(), strict=True):
         rows = [paper[f"t1.{algorithm}.{level}"] for level in LEVELS]
@@ -93,18 +93,6 @@ def readings(paper: Paper) -> pd.DataFrame:
     return pd.DataFrame(lines)
 
 
-def causes() -> pd.DataFrame:
-    """Each cell's instructions and bytes of code, and what its cycles are booked to."""
-    runs = {cell: run(Job(*cell)) for cell in CELLS}
-    names = list(dict.fromkeys(cause for each in runs.values() for cause in each.causes))
-    return pd.DataFrame(
-        _named(*cell)
-        | {"code bytes": each.program.code_bytes, "instructions": each.instructions, "cycles": each.cycles}
-        | {cause: each.causes.get(cause, 0) for cause in names}
-        for cell, each in runs.items()
-    )
-
-
 def energy_scale(paper: Paper) -> float:
     """The factor that fits our energies to Table 2 best, in the logarithm."""
     rows = [paper[f"t2.{algorithm}.{level}"] for algorithm, level in CELLS]
@@ -119,51 +107,4 @@ def energy_per_cycle(paper: Paper) -> pd.DataFrame:
         ours = paper.results.values[energy.id] / paper.results.values[cycles.id]
         both = {"published": round(energy.published / cycles.published), "reproduced": round(ours)}
         lines.append(_named(algorithm, level) | both)
-    return pd.DataFrame(lines)
-
-
-def algorithm_gains() -> pd.DataFrame:
-    """Section 4.3's forms against the plain ones, at Optim."""
-    return pd.DataFrame(
-        [
-            (
-                ALGORITHMS[a],
-                plain,
-                run(Job(a, "optim", plain)).cycles,
-                run(Job(a, "optim")).cycles,
-                *algorithm_gain(a),
-            )
-            for a, plain in TEXTBOOK.items()
-        ],
-        columns=[
-            "algorithm",
-            "plain form",
-            "its cycles",
-            "section 4.3's cycles",
-            "gain in time",
-            "gain in energy",
-        ],
-    ).round(2)
-
-
-def routines() -> pd.DataFrame:
-    """Each routine's percentage of a signature's cycles."""
-    runs = {title: run(Job("ecdsa", level)) for level, title in LEVELS.items()}
-    spent = {title: {**each.by_routine, "driver": each.causes["driver"]} for title, each in runs.items()}
-    optim = runs[LEVELS["optim"]]
-    return pd.DataFrame(
-        {"routine": name, "calls": optim.calls.get(name, "")}
-        | {f"{title}, %": round(100 * spent[title][name] / each.cycles, 1) for title, each in runs.items()}
-        for name in sorted(spent[LEVELS["optim"]], key=lambda name: -spent[LEVELS["optim"]][name])
-    )
-
-
-def tie_breaks(seeds: int = 4) -> pd.DataFrame:
-    """How far the scheduled levels move when the scheduler breaks its ties by lot."""
-    lines = []
-    for algorithm, level in CELLS:
-        if algorithm in SYMMETRIC and level != "base":
-            drawn = [run(Job(algorithm, level, compiling=(("seed", n + 1),))).cycles for n in range(seeds)]
-            spread = {"cycles": run(Job(algorithm, level)).cycles, "least": min(drawn), "most": max(drawn)}
-            lines.append(_named(algorithm, level) | spread)
     return pd.DataFrame(lines)
