@@ -1,19 +1,41 @@
-"""Symbolic words, in which instructions' meanings, selection patterns and rewrite rules are written.
+"""Expression trees, in which instructions' meanings, selection patterns and rewrite rules are written.
 
-Calling a word function on symbols gives a tree: (operation, *operands), with an integer for a
-constant and a string for a parameter. Besides the operations of a trace there are the ones below,
-the executor's 64-bit ones, and any name that a machine's rules make and its patterns take.
+Calling a word function on symbols gives a tree: (operation's name, *operands), with an integer for a
+constant and a string for a parameter. An operation is one of a trace, one of those below, one that the
+executor has, or a name private to one family, which its rules produce and its patterns consume.
 """
 
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from reproduce.tracing import Word
 
 Tree = Any
 
 TABLES_AT = 0x400000  # where the executor keeps the tables; exported code has the symbol `tables`
+
+
+class Operation(NamedTuple):
+    """What an operation's name stands for: what it does, and on how many bits."""
+
+    kind: str
+    bits: int = 32
+
+
+_SIZED: dict[str, Operation] = {}
+
+
+def sized(kind: str, bits: int) -> str:
+    """The name of the operation of this kind and width, such as `load8` or `add64`."""
+    name = kind if bits == 32 else f"{kind}{bits}"
+    _SIZED.setdefault(name, Operation(kind, bits))
+    return name
+
+
+def operation(name: str) -> Operation:
+    """The kind and width that a name stands for; the inverse of `sized`."""
+    return _SIZED.get(name) or Operation(name)
 
 
 class Symbol(Word):
@@ -37,9 +59,14 @@ def tree_of(value: Word | int) -> Tree:
     return value.tree if isinstance(value, Symbol) else value.value if isinstance(value, Word) else value
 
 
-def op(name: str, *operands: Word | int) -> Word:
-    """Any operation, by name."""
-    return Symbol((name, *map(tree_of, operands)))
+def op(kind: str, *operands: Word | int, bits: int = 32) -> Word:
+    """Any operation, applied to symbols and constants."""
+    return Symbol((sized(kind, bits), *map(tree_of, operands)))
+
+
+def op64(kind: str, *operands: Word | int) -> Word:
+    """An operation on 64 bits."""
+    return op(kind, *operands, bits=64)
 
 
 def lea(pointer: Word | int, offset: Word | int) -> Word:
@@ -53,13 +80,13 @@ def address(offset: Word | int) -> Word:
 
 
 def load(at: Word, bits: int = 32) -> Word:
-    """Zero-extended."""
-    return op(f"load{bits}", at)
+    """The bits at an address, zero-extended."""
+    return op("load", at, bits=bits)
 
 
 def store(at: Word, value: Word | int, bits: int = 32) -> Word:
-    """Has no result."""
-    return op(f"store{bits}", at, value)
+    """Write the low bits of a value to an address."""
+    return op("store", at, value, bits=bits)
 
 
 def jump(target: Word, condition: Word | int = 1) -> Word:

@@ -1,11 +1,11 @@
-"""An instruction, and a rule for what a machine has no instruction for."""
+"""The definition of an instruction, and of a rewrite rule for an operation that a machine lacks."""
 
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Literal
 
-from .expression import Tree, called, parameters, subtrees, tree_of
+from .expression import Tree, called, operation, parameters, subtrees, tree_of
 
 RESULTS = ("d", "e")
 ANY = range(-(1 << 31), 1 << 32)
@@ -13,7 +13,7 @@ ANY = range(-(1 << 31), 1 << 32)
 
 @dataclass(frozen=True)
 class Where:
-    """The constants for which a test holds, as an operand's limit."""
+    """The values that an immediate operand may take, given by a test."""
 
     holds: Callable[[int], bool]
 
@@ -23,21 +23,23 @@ class Where:
 
 @dataclass(frozen=True, eq=False)
 class Instruction:
-    """One form of one instruction.
+    """An instruction with one kind of operands. Selection, execution and printing all read this definition.
 
     syntax: a format string over the operands' names.
     meaning: a word function of the operands. It returns the result `d`, a store or a jump, or a
         dictionary whose keys are `d`, a second result `e`, an operand or register to write, or
         anything starting with `_` for a store or jump. All reads happen before any write.
-    unit: its class in `Costs.units`. Class `nop` is not counted as an instruction, and a line of
-        class `data` is not run: its meaning is a constant word, put in memory at its address.
+    unit: its class in `Costs.units`.
     immediates: the operands that are constants, and their values. Other operands are registers.
     classes: operand -> its register class, where that is not the machine's plain word.
-    pattern: what selection may use it for, if that is not its meaning.
-    when: a further condition, on the term that it would compute.
+    pattern: what selection may use it for, if that is not its meaning. A string names a private
+        operation on all its operands, which only the family's rules produce.
+    when: a further condition for selecting it, on the term that it would compute.
     tied: result -> the source whose register it overwrites.
     distinct: a source that may not share a register with the result.
     occupancy: the cycles for which it keeps its unit.
+    kind: `padding` is a NOP, which is not counted as an instruction. `data` is never run: its meaning is
+        a constant word that lies among the code.
     """
 
     syntax: str
@@ -45,7 +47,7 @@ class Instruction:
     unit: str = "alu"
     immediates: Mapping[str, Container[int]] = field(default_factory=dict)
     classes: Mapping[str, str] = field(default_factory=dict)
-    pattern: Callable[..., Any] | None = None
+    pattern: Callable[..., Any] | str | None = None
     when: Callable[[Any], bool] | None = None
     tied: Mapping[str, str] = field(default_factory=dict)
     distinct: str = ""
@@ -53,6 +55,7 @@ class Instruction:
     occupancy: int = 1
     latency: int | None = None  # its unit's, unless given
     own: bool = False  # whether a user added it
+    kind: Literal["operation", "padding", "data"] = "operation"
 
     def __repr__(self) -> str:
         return f"<Instruction {self.syntax}>"
@@ -64,16 +67,19 @@ class Instruction:
 
     @cached_property
     def effects(self) -> dict[str, Tree]:
-        """What is written -> its tree."""
+        """The tree of each thing that it writes, under the names described for `meaning`."""
         effect = called(self.meaning)
         if isinstance(effect, dict):
             return {name: tree_of(value) for name, value in effect.items()}
         tree = tree_of(effect)
-        return {"_" if isinstance(tree, tuple) and tree[0].startswith(("store", "jump")) else "d": tree}
+        no_result = isinstance(tree, tuple) and operation(tree[0]).kind in ("store", "jump")
+        return {"_" if no_result else "d": tree}
 
     @cached_property
     def tree(self) -> Tree:
         """The selection pattern."""
+        if isinstance(self.pattern, str):
+            return self.pattern, *parameters(self.meaning)
         return tree_of(called(self.pattern)) if self.pattern else next(iter(self.effects.values()))
 
     @cached_property
@@ -91,14 +97,15 @@ class Instruction:
         """The register operands that it reads."""
         return tuple(name for name in parameters(self.meaning) if name not in (*self.immediates, "target"))
 
-    @cached_property
-    def _operations(self) -> list[tuple[Any, ...]]:
-        return [part for tree in self.effects.values() for part in subtrees(tree)]
+    def _parts(self, kind: str) -> list[Tree]:
+        """The different subtrees of its meaning whose operation is of this kind."""
+        parts = dict.fromkeys(part for tree in self.effects.values() for part in subtrees(tree))
+        return [part for part in parts if operation(part[0]).kind == kind]
 
     @cached_property
     def named_reads(self) -> tuple[str, ...]:
         """Registers that it reads without an operand for them."""
-        return tuple(dict.fromkeys(part[1] for part in self._operations if part[0] == "register"))
+        return tuple(name for _, name in self._parts("register"))
 
     @cached_property
     def named_writes(self) -> tuple[str, ...]:
@@ -108,23 +115,22 @@ class Instruction:
     @cached_property
     def loads(self) -> int:
         """How many loads it does."""
-        return len({part for part in self._operations if part[0].startswith("load")})
+        return len(self._parts("load"))
 
     @cached_property
     def stores(self) -> int:
         """How many stores it does."""
-        return sum(part[0].startswith("store") for part in self._operations)
+        return len(self._parts("store"))
 
     @cached_property
     def width(self) -> int:
         """The bytes of each access, or 0."""
-        names = [part[0] for part in self._operations if part[0].startswith(("load", "store"))]
-        return int(names[0].removeprefix("load").removeprefix("store")) // 8 if names else 0
+        return max((operation(p[0]).bits // 8 for p in self._parts("load") + self._parts("store")), default=0)
 
     @cached_property
     def jumps(self) -> bool:
         """Whether it can change the flow of control."""
-        return any(part[0] == "jump" for part in self._operations)
+        return bool(self._parts("jump"))
 
 
 @cache
@@ -137,8 +143,8 @@ def with_occupancy(instruction: Instruction, cycles: int) -> Instruction:
 class Rule:
     """An identity that selection may use where it is the cheapest way, or the only one.
 
-    `into` gets integers for the parameters listed in `constants`, and symbols for the others, whose
-    possible one bits `terms.bits` tells. It may return None to decline.
+    `into` gives the replacement, or None to decline. It gets integers for the parameters listed in
+    `constants`, and symbols for the others, of which it may ask `terms.possible_ones`.
     """
 
     pattern: Callable[..., Any]
@@ -147,10 +153,10 @@ class Rule:
 
     @cached_property
     def tree(self) -> Tree:
-        """The pattern."""
+        """The tree that it replaces."""
         return tree_of(called(self.pattern))
 
     @cached_property
     def immediates(self) -> dict[str, Container[int]]:
-        """Any constant will do."""
+        """The parameters that match constants, each of any value."""
         return dict.fromkeys(self.constants.split(), Where(lambda _: True))

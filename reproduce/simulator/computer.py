@@ -110,7 +110,7 @@ class Computer:
 
     def instructions(self) -> int:
         """How many instructions have run since the restart, without NOPs."""
-        real = [line.instruction.unit != "nop" and line.instruction.size > 0 for line in self.code.lines]
+        real = [line.instruction.kind != "padding" and line.instruction.size > 0 for line in self.code.lines]
         return int(self.counts[real].sum())
 
 

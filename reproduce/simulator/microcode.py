@@ -1,4 +1,4 @@
-"""Finished code as the executor's micro-operations. Constants and temporaries are registers too."""
+"""Translates machine code into the executor's micro-operations. Constants and temporaries get registers."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
@@ -10,12 +10,12 @@ import numpy as np
 
 from reproduce.dataflow.arrays import ints
 from reproduce.isa.code import Code
-from reproduce.isa.expression import TABLES_AT, Tree
+from reproduce.isa.expression import TABLES_AT, Tree, operation, sized
 from reproduce.isa.instruction import Instruction
 from reproduce.tracing.operations import MASK, MEANINGS, evaluate
 
 from .costs import Costs
-from .executor import CODES, MOVE, PC, POST, SINK, TICK, ZERO
+from .executor import CODES, HEAD, PC, SINK, STEP, ZERO
 
 
 def constant(tree: Tree, operands: Mapping[str, Any], here: int = 0) -> int | None:
@@ -35,20 +35,21 @@ def constant(tree: Tree, operands: Mapping[str, Any], here: int = 0) -> int | No
 
 
 class _Template:
-    """The steps of any line of one instruction. Its results are posted if they have a `delay`.
+    """The micro-operations of one instruction, before a line's operands are filled in.
 
-    A step's four places, the result's first, are operands' names, trees that are constant, or registers.
+    Its results are posted if they have a `delay`. `places` has the d, a, b and c of each step, each an
+    operand's name, a register, or a tree that is constant once the immediates are known.
     """
 
-    def __init__(self, instruction: Instruction, wide: bool, delay: int | None) -> None:
-        self.add = "add64" if wide else "add"
+    def __init__(self, instruction: Instruction, address_bits: int, delay: int | None) -> None:
+        self.address_bits = address_bits
         self.probe = defaultdict[str, Any](str, dict.fromkeys(instruction.immediates, 1))
-        self.codes: list[int] = []
+        self.codes: list[int] = []  # the code, the bits and the mask's bits of each step in turn
         self.places: list[Hashable] = []
         self.constants: list[Tree] = []
         self.made: dict[Tree, Hashable] = {}
         writes = list[tuple[Hashable, Hashable]]()
-        for name, tree in instruction.effects.items() if instruction.unit != "data" else ():
+        for name, tree in instruction.effects.items() if instruction.kind != "data" else ():
             source = self._value(tree)
             if name[0] != "_" or tree[0] == "jump":
                 writes.append(("pc" if name[0] == "_" else name, source))
@@ -56,14 +57,14 @@ class _Template:
             self.result = self.places[-4] = writes[0][0]
             return
         if delay is None and len(writes) > 1:  # one write must not change what another is about to copy
-            writes = [(d, self._step(MOVE, ("saved", d), source)) for d, source in writes]
+            writes = [(d, self._step("move", 64, ("saved", d), source)) for d, source in writes]
         for d, source in writes:
-            self._step(MOVE if delay is None else POST, d, source, delay or 0)
+            self._step("move" if delay is None else "post", 64, d, source, delay or 0)
         self.result = writes[0][1] if writes else None
 
-    def _step(self, code: int, d: Hashable, a: Hashable = 0, b: Hashable = 0, c: Hashable = 0) -> Hashable:
-        self.codes.append(code)
-        self.places += d, a, b, c
+    def _step(self, kind: str, bits: int, d: Hashable, *operands: Hashable) -> Hashable:
+        self.codes += CODES[kind], bits, self.address_bits if kind in ("load", "store", "jump") else bits
+        self.places += (d, *operands, 0, 0, 0)[:4]
         return d
 
     def _value(self, tree: Tree) -> Any:
@@ -76,12 +77,12 @@ class _Template:
             self.constants.append(tree)
             return tree
         if tree not in self.made:
-            if name.startswith(("load", "store")):  # an access adds its address by itself
-                summed = isinstance(args[0], tuple) and args[0][0] in ("lea", self.add)
+            kind, bits = ("add", self.address_bits) if name == "lea" else operation(name)
+            if kind in ("load", "store"):  # an access adds its address by itself
+                summed = isinstance(args[0], tuple) and args[0][0] in ("lea", sized("add", self.address_bits))
                 args[:1] = args[0][1:] if summed else (args[0], 0)
             operands = [self._value(arg) for arg in args]
-            code = CODES[self.add if name == "lea" else name]
-            self.made[tree] = self._step(code, ("temporary", len(self.made)), *operands)
+            self.made[tree] = self._step(kind, bits, ("temporary", len(self.made)), *operands)
         return self.made[tree]
 
 
@@ -89,11 +90,10 @@ _template = lru_cache(4096)(_Template)
 
 
 class Executable:
-    """`table` has a row for each step: its code, four registers, and whether addresses are wide.
-    `heads` has one for each line: its first step, its result's register, and whether it opens a packet."""
+    """Code in the form that the executor runs: arrays of `STEP` and `HEAD` records."""
 
     def __init__(self, code: Code, costs: Costs) -> None:
-        self.code, self.wide = code, costs.isa.register_bytes == 8
+        self.code, self.bits = code, 8 * costs.isa.register_bytes
         # The number of a register, given its name, or of the one that holds a constant or temporary.
         self.index = defaultdict[Hashable, int](count(SINK + 1).__next__, {"pc": PC, 0: ZERO, None: SINK})
         convention = costs.isa.convention
@@ -106,21 +106,24 @@ class Executable:
         for line, opens, last in zip(code.lines, code.opens, [*code.opens[1:], True], strict=True):
             instruction, own = line.instruction, dict[Any, Hashable](line.operands)
             delay = costs.latency(instruction) if costs.isa.exposed else None if opens and last else 1
-            template = _template(instruction, self.wide, delay)
+            template = _template(instruction, self.bits, delay)
             for tree in template.constants:
                 own[tree] = constant(tree, line.operands, line.address)
             if "target" in own:
                 own["target"] = code.labels[line.operands["target"]] + 1
-            if instruction.unit == "data":
+            if instruction.kind == "data":
                 self.literals[line.address] = (constant(instruction.effects["d"], line.operands) or 0) & MASK
-            heads += len(codes), self.index[own.get(template.result, template.result)], opens
+            heads += len(places) // 4, self.index[own.get(template.result, template.result)], opens
             codes += template.codes
             places += map(own.get, template.places, template.places)
             self.delays.add(delay)
             cycles = max(1 if opens else cycles, instruction.occupancy) if costs.isa.exposed else 1
             if last and delay is not None:
-                codes.append(TICK)
+                codes += CODES["tick"], 32, 32
                 places += None, cycles, 0, 0
-        self.heads = np.array([*heads, len(codes), SINK, 1], dtype=np.uint32).reshape(-1, 3)
-        self.table = np.full((len(codes), 6), self.wide, dtype=np.uint32)
-        self.table[:, 0], self.table[:, 1:5] = codes, ints(map(self.index.__getitem__, places)).reshape(-1, 4)
+        self.heads = np.array([*heads, len(places) // 4, SINK, 1], dtype=np.uint32).view(HEAD)
+        self.steps = steps = np.empty(len(places) // 4, dtype=STEP)
+        steps["code"], steps["bits"], kept = ints(codes).reshape(-1, 3).T
+        registers = ints(map(self.index.__getitem__, places))
+        steps["d"], steps["a"], steps["b"], steps["c"] = registers.reshape(-1, 4).T
+        steps["mask"] = np.where(kept == 64, ~np.uint64(0), np.uint64(MASK))

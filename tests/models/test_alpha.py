@@ -13,7 +13,7 @@ from reproduce.ciphers import BlockCipher
 from reproduce.compiler.ir import Access
 from reproduce.compiler.select.terms import Term, folded, signed
 from reproduce.isa.code import Code, Line, Section
-from reproduce.isa.expression import TABLES_AT
+from reproduce.isa.expression import TABLES_AT, operation
 from reproduce.models.alpha import extensions, instructions
 from reproduce.papers.burke.sessions import CIPHERS, TABLE_2, dataflow, program, session, trace
 from reproduce.simulator.computer import AddressSpace, Computer
@@ -58,8 +58,8 @@ def value_of(tree, values):
     if not isinstance(tree, tuple):
         return values.get(tree, tree)
     name, args = tree[0], [value_of(arg, values) for arg in tree[1:]]
-    if name.startswith("load"):
-        return int.from_bytes(MEMORY[args[0] : args[0] + int(name[4:]) // 8].tobytes(), "little")
+    if operation(name).kind == "load":
+        return int.from_bytes(MEMORY[args[0] : args[0] + operation(name).bits // 8].tobytes(), "little")
     return evaluate(name, *args) if name in MEANINGS else PRIVATE[name](*args)
 
 
@@ -70,7 +70,7 @@ def applies(instruction, values):
         if isinstance(tree, tuple) and tree[0] in MEANINGS:
             return folded(tree[0], tuple(map(term, tree[1:])), None)
         value = value_of(tree, values)
-        return value if tree in instruction.immediates or isinstance(tree, int) else Term("any", bits=value)
+        return value if tree in instruction.immediates or isinstance(tree, int) else Term("any", ones=value)
 
     if instruction in extensions.SBOXES:
         found = term(instruction.tree)
@@ -129,7 +129,7 @@ def test_pattern_agrees_with_meaning(instruction):
             continue
         expected = value_of(instruction.tree, seen)
         promised = MASK if instruction.classes.get("d", "word") == "word" else (1 << 64) - 1
-        promised >>= seen["n"] if instruction.tree[0] == "srl_unclean" else 0
+        promised >>= seen["b"] if instruction.tree[0] == "srl_unclean" else 0
         assert result & promised == expected & promised, (instruction, held)
     assert checked
 

@@ -1,12 +1,12 @@
-"""Turn covered terms into a function: each instruction once, as far out of the loops as it can go."""
+"""Emits covered terms as a function: each instruction once, as far out of the loops as it can go."""
 
 from typing import Any
 
 from reproduce.compiler.ir import Block, Function, Node, Phi, Region, Slot, Value
 from reproduce.isa.instruction import Instruction
 
-from .covering import NEVER, Coverer, conversions_for, offer_of
-from .terms import Operand, Scope, Simplifier, Term
+from .covering import NEVER, Coverer
+from .terms import Expr, Scope, Simplifier, Term
 
 SESSION = 4  # how much more the loop over blocks weighs than the code around it
 
@@ -15,26 +15,25 @@ class Selector:
     """Turns one routine's terms into a function."""
 
     def __init__(self, terms: Simplifier, name: str, idiom: str = "") -> None:
-        self.target = target = terms.target
+        self.isa, self.target = terms.target.isa, terms.target
         self.name, self.coverer = name, Coverer(terms, idiom)
-        self.values: dict[Operand, Value] = {}
+        self.catalogue, convention = self.coverer.catalogue, self.isa.convention
+        self.values: dict[Expr, Value] = {}
         self.depths: dict[Value, int] = {}
-        self.known: dict[Any, Value] = {}
+        self.known: dict[Any, Value] = {}  # by instruction and operands
         self.makers: dict[Value, Node] = {}
         self.user: Term | None = None  # the term whose operands are being computed
         self.labels = 0
         self.open = [Region([self._block(1)])]
         self.function = Function(self.open[0], {}, self._given(terms.stack), terms.frame_bytes)
-        self.function.stack.register = target.isa.convention.stack_pointer
+        self.function.stack.register = convention.stack_pointer
         for index, term in enumerate(terms.arguments):
-            value, beyond = self._given(term), index - len(target.isa.convention.arguments)
+            value, beyond = self._given(term), index - len(convention.arguments)
             if beyond < 0:
-                self.function.arguments[value] = target.isa.convention.arguments[index]
+                self.function.arguments[value] = convention.arguments[index]
             else:
-                value.home = Slot(
-                    target.isa.convention.stack_arguments_at + beyond * target.isa.register_bytes,
-                    incoming=True,
-                )
+                offset = convention.stack_arguments_at + beyond * self.isa.register_bytes
+                value.home = Slot(offset, incoming=True)
         self.needed = self.coverer.needed(terms.top)
         self._emit(terms.top)
         self.function.remove_dead()
@@ -47,7 +46,7 @@ class Selector:
 
     def new_value(self, regclass: str) -> Value:
         """A value that nothing makes yet."""
-        return Value(regclass, self.target.isa.classes[regclass].file)
+        return Value(regclass, self.isa.classes[regclass].file)
 
     def _block(self, weight: float) -> Block:
         self.labels += 1
@@ -62,33 +61,29 @@ class Selector:
 
     def _emit_loop(self, scope: Scope) -> None:
         before, phis = self.open[-1].block(-1), []
-        for carried in scope.carried:
-            inside, result = self._given(carried.inside), self._given(carried.result)
-            first = self.initial(carried.first, inside.regclass) if carried.inside.uses else None
-            phis.append(Phi(first, inside, inside, result, carried.kind == "data"))
+        for variable in scope.variables:
+            inside, result = self._given(variable.inside), self._given(variable.result)
+            first = self.initial(variable.first, inside.regclass) if variable.inside.uses else None
+            phis.append(Phi(first, inside, inside, result, variable.kind == "data"))
         weight = before.weight * (scope.iterations if isinstance(scope.iterations, int) else SESSION)
         self.open.append(loop := Region([self._block(weight)], phis))
         self._emit(scope)
-        for carried, phi in zip(scope.carried, phis, strict=True):
-            phi.next = self.value(carried.next, phi.inside.regclass)
+        for variable, phi in zip(scope.variables, phis, strict=True):
+            phi.next = self.value(variable.next, phi.inside.regclass)
         self.open.pop()
         self.user = None
         self.target.close_loop(self, before, loop, scope.iterations)
         self.open[-1].parts += [loop, self._block(before.weight)]
 
-    def value(self, operand: Operand, regclass: str) -> Value:
-        """The operand in a register of this form, computed here if it is not at hand."""
+    def value(self, operand: Expr, regclass: str) -> Value:
+        """The operand in a register of this class, computed here if it has not been yet."""
         value = self._compute(operand, regclass)
-        conversions = (
-            () if value.regclass == regclass else conversions_for(self.target, value.regclass, regclass)
-        )
-        assert conversions is not None, f"no way from {value.regclass} to {regclass}"
-        for conversion in conversions:
-            value = self.place(conversion, {conversion.tree: value}, self.user)
+        for conversion in self.catalogue.conversions[value.regclass][regclass]:
+            value = self._place(conversion, {conversion.tree: value})
         return value
 
-    def initial(self, operand: Operand, regclass: str) -> Value:
-        """A loop variable's first value. Making it anew is as quick as copying a hoisted one."""
+    def initial(self, operand: Expr, regclass: str) -> Value:
+        """A loop variable's first value. Rematerialising a hoisted one is as quick as copying it."""
         value = self.value(operand, regclass)
         node = self.makers.get(value)
         if node and value.invariant and len(node.sources) < 2 and not node.instruction.tied:
@@ -96,56 +91,45 @@ class Selector:
             self.open[-1].block(-1).add(Node(node.instruction, {**node.operands, "d": value}))
         return value
 
-    def _compute(self, operand: Operand, regclass: str) -> Value:
+    def _compute(self, operand: Expr, regclass: str) -> Value:
         if value := self.values.get(operand):
             return value
         cover, user = self.coverer.cover(operand, regclass), self.user
         if cover.cost >= NEVER / 2:
-            what = (
-                f"{operand.name} at {operand.origin and operand.origin.source}"
-                if isinstance(operand, Term)
-                else operand
-            )
-            raise ValueError(f"this machine has no way to compute {what}")
+            raise ValueError(f"this machine has no way to compute {getattr(operand, 'origin', operand)}")
         if isinstance(operand, Term) and (operand.uses or not user):
             self.user = operand
         if cover.instruction and cover.binding is not None:
-            way = cover.instruction
             operands: dict[str, Any] = dict(cover.binding)
-            for name, wanted in offer_of(self.target, way).sources:
+            for name, wanted in self.catalogue.signatures[cover.instruction].sources:
                 operands[name] = self.value(operands[name], wanted)
-            value = self.place(
-                way, operands, self.user, operand.access if isinstance(operand, Term) else None
-            )
+            access = operand.access if isinstance(operand, Term) else None
+            value = self._place(cover.instruction, operands, access)
         else:
-            value = self._compute(cover.instead or 0, regclass or self.target.isa.word)
+            value = self._compute(cover.instead or 0, regclass or self.isa.word)
         self.user = user
-        if isinstance(operand, Term) and value.file not in self.target.isa.flags:
+        if isinstance(operand, Term) and value.file not in self.isa.flags:
             # A rule's term is shared only where it was made in sight of all that can use it.
             if operand.uses or (self.target.optimise and self.depths[value] <= operand.depth):
                 self.values[operand] = value
         return value
 
-    def place(
-        self, instruction: Instruction, operands: dict[str, Any], term: Term | None = None, access: Any = None
-    ) -> Value:
+    def _place(self, instruction: Instruction, operands: dict[str, Any], access: Any = None) -> Value:
         """Append an instruction as far out as its operands allow, unless it is there already."""
-        offer, key = offer_of(self.target, instruction), (instruction, *operands.values())
-        fixed = access or offer.pinned or not self.target.optimise
+        signature, key = self.catalogue.signatures[instruction], (instruction, *operands.values())
+        fixed = access or signature.pinned or not self.target.optimise
         if not fixed and key in self.known:
             return self.known[key]
-        result = self.new_value(offer.result)
+        result = self.new_value(signature.result)
         depth, result.invariant = (len(self.open) - 1, False) if fixed else (0, True)
         for name in instruction.sources:
-            if self.depths[source := operands[name]] > depth:
-                depth = self.depths[source]
+            depth = max(depth, self.depths[source := operands[name]])
             result.invariant &= source.invariant
         self.depths[result] = depth
         for name in instruction.results:
-            operands[name] = (
-                result if name == "d" else self.new_value(instruction.classes.get(name, self.target.isa.word))
-            )
-        node = Node(instruction, operands, term.origin if term else None, access)
+            regclass = instruction.classes.get(name, self.isa.word)
+            operands[name] = result if name == "d" else self.new_value(regclass)
+        node = Node(instruction, operands, self.user.origin if self.user else None, access)
         self.open[depth].block(-1).add(node)
         if not fixed:
             self.known[key], self.makers[result] = result, node

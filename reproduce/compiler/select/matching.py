@@ -1,4 +1,4 @@
-"""Match a pattern against terms."""
+"""Matches the patterns of instructions and rules against terms."""
 
 from collections.abc import Container, Iterable, Mapping
 
@@ -6,14 +6,14 @@ from reproduce.isa.expression import Tree
 from reproduce.isa.instruction import Rule
 from reproduce.tracing.operations import COMMUTATIVE, MASK
 
-from .terms import Operand, Scope, Term, signed
+from .terms import Expr, Scope, Term, signed
 
-Limits = Mapping[str, Container[int]]
-Binding = dict[str, Operand]
+Immediates = Mapping[str, Container[int]]
+Binding = dict[str, Expr]
 Match = tuple[Binding, tuple[Term, ...]]  # the parameters, and the terms that the pattern covers
 
 
-def matches(tree: Tree, operand: Operand, immediates: Limits, so_far: Match) -> list[Match]:
+def matches(tree: Tree, operand: Expr, immediates: Immediates, so_far: Match = ({}, ())) -> list[Match]:
     """Every way to extend a match so that the tree stands for the operand."""
     binding, covered = so_far
     if type(tree) is str:
@@ -35,11 +35,7 @@ def matches(tree: Tree, operand: Operand, immediates: Limits, so_far: Match) -> 
                 if len(found) == 1:  # by far the commonest case
                     found = matches(tree[j + 1], args[j], immediates, found[0])
                 elif found:
-                    found = [
-                        match
-                        for earlier in found
-                        for match in matches(tree[j + 1], args[j], immediates, earlier)
-                    ]
+                    found = [m for old in found for m in matches(tree[j + 1], args[j], immediates, old)]
             every += found
     if tree[0] == "lea" and tree[2] in immediates and covered:  # a bare pointer has displacement 0
         for match in matches(tree[2], 0, immediates, so_far):
@@ -47,14 +43,14 @@ def matches(tree: Tree, operand: Operand, immediates: Limits, so_far: Match) -> 
     return every
 
 
-def outline(operand: Operand) -> tuple[str, ...]:
+def outline(operand: Expr) -> tuple[str, ...]:
     """A term's operation and those of its operands; "" stands for a constant."""
     if isinstance(operand, int):
         return ("",)
     return operand.name, *(arg.name if isinstance(arg, Term) else "" for arg in operand.args)
 
 
-def may_match(tree: Tree, names: tuple[str, ...], immediates: Limits) -> bool:
+def may_match(tree: Tree, names: tuple[str, ...], immediates: Immediates) -> bool:
     """A quick test against an outline: whether the pattern is worth trying."""
 
     def fits(part: Tree, name: str) -> bool:
@@ -72,10 +68,5 @@ def may_match(tree: Tree, names: tuple[str, ...], immediates: Limits) -> bool:
 
 def applies(rules: Iterable[Rule], top: Scope) -> bool:
     """Whether one of the rules matches anywhere."""
-    terms = [item for scope in top.scopes() for item in scope.items if isinstance(item, Term)]
-    return any(
-        matches(r.tree, term, r.immediates, ({}, ()))
-        for r in rules
-        for term in terms
-        if term.name == r.tree[0]
-    )
+    terms = top.terms()
+    return any(matches(r.tree, t, r.immediates) for r in rules for t in terms if t.name == r.tree[0])

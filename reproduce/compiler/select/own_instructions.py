@@ -1,9 +1,10 @@
-"""A user's own instruction."""
+"""Instructions that a user adds to a machine: how they are defined, and where they were selected."""
 
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from inspect import Parameter, Signature
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from reproduce.isa.expression import Symbol, Tree, called, parameters, subtrees, tree_of
@@ -11,7 +12,7 @@ from reproduce.isa.instruction import Instruction
 from reproduce.tracing import CipherError, Word, word
 from reproduce.tracing.routine import Routine
 
-from .terms import Operand, Simplifier, Term
+from .terms import Expr, Simplifier, Term
 
 if TYPE_CHECKING:
     from reproduce.compiler.program import Program
@@ -60,7 +61,7 @@ def instruction(
         raise ValueError(
             f"{name} must be word operations alone, without tables, loops or permute() ({error!r})"
         ) from error
-    parts = [part for part, _ in zip(subtrees(tree_of(result)), range(MAX_OPERATIONS + 1), strict=False)]
+    parts = list(islice(subtrees(tree_of(result)), MAX_OPERATIONS + 1))
     if not isinstance(result, Symbol) or not 1 <= len(parts) <= MAX_OPERATIONS:
         raise ValueError(
             f"{name} must compute one word from its sources, in 1 to {MAX_OPERATIONS} operations"
@@ -78,20 +79,17 @@ def selectable(custom: Instruction, target: "Target") -> Instruction:
             f"{custom.name}: this machine has no unit {custom.unit!r}; choose from {', '.join(units)}"
         )
     simplifier = Simplifier(Routine("", (), []), target, {})
-    sources = {name: Term("source") for name in custom.sources}
+    sources = {name: Term(name) for name in custom.sources}
 
-    def build(tree: Tree) -> Operand:
+    def build(tree: Tree) -> Expr:
         if isinstance(tree, tuple):
             return simplifier.make(tree[0], *map(build, tree[1:]))
         return sources[tree] if isinstance(tree, str) else int(tree)
 
-    def unbuild(operand: Operand) -> Any:
+    def unbuild(operand: Expr) -> Any:
         if isinstance(operand, int):
             return operand
-        return next((n for n in sources if sources[n] is operand), None) or (
-            operand.name,
-            *map(unbuild, operand.args),
-        )
+        return (operand.name, *map(unbuild, operand.args)) if operand.args else operand.name
 
     tree = unbuild(build(tree_of(called(custom.meaning))))
     if not all(any(source in part[1:] for part in subtrees(tree)) for source in sources):
@@ -101,10 +99,6 @@ def selectable(custom: Instruction, target: "Target") -> Instruction:
 
 def applications(program: "Program") -> list[tuple[Instruction, list[int]]]:
     """Each of the user's instructions, and the lines of the code that are it: none if it never applied."""
-    return [
-        (
-            custom,
-            [j for j, line in enumerate(program.code.lines) if line.instruction.meaning is custom.meaning],
-        )
-        for custom in program.machine.instructions
-    ]
+    meanings = [line.instruction.meaning for line in program.code.lines]
+    owns = program.machine.instructions
+    return [(own, [j for j, meaning in enumerate(meanings) if meaning is own.meaning]) for own in owns]

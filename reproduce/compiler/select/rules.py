@@ -1,4 +1,4 @@
-"""The identities that serve every machine: each composite in terms of plainer operations."""
+"""The rewrite rules that serve every machine: each operation in terms of simpler ones."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -8,7 +8,12 @@ from reproduce.isa.expression import lea, op
 from reproduce.isa.instruction import Rule
 from reproduce.tracing import Word, bswap, equal, less, mulmod, rotl, rotr, select, word
 
-from .terms import bits
+from .terms import possible_ones
+
+
+def _below(bits: int, *words: Word) -> bool:
+    """Whether the words are all known to fit in this many bits."""
+    return not any(possible_ones(w) >> bits for w in words)
 
 
 def _mulmod(a: Word, b: Word) -> Word:
@@ -36,8 +41,8 @@ def _permute(a: Word, b: Word, n: int) -> Word:
     """One shift and mask for all the bits of one word that move the same distance."""
     masks: dict[tuple[int, int], int] = {}
     for j, pick in enumerate(picks_of(n)):
-        way = pick >> 5, j - (pick & 31)
-        masks[way] = masks.get(way, 0) | 1 << j
+        move = pick >> 5, j - (pick & 31)
+        masks[move] = masks.get(move, 0) | 1 << j
     moved = (
         ((a, b)[half] << far if far > 0 else (a, b)[half] >> -far) & m for (half, far), m in masks.items()
     )
@@ -57,10 +62,10 @@ COMMON = [
     Rule(lambda a, b, n: op("permute", a, b, n), _permute, "n"),
     Rule(lambda a: ~a, lambda a: a ^ word(-1)),
     Rule(lambda a, n: a + n, lambda a, n: a - (-n), "n"),
-    Rule(lambda a, b: less(a, b), lambda a, b: (a - b) >> 31 if (bits(a) | bits(b)) >> 31 == 0 else None),
+    Rule(lambda a, b: less(a, b), lambda a, b: (a - b) >> 31 if _below(31, a, b) else None),
     Rule(lambda a, b: less(a, b), lambda a, b: (~a & b | (~a | b) & (a - b)) >> 31),
     Rule(lambda a, b: equal(a, b), lambda a, b: less(a ^ b, 1)),
-    Rule(lambda a, b, c: select(a, b, c), lambda a, b, c: c ^ (b ^ c) & -a if bits(a) == 1 else None),
+    Rule(lambda a, b, c: select(a, b, c), lambda a, b, c: c ^ (b ^ c) & -a if _below(1, a) else None),
     Rule(lambda a, b, c: select(a, b, c), lambda a, b, c: c ^ (b ^ c) & equal(a, 0) - 1),
 ]
 

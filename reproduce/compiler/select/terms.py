@@ -1,8 +1,9 @@
-"""Simplify a routine into terms: constants folded, repeats shared, invariants hoisted, addresses formed.
+"""Terms, the graph that selection works on (LLVM's selection DAG), and the simplifier that builds them.
 
-After this there is no `byte` (it is a shift and a mask), no constant `rotr` or `sub`, and a constant
-stands on the right. A load is `load32(address)`, where an address is `lea(pointer, offset)` and an
-offset is a constant or `index << scale`. A loop counter in an index becomes a stepping pointer.
+The simplifier folds constants, shares common subexpressions, hoists loop invariants and forms addresses.
+After it there is no `byte` (it is a shift and a mask), no `rotr` or `sub` by a constant, and a constant
+stands on the right. A load's operand is `lea(pointer, offset)`, where the offset is a constant or
+`index << scale`. A loop counter in an index becomes a pointer that is an induction variable.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reproduce.compiler.ir import Access
-from reproduce.isa.expression import tree_of
+from reproduce.isa.expression import operation, sized, tree_of
 from reproduce.tracing import Array, Word
 from reproduce.tracing.operations import COMMUTATIVE, MASK, MEANINGS, evaluate
 from reproduce.tracing.routine import Body, Loop, Op, Routine, operations
@@ -32,34 +33,38 @@ class Term:
     args: tuple["Term | int", ...] = ()
     origin: Op | None = None
     depth: int = 0
-    bits: int = MASK  # the bits that can be 1
+    ones: int = MASK  # known bits: those that can be 1; the others are known to be 0
     access: Access | None = None
     uses: int = 0  # 0 for a term that a rule made
     frees: tuple["Term", ...] = ()  # the operands that nothing needs after it
 
 
-Operand = Term | int
+Expr = Term | int
 
 
 @dataclass(eq=False)
-class Carried:
-    """A loop's variable. Its kind is `data`, `counter` or `pointer`."""
+class LoopVariable:
+    """A loop's phi among the terms; see `ir.Phi`. Its kind is `data`, `counter` or `pointer`."""
 
     kind: str
-    first: Operand
+    first: Expr
     inside: Term
     result: Term
-    next: Operand = 0
+    next: Expr = 0
 
 
 @dataclass(eq=False)
 class Scope:
-    """A loop, or the whole routine."""
+    """A loop or the whole routine, with its terms and inner loops in order."""
 
-    iterations: Operand = 1
+    iterations: Expr = 1
     items: list["Term | Scope"] = field(default_factory=list)
-    carried: list[Carried] = field(default_factory=list)
-    known: dict[Any, Any] = field(default_factory=dict)
+    variables: list[LoopVariable] = field(default_factory=list)
+    known: dict[Any, Any] = field(default_factory=dict)  # what has been made here, to be shared
+
+    def terms(self) -> list[Term]:
+        """All its terms, those of inner loops too."""
+        return [item for scope in self.scopes() for item in scope.items if isinstance(item, Term)]
 
     def scopes(self) -> Iterator["Scope"]:
         """Itself and all the loops inside."""
@@ -69,12 +74,12 @@ class Scope:
                 yield from item.scopes()
 
 
-def bits(operand: Operand | Word) -> int:
+def possible_ones(operand: Expr | Word) -> int:
     """The bits that can be 1 in a constant, a term, or the symbol that a rule gets for a term."""
     if isinstance(operand, Term):
-        return operand.bits
+        return operand.ones
     operand = tree_of(operand) if isinstance(operand, Word) else operand
-    return operand if isinstance(operand, int) else getattr(operand, "bits", MASK)
+    return operand if isinstance(operand, int) else getattr(operand, "ones", MASK)
 
 
 def signed(value: int) -> int:
@@ -82,11 +87,11 @@ def signed(value: int) -> int:
     return (value + (1 << 31) & MASK) - (1 << 31)
 
 
-def _bits(name: str, args: tuple[Operand, ...]) -> int:
+def _ones(name: str, args: tuple[Expr, ...]) -> int:
     if name not in MEANINGS:
         return MASK
     a, b = args[0], args[-1]
-    a, b = a if isinstance(a, int) else a.bits, b if isinstance(b, int) else b.bits
+    a, b = a if isinstance(a, int) else a.ones, b if isinstance(b, int) else b.ones
     match name:
         case "and":
             return a & b
@@ -100,11 +105,11 @@ def _bits(name: str, args: tuple[Operand, ...]) -> int:
         case "shr":
             return (1 << a.bit_length()) - 1
         case "select":
-            return bits(args[1]) | b
+            return possible_ones(args[1]) | b
     return {"less": 1, "equal": 1, "mulmod": 0xFFFF}.get(name, MASK)
 
 
-def folded(name: str, args: tuple[Operand, ...], origin: Op | None) -> Operand:
+def folded(name: str, args: tuple[Expr, ...], origin: Op | None) -> Expr:
     """A new term, unless constants or an identity make it needless."""
     depth = -1
     for arg in args:
@@ -120,20 +125,20 @@ def folded(name: str, args: tuple[Operand, ...], origin: Op | None) -> Operand:
     if args and isinstance(constant := args[-1], int):
         if constant == 0 and name in ("add", "sub", "or", "xor", "shl", "shr", "rotl", "rotr", "lea"):
             return args[0]
-        if name == "and" and not bits(args[0]) & ~constant:
+        if name == "and" and not possible_ones(args[0]) & ~constant:
             return args[0]
     if name == "select" and isinstance(args[0], int):
         return args[1 if args[0] else 2]
-    possible = _bits(name, args)
+    possible = _ones(name, args)
     return Term(name, args, origin, max(depth, 0), possible) if possible else 0
 
 
 @cache
-def _table_bits(array: Array) -> int:
+def _table_ones(array: Array) -> int:
     return int(np.bitwise_or.reduce(np.frombuffer(array.contents, f"<u{array.width}"))) or 1
 
 
-def _with_constant(operand: Operand, *names: str) -> tuple[Operand, int] | None:
+def _with_constant(operand: Expr, *names: str) -> tuple[Expr, int] | None:
     if isinstance(operand, Term) and operand.name in names and isinstance(operand.args[1], int):
         return operand.args[0], operand.args[1]
     return None
@@ -146,8 +151,8 @@ class Simplifier:
         self.target, self.tables = target, tables
         self.top = Scope()
         self.open = [self.top]
-        self.values: dict[Op, Operand] = {}
-        self.loaded: dict[tuple[Operand, int], Term] = {}
+        self.values: dict[Op, Expr] = {}
+        self.loaded: dict[tuple[Expr, int], Term] = {}
         self.counters: dict[Term, Scope] = {}
         self.origin: Op | None = None
         self.frame: dict[Array, int] = {}
@@ -155,12 +160,11 @@ class Simplifier:
         self.stack = Term("stack")
         self.pointers = {array: Term("argument") for array in routine.arguments}
         self.arguments = list(self.pointers.values())
-        self.stored = {
-            a.shares or a for op in operations(routine.body) if op.name == "store" and (a := op.array)
-        }
+        stores = (op.array for op in operations(routine.body) if op.name == "store")
+        self.stored = {array.shares or array for array in stores if array}
         self._body(routine.body)
 
-    def make(self, name: str, *args: Operand) -> Operand:
+    def make(self, name: str, *args: Expr) -> Expr:
         """The term for an operation in canonical form, computed as far out as its operands allow."""
         term = folded(name, args, self.origin)
         if not isinstance(term, Term) or term in args:
@@ -174,7 +178,7 @@ class Simplifier:
         self.open[term.depth].items.append(term)
         return term
 
-    def _canonical(self, name: str, a: Operand, b: Operand | None = None, *_: Operand) -> Operand | None:
+    def _canonical(self, name: str, a: Expr, b: Expr | None = None, *_: Expr) -> Expr | None:
         make = self.make
         if name in ("not", "bswap") and isinstance(a, Term) and a.name == name:
             return a.args[0]
@@ -192,28 +196,21 @@ class Simplifier:
             case "xor" if b == MASK:
                 return make("not", a)
             case "mul" if b.bit_count() <= 2:
-                low = (b & -b).bit_length() - 1
-                return (
-                    make("add", make("shl", a, low), make("mul", a, b & b - 1))
-                    if b & b - 1
-                    else make("shl", a, low)
-                )
+                shifted = make("shl", a, (b & -b).bit_length() - 1)
+                return make("add", shifted, make("mul", a, b & b - 1))
         if not self.target.optimise:
             return None
         if name in ("add", "and", "rotl") and (inner := _with_constant(a, name)):
             return make(name, inner[0], inner[1] & b if name == "and" else inner[1] + b)
         if name in ("and", "shr"):  # a field of a rotated word is a field of the word, unless it wraps
-            (word, shift), mask = (
-                ((a, b), MASK >> b) if name == "shr" else (_with_constant(a, "shr") or (a, 0), b)
-            )
-            mask &= MASK >> shift
-            if (rotated := _with_constant(word, "rotl")) and mask << (shift - rotated[1]) % 32 <= MASK:
-                field = (shift - rotated[1]) % 32, mask
-                if name == "and" or b >= 24:
-                    return make("and", make("shr", rotated[0], field[0]), field[1])
+            word, shift = (a, b) if name == "shr" else _with_constant(a, "shr") or (a, 0)
+            mask = (MASK if name == "shr" else b) & MASK >> shift
+            if (rotated := _with_constant(word, "rotl")) and (name == "and" or b >= 24):
+                if mask << (start := (shift - rotated[1]) % 32) <= MASK:
+                    return make("and", make("shr", rotated[0], start), mask)
         return None
 
-    def _get(self, operand: Op | int) -> Operand:
+    def _get(self, operand: Op | int) -> Expr:
         if not isinstance(operand, Op):
             return operand
         if operand.name == "blocks":
@@ -237,67 +234,62 @@ class Simplifier:
             else:
                 self.values[item] = self.make(item.name, *args)
 
-    def _carry(self, scope: Scope, kind: str, first: Operand) -> Carried:
+    def _variable(self, scope: Scope, kind: str, first: Expr) -> LoopVariable:
         depth = self.open.index(scope)
-        scope.carried.append(
-            Carried(kind, first, Term("inside", depth=depth), Term("result", depth=depth - 1))
-        )
-        return scope.carried[-1]
+        inside = Term("counter" if kind == "counter" else "phi", depth=depth)
+        scope.variables.append(variable := LoopVariable(kind, first, inside, Term("result", depth=depth - 1)))
+        return variable
 
     def _loop(self, loop: Loop) -> None:
         scope = Scope(self._get(loop.iterations))
         self.open.append(scope)
-        counter = self._carry(scope, "counter", 0)
+        counter = self._variable(scope, "counter", 0)
         if isinstance(scope.iterations, int):
-            counter.inside.bits = (1 << scope.iterations.bit_length()) - 1
-        counter.inside.name = "counter"
-        counter.next = 1  # stepping variables hold their stride until the body is done
+            counter.inside.ones = (1 << scope.iterations.bit_length()) - 1
+        counter.next = 1  # induction variables hold their stride until the body is done
         self.counters[counter.inside], self.values[loop.counter] = scope, counter.inside
-        pairs = [(old, self._carry(scope, "data", self._get(old.first))) for old in loop.phis]
+        pairs = [(old, self._variable(scope, "data", self._get(old.first))) for old in loop.phis]
         self.values.update((old.inside, new.inside) for old, new in pairs)
         self._body(loop.body)
         self.origin = None
-        for stepping in scope.carried:
-            if stepping.kind != "data":
-                stepping.next = self.make(
-                    "lea" if stepping.kind == "pointer" else "add", stepping.inside, stepping.next
-                )
+        for induction in scope.variables:
+            if induction.kind != "data":
+                step = "lea" if induction.kind == "pointer" else "add"
+                induction.next = self.make(step, induction.inside, induction.next)
         for old, new in pairs:
             new.next, self.values[old.result] = self._get(old.next), new.result
-            new.result.bits = bits(new.next)
+            new.result.ones = possible_ones(new.next)
         self.open.pop()
         self.open[-1].items.append(scope)
 
-    def _linear(self, operand: Operand, factor: int, parts: dict[Term, int]) -> int:
+    def _linear(self, operand: Expr, factor: int, parts: dict[Term, int]) -> int:
         """Add the operand's unknowns, times the factor, to `parts`; return its constant part."""
         if isinstance(operand, int):
             return factor * signed(operand)
         if operand.name in ("add", "sub"):
-            a, b = operand.args
-            return self._linear(a, factor, parts) + self._linear(
-                b, factor if operand.name == "add" else -factor, parts
-            )
+            (a, b), sign = operand.args, 1 if operand.name == "add" else -1
+            return self._linear(a, factor, parts) + self._linear(b, sign * factor, parts)
         if scaled := _with_constant(operand, "shl", "mul"):
-            return self._linear(
-                scaled[0], factor * (1 << scaled[1] if operand.name == "shl" else signed(scaled[1])), parts
-            )
+            scale = 1 << scaled[1] if operand.name == "shl" else signed(scaled[1])
+            return self._linear(scaled[0], factor * scale, parts)
         parts[operand] = parts.get(operand, 0) + factor
         return 0
 
-    def _split(self, index: Operand) -> tuple[dict[Term, int], int]:
+    def _split(self, index: Expr) -> tuple[dict[Term, int], int]:
+        """An index as a sum of unknowns, each with its factor, and a constant."""
         if isinstance(index, int):
             return {}, index
         parts: dict[Term, int] = {}
         constant = self._linear(index, 1, parts)
         safe = abs(constant) < SMALL and all(
-            abs(factor) < SMALL if term in self.counters else 0 <= factor * term.bits < SMALL
+            abs(factor) < SMALL if term in self.counters else 0 <= factor * term.ones < SMALL
             for term, factor in parts.items()
         )
         if safe and self.target.optimise:
             return {term: factor for term, factor in parts.items() if factor}, constant
         return {index: 1}, 0
 
-    def _base(self, array: Array, offset: int) -> tuple[Operand, int]:
+    def _base(self, array: Array, offset: int) -> tuple[Expr, int]:
         """The pointer that an array is reached from, 0 for a table, and the offset from there."""
         if array.kind == "scratch" and array not in self.frame:
             self.frame[array] = self.frame_bytes
@@ -306,15 +298,15 @@ class Simplifier:
             return self.stack, offset + self.frame[array]
         return (0, offset + self.tables[array]) if array.kind == "table" else (self.pointers[array], offset)
 
-    def _moved(self, pointer: Operand, offset: int) -> Operand:
+    def _moved(self, pointer: Expr, offset: int) -> Expr:
         return self.make("address", offset) if pointer == 0 else self.make("lea", pointer, offset & MASK)
 
-    def _address(self, array: Array, parts: dict[Term, int], offset: int, width: int) -> Operand:
+    def _address(self, array: Array, parts: dict[Term, int], offset: int, width: int) -> Expr:
         """Add the unknowns from the outermost loop inwards, so that each loop adds only its own."""
         pointer, offset = self._base(array, offset)
         pieces: list[tuple[Scope | None, Any]] = []
         for depth, scope in enumerate(self.open):
-            index: Operand = 0
+            index: Expr = 0
             for term, factor in parts.items():
                 if term.depth == depth and term in self.counters and self.target.optimise:
                     pieces.append((scope, factor * width))
@@ -332,26 +324,25 @@ class Simplifier:
             if loop is None:
                 pointer = self.make("lea", pointer, step)
                 continue
-            # A stepping pointer starts at the first constant asked of it; later ones are displacements.
+            # Such a pointer starts at the first constant asked of it; later ones are displacements.
             key = "pointer", pointer, step
             if key not in loop.known:
-                loop.known[key] = self._carry(loop, "pointer", self._moved(pointer, offset)), offset
+                loop.known[key] = self._variable(loop, "pointer", self._moved(pointer, offset)), offset
                 loop.known[key][0].next = step & MASK
-            stepping, start = loop.known[key]
-            pointer, offset = stepping.inside, offset - start
+            induction, start = loop.known[key]
+            pointer, offset = induction.inside, offset - start
         return self.make("lea", pointer, offset & MASK)
 
-    def _access(self, op: Op, array: Array, index: Operand, *value: Operand) -> Term:
+    def _access(self, op: Op, array: Array, index: Expr, *value: Expr) -> Term:
         parts, constant = self._split(index)
         offset, scope = op.offset + constant * op.width, self.open[-1]
         unknowns = frozenset((term, factor * op.width) for term, factor in parts.items())
         access = Access(array.shares or array, unknowns, offset, op.width)
         at = self._address(array, parts, offset, op.width)
-        term = Term(
-            f"{op.name}{8 * op.width}", (at, *value), op, len(self.open) - 1, (1 << 8 * op.width) - 1, access
-        )
+        bits = 8 * op.width
+        term = Term(sized(op.name, bits), (at, *value), op, len(self.open) - 1, (1 << bits) - 1, access)
         if array.contents and array.width == op.width:
-            term.bits = _table_bits(array)
+            term.ones = _table_ones(array)
         if access.region not in self.stored:  # interleaved blocks share the keys that they load
             if op.block and (shared := self.loaded.get((at, op.width))):
                 return shared
@@ -362,18 +353,17 @@ class Simplifier:
 
 def count_uses(top: Scope) -> None:
     """Count each term's users, and drop the terms and variables that no store depends upon."""
-    phis: dict[Term, Carried] = {}
-    pending: list[Operand] = []
+    phis: dict[Term, LoopVariable] = {}
+    pending: list[Expr] = []
+    for item in top.terms():
+        item.uses, item.frees = 0, ()
+        if item.access and operation(item.name).kind == "store":
+            pending.append(item)
     for scope in top.scopes():
         pending.append(scope.iterations)
-        for item in scope.items:
-            if isinstance(item, Term):
-                item.uses, item.frees = 0, ()
-                if item.access and item.name.startswith("store"):
-                    pending.append(item)
-        for carried in scope.carried:
-            carried.inside.uses = carried.result.uses = 0
-            phis[carried.inside] = phis[carried.result] = carried
+        for variable in scope.variables:
+            variable.inside.uses = variable.result.uses = 0
+            phis[variable.inside] = phis[variable.result] = variable
     while pending:
         if isinstance(term := pending.pop(), Term):
             term.uses += 1
@@ -384,19 +374,19 @@ def count_uses(top: Scope) -> None:
                     pending += [phi.next] if phi.inside.uses + phi.result.uses == 1 else []
     for scope in top.scopes():
         scope.items = [item for item in scope.items if isinstance(item, Scope) or item.uses]
-        scope.carried = [carried for carried in scope.carried if carried.inside.uses or carried.result.uses]
+        scope.variables = [v for v in scope.variables if v.inside.uses or v.result.uses]
     for operand, user in dict(_users(top)).items():
         if user and isinstance(operand, Term) and user.depth == operand.depth:
             user.frees += (operand,)
 
 
-def _users(scope: Scope) -> Iterator[tuple[Operand, Term | None]]:
+def _users(scope: Scope) -> Iterator[tuple[Expr, Term | None]]:
     """Every use of an operand in order, with the term that uses it, or None for a loop's variable."""
     for item in scope.items:
         if isinstance(item, Scope):
-            yield from ((carried.first, None) for carried in item.carried)
+            yield from ((variable.first, None) for variable in item.variables)
             yield from _users(item)
         else:
             for arg in item.args:
                 yield arg, item
-    yield from ((carried.next, None) for carried in scope.carried)
+    yield from ((variable.next, None) for variable in scope.variables)

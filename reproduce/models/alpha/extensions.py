@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from reproduce.compiler.select.rules import any_of, picks_of
-from reproduce.compiler.select.terms import Term, bits
-from reproduce.isa.expression import lea, load, op
+from reproduce.compiler.select.terms import Term, possible_ones
+from reproduce.isa.expression import lea, load, op, op64
 from reproduce.isa.instruction import Instruction, Rule
 from reproduce.tracing import Array, Word, byte, mulmod, rotl, rotr
 from reproduce.tracing.operations import MASK
@@ -37,13 +37,13 @@ def _in_sbox(term: Term) -> bool:
     access = term.access
     if not access or not can_be_sbox(access.region) or access.offset % TABLE_BYTES:
         return False
-    return [(step, bits(index) >> 8) for index, step in access.unknowns] == [(4, 0)]
+    return [(step, possible_ones(index) >> 8) for index, step in access.unknowns] == [(4, 0)]
 
 
 def _sbox(k: int, index: Callable[[Word], Word]) -> Instruction:
     return Instruction(
         f"sbox.{{table}}.{k} {{p}}, {{a}}, {{d}}",
-        lambda p, a: load(lea(op("and64", p, -TABLE_BYTES), byte(a, k) << 2)),
+        lambda p, a: load(lea(op64("and", p, -TABLE_BYTES), byte(a, k) << 2)),
         "sbox",
         classes={"p": "pointer", "d": "clean"},
         pattern=lambda p, a: load(lea(p, index(a) << 2)),
@@ -67,19 +67,15 @@ def _xboxes() -> Iterator[Instruction]:
     for name, regclass in ("xbox32", "word"), ("xbox64", "quad"):
         yield Instruction(
             "xbox.{n} {a}, {b}, {d}",
-            lambda a, b, n: op("shl64", op("gather8", a, b), n << 3),
+            lambda a, b, n: op64("shl", op64("gather", a, b), n << 3),
             "rotate",
             {"n": range(4)},
             {"a": regclass, "b": "quad", "d": "clean"},
-            lambda a, b, n, name=name: op(name, a, b, n),
+            name,
         )
-    yield Instruction(
-        "sll {a}, 32, {d}", lambda a: op("shl64", a, 32), "shift", {}, {"d": "quad"}, lambda a: op("upper", a)
-    )
+    yield Instruction("sll {a}, 32, {d}", lambda a: op64("shl", a, 32), "shift", {}, {"d": "quad"}, "upper")
     classes = {"a": "clean", "b": "quad", "d": "quad"}
-    yield Instruction(
-        "bis {a}, {b}, {d}", lambda a, b: op("or64", a, b), "alu", {}, classes, lambda a, b: op("pair", a, b)
-    )
+    yield Instruction("bis {a}, {b}, {d}", lambda a, b: op64("or", a, b), "alu", {}, classes, "pair")
 
 
 def _pair(low: Word | int, high: Word | int) -> Word:

@@ -2,14 +2,14 @@
 
 Meanings are over the real 64-bit registers, and patterns say what that does for a 32-bit word.
 A `word` has anything in its upper half, and a `clean` one has zeros. An instruction is listed once
-for each useful combination of forms, the cleanest first, since ties go to the earlier.
+for each useful combination of register classes, the cleanest first, since ties go to the earlier.
 """
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from reproduce.compiler.select.terms import Term, bits, signed
-from reproduce.isa.expression import address, jump, lea, load, op, register, store
+from reproduce.compiler.select.terms import Term, possible_ones, signed
+from reproduce.isa.expression import address, jump, lea, load, op, op64, register, store
 from reproduce.isa.instruction import ANY, Instruction, Rule
 from reproduce.tracing import Word, byte, equal, less, rotl, rotr, select
 from reproduce.tracing.operations import MASK
@@ -19,26 +19,25 @@ Binary = Callable[[Any, Any], Word]
 LITERAL = {"n": range(256)}
 DISPLACEMENT = {"n": range(-(1 << 15), 1 << 15)}
 POSITIVE = {"n": range(1 << 15)}
-COUNT = {"n": range(32)}
 ONES = (1 << 64) - 1
 
 
 def clean(operands: str) -> dict[str, str]:
-    """The forms of an instruction whose named operands are zero-extended."""
+    """The register classes of an instruction whose named operands are zero-extended."""
     return dict.fromkeys(operands, "clean")
 
 
-def _named(name: str) -> Binary:
-    return lambda a, b: op(name, a, b)
+def _quad(name: str) -> Binary:
+    return lambda a, b: op64(name, a, b)
 
 
 def _extended(word: Word) -> Word:
-    return op("signed32", word)
+    return op64("sext", word)
 
 
 def _positive(term: Term) -> bool:
     """Whether sign extension leaves the upper half zero."""
-    return bits(term) >> 31 == 0
+    return possible_ones(term) >> 31 == 0
 
 
 def _operate(
@@ -71,12 +70,12 @@ def _arithmetic() -> Iterator[Instruction]:
     yield Instruction(
         "lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, pattern=lambda a, n: a + n
     )
-    yield from _operate("cmpult", _named("less64"), less, "abd")
-    yield from _operate("cmpeq", _named("equal64"), equal, "abd")
+    yield from _operate("cmpult", _quad("less"), less, "abd")
+    yield from _operate("cmpeq", _quad("equal"), equal, "abd")
     for cleans in "abcd", "a":
         yield Instruction(
             "cmovne {a}, {b}, {d}",
-            lambda a, b, c: op("select64", a, b, c),
+            lambda a, b, c: op64("select", a, b, c),
             classes=clean(cleans),
             pattern=lambda a, b, c: select(a, b, c),
             tied={"d": "c"},
@@ -85,7 +84,7 @@ def _arithmetic() -> Iterator[Instruction]:
 
 def _logic() -> Iterator[Instruction]:
     def inverted(name: str) -> Binary:
-        return lambda a, b: op(name, a, op("xor64", b, ONES))
+        return lambda a, b: op64(name, a, op64("xor", b, ONES))
 
     for kept in range(15, 0, -1):
         mask = sum(255 << 8 * k for k in range(4) if kept >> k & 1)
@@ -94,17 +93,17 @@ def _logic() -> Iterator[Instruction]:
             f"zapnot {{a}}, {kept}, {{d}}", lambda a, m=mask: a & m, "alu", {}, clean("d"), pattern
         )
     for name, meaning, does, combinations in (
-        ("and", _named("and64"), lambda a, b: a & b, ("bd", "")),
-        ("bis", _named("or64"), lambda a, b: a | b, ("abd", "")),
-        ("xor", _named("xor64"), lambda a, b: a ^ b, ("abd", "")),
-        ("bic", inverted("and64"), lambda a, b: a & ~b, ("ad", "")),
-        ("ornot", inverted("or64"), lambda a, b: a | ~b, ("",)),
-        ("eqv", inverted("xor64"), lambda a, b: a ^ ~b, ("",)),
-        ("eqv", inverted("xor64"), lambda a, b: ~(a ^ b), ("",)),
+        ("and", _quad("and"), lambda a, b: a & b, ("bd", "")),
+        ("bis", _quad("or"), lambda a, b: a | b, ("abd", "")),
+        ("xor", _quad("xor"), lambda a, b: a ^ b, ("abd", "")),
+        ("bic", inverted("and"), lambda a, b: a & ~b, ("ad", "")),
+        ("ornot", inverted("or"), lambda a, b: a | ~b, ("",)),
+        ("eqv", inverted("xor"), lambda a, b: a ^ ~b, ("",)),
+        ("eqv", inverted("xor"), lambda a, b: ~(a ^ b), ("",)),
     ):
         for cleans in combinations:
             yield from _operate(name, meaning, does, cleans)
-    yield Instruction("ornot $31, {a}, {d}", lambda a: op("xor64", a, ONES), pattern=lambda a: ~a)
+    yield Instruction("ornot $31, {a}, {d}", lambda a: op64("xor", a, ONES), pattern=lambda a: ~a)
 
 
 def _field(
@@ -117,19 +116,12 @@ def _shifts() -> Iterator[Instruction]:
     """Shifts are 64 bits wide and count modulo 64. `sll` and `srl` name them for the rules."""
 
     def stays_clean(term: Term) -> bool:
-        return isinstance(n := term.args[1], int) and bits(term.args[0]) << (n & 31) <= MASK
+        return isinstance(n := term.args[1], int) and possible_ones(term.args[0]) << (n & 31) <= MASK
 
-    def by_constant(name: str, meaning: str, pattern: str, cleans: str, **more: Any) -> Instruction:
-        syntax = f"{name} {{a}}, {{n}}, {{d}}"
-        return Instruction(
-            syntax,
-            lambda a, n: op(meaning, a, n),
-            "shift",
-            COUNT,
-            clean(cleans),
-            lambda a, n: op(pattern, a, n),
-            **more,
-        )
+    def shift(name: str, kind: str, pattern: str, cleans: str, **more: Any) -> Instruction:
+        counted = {"b": range(32)} if pattern != name else {}  # `sll` and `srl` count by a register
+        syntax = f"{name} {{a}}, {{b}}, {{d}}"
+        return Instruction(syntax, _quad(kind), "shift", counted, clean(cleans), pattern, **more)
 
     for k in 1, 2:
         yield _field("extbl", k, lambda a, n=8 * k: a >> n & 255, lambda a, k=k: byte(a, k))
@@ -139,41 +131,21 @@ def _shifts() -> Iterator[Instruction]:
     yield _field("extwl", 1, lambda a: a >> 8 & 0xFFFF)
     yield _field("extwl", 2, lambda a: a >> 16)
     yield _field("inswl", 2, lambda a: a << 16)
-    yield by_constant("sll", "shl64", "shl", "ad", when=stays_clean)
-    yield by_constant("sll", "shl64", "shl", "")
-    yield by_constant("srl", "shr64", "shr", "ad")
-    yield by_constant("srl", "shr64", "srl_unclean", "")
-    for name, meaning, cleans in ("sll", "shl64", ""), ("srl", "shr64", "ad"):
-        syntax, classes = f"{name} {{a}}, {{b}}, {{d}}", clean(cleans)
-        yield Instruction(
-            syntax,
-            lambda a, b, o=meaning: op(o, a, b),
-            "shift",
-            {},
-            classes,
-            lambda a, b, o=name: op(o, a, b),
-        )
+    yield shift("sll", "shl", "shl", "ad", when=stays_clean)
+    yield shift("sll", "shl", "shl", "")
+    yield shift("srl", "shr", "shr", "ad")
+    yield shift("srl", "shr", "srl_unclean", "")
+    yield shift("sll", "shl", "sll", "")
+    yield shift("srl", "shr", "srl", "ad")
 
 
 def _constants() -> Iterator[Instruction]:
     for immediates, classes in (POSITIVE, clean("d")), (DISPLACEMENT, {}):
         yield Instruction("lda {d}, {n}($31)", lambda n: n, "alu", immediates, classes)
         yield Instruction(
-            "ldah {d}, {n}($31)",
-            lambda n: op("shl64", n, 16),
-            "alu",
-            immediates,
-            classes,
-            lambda n: op("ldah", n),
+            "ldah {d}, {n}($31)", lambda n: op64("shl", n, 16), "alu", immediates, classes, "ldah"
         )
-    yield Instruction(
-        "lda {d}, {n}({a})",
-        lambda a, n: lea(a, n),
-        "alu",
-        DISPLACEMENT,
-        clean("ad"),
-        lambda a, n: op("lda", a, n),
-    )
+    yield Instruction("lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, clean("ad"), "lda")
 
 
 def _constant(n: int) -> Word:
@@ -186,12 +158,7 @@ def _constant(n: int) -> Word:
 POINTERS = {"p": "pointer", "d": "pointer", "b": "clean"}
 DISPLACE = Instruction("lda {d}, {n}({p})", lambda p, n: lea(p, n), "alu", DISPLACEMENT, POINTERS)
 DISPLACE_HIGH = Instruction(
-    "ldah {d}, {n}({p})",
-    lambda p, n: lea(p, op("shl64", n, 16)),
-    "alu",
-    DISPLACEMENT,
-    POINTERS,
-    lambda p, n: op("lea_high", p, n),
+    "ldah {d}, {n}({p})", lambda p, n: lea(p, op64("shl", n, 16)), "alu", DISPLACEMENT, POINTERS, "lea_high"
 )
 
 
@@ -203,7 +170,7 @@ def _addresses() -> Iterator[Instruction]:
     for scale in 2, 3:
         yield Instruction(
             f"s{1 << scale}addq {{b}}, {{p}}, {{d}}",
-            lambda p, b, s=scale: lea(p, op("shl64", b, s)),
+            lambda p, b, s=scale: lea(p, op64("shl", b, s)),
             classes=POINTERS,
             pattern=lambda p, b, s=scale: lea(p, b << s),
         )
@@ -213,7 +180,7 @@ def _addresses() -> Iterator[Instruction]:
         "alu",
         {"n": ANY},
         POINTERS,
-        lambda n: op("gprelhigh", n),
+        "gprelhigh",
     )
     yield Instruction(
         "lda {d}, tables+{n}({p}) !gprellow",
@@ -221,7 +188,7 @@ def _addresses() -> Iterator[Instruction]:
         "alu",
         {"n": ANY},
         POINTERS,
-        lambda p, n: op("gprellow", p, n),
+        "gprellow",
     )
 
 

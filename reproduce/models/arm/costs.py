@@ -46,7 +46,7 @@ class ArmCosts(Costs):
             count, latency = instruction.loads + instruction.stores, parameters["load_latency"]
             latencies = [k + latency for k in range(len(line.writes) - 1)]
             return Cost(max(2, count), latencies, cause, (wasted + 2) * instruction.jumps)
-        if instruction.unit == "data" or instruction.stores:
+        if instruction.kind == "data" or instruction.stores:
             return Cost()
         latencies = [self.latency(instruction, result) for result in instruction.written]
         cycles = (

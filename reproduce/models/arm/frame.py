@@ -18,8 +18,8 @@ LITERAL = Instruction(
     "ldr {d}, [pc, #{n}]", lambda n: load(HERE + 8 + n), "load", {"n": range(-REACH, REACH + 1)}
 )
 WORDS = {
-    CONSTANT: Instruction(".word {n:#x}", lambda n: n, "data", {"n": ANY}),
-    ADDRESS: Instruction(".word tables+{n}", lambda n: address(n), "data", {"n": ANY}),
+    CONSTANT: Instruction(".word {n:#x}", lambda n: n, immediates={"n": ANY}, kind="data"),
+    ADDRESS: Instruction(".word tables+{n}", lambda n: address(n), immediates={"n": ANY}, kind="data"),
 }
 
 

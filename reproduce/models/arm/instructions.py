@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
-from reproduce.compiler.select.terms import bits
+from reproduce.compiler.select.terms import possible_ones
 from reproduce.isa.expression import address, jump, lea, load, op, store, tree_of
 from reproduce.isa.instruction import ANY, Instruction, Rule, Where
 from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, select
@@ -38,7 +38,7 @@ OPERATIONS: dict[str, Callable[[Word, Word], Word]] = {
 def _data_processing(name: str, f: Callable[[Word, Word], Word]) -> Iterator[Instruction]:
     """One operation, with each kind of second operand."""
     head, base = f"{name} {{d}}, {{a}}, ", "" if name in ("add", "sub", "rsb") else ":#x"
-    clear = (lambda a, n: op("bic", a, n)) if name == "bic" else None
+    clear = name if name == "bic" else None
     yield Instruction(head + f"#{{n{base}}}", lambda a, n: f(a, n), immediates=IMMEDIATE, pattern=clear)
     yield Instruction(head + "{b}", lambda a, b: f(a, b))
     for word, shift in SHIFTS.items():
@@ -59,7 +59,7 @@ def _moves() -> Iterator[Instruction]:
             f"mov {{d}}, {{a}}, {word} {{b}}",
             lambda a, b, s=SHIFTS[word]: select(b & 0xE0, 0, s(a, b)),
             "register shift",
-            pattern=lambda a, b, w=word: op(w, a, b),
+            pattern=word,
         )
 
 
@@ -96,12 +96,8 @@ def _compared(a: Word, b: Word | int) -> Word:
 
 def _conditional() -> Iterator[Instruction]:
     sets = {"d": "flags"}
-    yield Instruction(
-        "cmp {a}, #{n}", lambda a, n: _compared(a, n), "alu", IMMEDIATE, sets, lambda a, n: op("cmp", a, n)
-    )
-    yield Instruction(
-        "cmp {a}, {b}", lambda a, b: _compared(a, b), classes=sets, pattern=lambda a, b: op("cmp", a, b)
-    )
+    yield Instruction("cmp {a}, #{n}", lambda a, n: _compared(a, n), "alu", IMMEDIATE, sets, "cmp")
+    yield Instruction("cmp {a}, {b}", lambda a, b: _compared(a, b), classes=sets, pattern="cmp")
     for name, flag in ("movne", Z), ("movlo", C):  # each moves if its flag is clear
         for source, immediates in ("#{b}", {"b": IMMEDIATE["n"]}), ("{b}", {}):
             yield Instruction(
@@ -109,7 +105,7 @@ def _conditional() -> Iterator[Instruction]:
                 lambda f, b, a, flag=flag: select(f & flag, a, b),
                 immediates=immediates,
                 classes={"f": "flags"},
-                pattern=lambda f, b, a, name=name: op(name, f, b, a),
+                pattern=name,
                 tied={"d": "a"},
             )
 
@@ -130,12 +126,12 @@ ADDRESS = Instruction("ldr {d}, =tables+{n}", lambda n: address(n), "load", {"n"
 
 INSTRUCTIONS = [
     Instruction("mov {d}, #{n:#x}", lambda n: n, immediates=IMMEDIATE),
-    Instruction("mvn {d}, #{n:#x}", lambda n: ~n, immediates=IMMEDIATE, pattern=lambda n: op("mvn", n)),
+    Instruction("mvn {d}, #{n:#x}", lambda n: ~n, immediates=IMMEDIATE, pattern="mvn"),
     CONSTANT,
     ADDRESS,
     Instruction("mvn {d}, {a}", lambda a: ~a),
     *_moves(),
-    *(regclass for classes in ARITHMETIC.values() for regclass in classes),
+    *(form for forms in ARITHMETIC.values() for form in forms),
     Instruction("mul {d}, {a}, {b}", lambda a, b: a * b, "multiply", distinct="a"),
     Instruction("mla {d}, {a}, {b}, {c}", lambda a, b, c: a * b + c, "multiply", distinct="a"),
     *_conditional(),
@@ -176,7 +172,7 @@ RULES = [
     _look_up(32),
     _look_up(8),
     Rule(lambda n: n, lambda n: op("mvn", ~n & MASK), "n"),
-    Rule(lambda a, n: a & n, lambda a, n: op("bic", a, ~n & bits(a)), "n"),
+    Rule(lambda a, n: a & n, lambda a, n: op("bic", a, ~n & possible_ones(a)), "n"),
     _by_register("lsl"),
     _by_register("lsr"),
     Rule(lambda a: bswap(a), lambda a: rotr(a, 8) ^ ((a ^ rotr(a, 16)) & 0xFF00FFFF) >> 8),

@@ -57,7 +57,7 @@ class BlackfinCosts(Costs):
         if instruction.loads:
             into_pointer = instruction.classes.get("d") == "pointer"
             return int(self.parameters["pointer_load_latency" if into_pointer else "load_latency"])
-        return 1 if instruction.unit == "nop" else super().latency(instruction)
+        return 1 if instruction.kind == "padding" else super().latency(instruction)
 
     def _lag(self, instruction: Instruction) -> int:
         """How much later a result reaches the multipliers."""

@@ -21,7 +21,7 @@ def _percent(instruction: Instruction, parameters: Mapping[str, Any]) -> int:
 
 def packet_energy(packet: Packet, parameters: Mapping[str, Any]) -> Fraction:
     """Of one instruction or bundle."""
-    members = [_percent(line.instruction, parameters) for line in packet if line.instruction.unit != "nop"]
+    members = [_percent(x.instruction, parameters) for x in packet if x.instruction.kind != "padding"]
     return Fraction(sum(members) or parameters["stall_energy"], 100 * max(1, len(members)))
 
 

@@ -32,7 +32,7 @@ def _alone(line: Line) -> list[Line]:
         return []
     if instruction.loads and operands.get("p") == "SP" and instruction.width == 4:  # a stack argument
         instruction = isa.access(False, 4, int(operands["n"]), form_of(operands["d"]))
-    narrow = isa.NARROW.get(instruction.syntax)
+    narrow = isa.NARROW.get(instruction)
     if narrow and (not narrow.tied or operands["d"] == operands["a"]):
         instruction = narrow
     return [replace(line, instruction=instruction)]

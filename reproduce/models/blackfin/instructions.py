@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from reproduce.compiler.select.terms import Term, bits
+from reproduce.compiler.select.terms import Term, possible_ones
 from reproduce.isa.expression import address, jump, lea, load, op, register, store
 from reproduce.isa.instruction import ANY, Instruction, Rule
 from reproduce.tracing import Word, equal, less, rotl, select
@@ -26,15 +26,15 @@ def plain(syntax: str, meaning: Callable[..., Any], size: int = 2, **more: Any) 
 
 
 def _disjoint(term: Term) -> bool:
-    return not bits(term.args[0]) & bits(term.args[1])
+    return not possible_ones(term.args[0]) & possible_ones(term.args[1])
 
 
 def _small_count(term: Term) -> bool:
-    return bits(term.args[1]) < 32
+    return possible_ones(term.args[1]) < 32
 
 
 def _halves(term: Term) -> bool:
-    return bits(term.args[0]) | bits(term.args[1]) <= 0xFFFF
+    return possible_ones(term.args[0]) | possible_ones(term.args[1]) <= 0xFFFF
 
 
 def _signed(half: Word) -> Word:
@@ -104,10 +104,10 @@ SUBTRACT = Instruction("{d} = {a} - {b} (NS)", lambda a, b: a - b)
 SHIFT_LEFT = Instruction("{d} = {a} << {n}", lambda a, n: a << n, "shift", COUNT)
 SHIFT_RIGHT = Instruction("{d} = {a} >> {n}", lambda a, n: a >> n, "shift", COUNT)
 NARROW = {
-    ADD.syntax: plain("{d} = {a} + {b}", ADD.meaning),
-    SUBTRACT.syntax: plain("{d} = {a} - {b}", SUBTRACT.meaning),
-    SHIFT_LEFT.syntax: plain("{d} <<= {n}", SHIFT_LEFT.meaning, immediates=COUNT, tied={"d": "a"}),
-    SHIFT_RIGHT.syntax: plain("{d} >>= {n}", SHIFT_RIGHT.meaning, immediates=COUNT, tied={"d": "a"}),
+    ADD: plain("{d} = {a} + {b}", ADD.meaning),
+    SUBTRACT: plain("{d} = {a} - {b}", SUBTRACT.meaning),
+    SHIFT_LEFT: plain("{d} <<= {n}", SHIFT_LEFT.meaning, immediates=COUNT, tied={"d": "a"}),
+    SHIFT_RIGHT: plain("{d} >>= {n}", SHIFT_RIGHT.meaning, immediates=COUNT, tied={"d": "a"}),
 }
 AND = plain("{d} = {a} & {b}", lambda a, b: a & b)
 LOW_BYTE = plain("{d} = {a}.B (Z)", lambda a: a & 0xFF)
@@ -165,34 +165,28 @@ CONDITIONS = [
     plain("CC = {a} == {n}", lambda a, n: equal(a, n), immediates={"n": range(-4, 4)}, classes=_SETS),
     plain("CC = {a} == {b}", lambda a, b: equal(a, b), classes=_SETS),
     plain("IF CC {d} = {b}", lambda a, b, c: select(a, b, c), classes={"a": "flag"}, tied={"d": "c"}),
-    plain(
-        "CC = BITTST ({a}, {n})",
-        lambda a, n: a >> n & 1,
-        immediates=COUNT,
-        classes=_SETS,
-        pattern=lambda a, n: op("bit", a, n),
-    ),
+    plain("CC = BITTST ({a}, {n})", lambda a, n: a >> n & 1, immediates=COUNT, classes=_SETS, pattern="bit"),
     Instruction(
         "{d} = ROT {a} BY 1",
         lambda a, c: {"d": a << 1 | c, "e": a >> 31},
         "shift",
         classes=_TURNS,
-        pattern=lambda a, c: op("turn left", a, c),
+        pattern="turn left",
     ),
     Instruction(
         "{d} = ROT {a} BY -1",
         lambda a, c: {"d": a >> 1 | c << 31, "e": a & 1},
         "shift",
         classes=_TURNS,
-        pattern=lambda a, c: op("turn right", a, c),
+        pattern="turn right",
     ),
 ]
 
 RULES = [
     Rule(lambda a: rotl(a, 1), lambda a: op("turn left", a, op("bit", a, 31))),
     Rule(lambda a: rotl(a, 31), lambda a: op("turn right", a, op("bit", a, 0))),
-    Rule(lambda a, b: a << b, lambda a, b: a << (b & 31) if bits(b) > 31 else None),
-    Rule(lambda a, b: a >> b, lambda a, b: a >> (b & 31) if bits(b) > 31 else None),
+    Rule(lambda a, b: a << b, lambda a, b: a << (b & 31) if possible_ones(b) > 31 else None),
+    Rule(lambda a, b: a >> b, lambda a, b: a >> (b & 31) if possible_ones(b) > 31 else None),
 ]
 
 # Pointers. There is no base + index mode, so a look-up adds first.
@@ -280,10 +274,7 @@ def set_index(index: str) -> Instruction:
 # The paper's extensions.
 
 EXTRACT = Instruction(
-    "{d} = EXTRACT ({a}, {c}.L) (Z)",
-    lambda a, c: a >> (c >> 8) & (1 << c) - 1,
-    "shift",
-    pattern=lambda a, c: op("extract", a, c),
+    "{d} = EXTRACT ({a}, {c}.L) (Z)", lambda a, c: a >> (c >> 8) & (1 << c) - 1, "shift", pattern="extract"
 )
 
 
@@ -299,6 +290,7 @@ FIELD_RULES = [
 ]
 # Unlike OR and XOR, an addition can head a bundle.
 DISJOINT = [replace(ADD, pattern=p, when=_disjoint) for p in (lambda a, b: a | b, lambda a, b: a ^ b)]
+NARROW |= dict.fromkeys(DISJOINT, NARROW[ADD])
 PACK = Instruction("{d} = PACK ({a}.L, {b}.L)", lambda a, b: a << 16 | b & 0xFFFF, "shift")
 ODD_BYTES = Instruction("{d} = {a} >> 8 (V)", lambda a: a >> 8 & 0x00FF00FF, "shift")
 RAISE_BYTES = Instruction("{d} = {a} << 8 (V)", lambda a: a << 8 & 0xFF00FF00, "shift")
@@ -335,8 +327,8 @@ BRANCH = Instruction(
 LEAVE = replace(BRANCH, syntax="IF !CC JUMP {target}", meaning=lambda a, target: jump(target, equal(a, 0)))
 JUMP = Instruction("JUMP.L {target}", lambda target: jump(target), "branch")
 RETURN = Instruction("RTS", lambda: jump(register("RETS")), "branch", size=2)
-NOP = Instruction("NOP", lambda: {}, "nop", size=2)
-MNOP = Instruction("MNOP", lambda: {}, "nop")
+NOP = Instruction("NOP", lambda: {}, "nop", size=2, kind="padding")
+MNOP = Instruction("MNOP", lambda: {}, "nop", kind="padding")
 PUSH = plain("[--SP] = {a}", lambda a: {"_": store(register("SP") - 4, a), "SP": register("SP") - 4})
 POP = {
     regclass: plain(

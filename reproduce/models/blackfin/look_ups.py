@@ -38,7 +38,7 @@ def _look_ups(function: Function, makers: Makers) -> dict[Node, LookUp]:
     for user in function.body.nodes():
         if user.access and (node := makers.get(user.value("p"))) and node.instruction in isa.SCALED:
             base, move = makers.get(node.value("p")), makers.get(node.value("q"))
-            small = all(0 < factor * term.bits < HALF for term, factor in user.access.unknowns)
+            small = all(0 < factor * term.ones < HALF for term, factor in user.access.unknowns)
             if (
                 base
                 and move

@@ -1,4 +1,4 @@
-"""The C6x instructions that ciphers need, and recipes for what is missing."""
+"""The C6x instructions that ciphers need, and rules for what is missing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
-from reproduce.compiler.select.terms import bits
+from reproduce.compiler.select.terms import possible_ones
 from reproduce.isa.expression import address, jump, lea, load, op, register, store
 from reproduce.isa.instruction import ANY, Instruction, Rule
 from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, select
@@ -47,12 +47,13 @@ SUBTRACT_WORDS = _make("subaw {a}, {n}, {d}", lambda a, n: a - (n << 2), "addres
 @cache
 def nop(cycles: int) -> Instruction:
     """Up to nine empty cycles in one word."""
-    return _make(f"nop {cycles}", lambda: {}, "nop", occupancy=cycles)
+    return _make(f"nop {cycles}", lambda: {}, "nop", occupancy=cycles, kind="padding")
 
 
 def _accesses(letter: str, size: int) -> list[Instruction]:
     """An offset counts elements, and only the stack pointer takes a long one."""
-    wide, scale, unsigned = 8 * size, size.bit_length() - 1, "u" * (size < 4)
+    wide, scale = 8 * size, size.bit_length() - 1
+    ld, st = f"ld{letter}{'u' * (size < 4)} ", f"st{letter} {{a}}, "
 
     def indexed(p: Word, a: Word) -> Word:
         return lea(p, a << scale if scale else a)
@@ -62,26 +63,15 @@ def _accesses(letter: str, size: int) -> list[Instruction]:
         (range(-31 * size, 32 * size, size), {}),
         (range(0, 32768 * size, size), {"p": "stack"}),
     ):
+        more: dict[str, Any] = {"n": offsets, "classes": classes}
         made += [
-            _make(
-                f"ld{letter}{unsigned} *+{{p}}({{n}}), {{d}}",
-                lambda p, n: load(lea(p, n), wide),
-                "load",
-                n=offsets,
-                classes=classes,
-            ),
-            _make(
-                f"st{letter} {{a}}, *+{{p}}({{n}})",
-                lambda p, n, a: store(lea(p, n), a, wide),
-                "store",
-                n=offsets,
-                classes=classes,
-            ),
+            _make(ld + "*+{p}({n}), {d}", lambda p, n: load(lea(p, n), wide), "load", **more),
+            _make(st + "*+{p}({n})", lambda p, n, a: store(lea(p, n), a, wide), "store", **more),
         ]
     return [
         *made,
-        _make(f"ld{letter}{unsigned} *+{{p}}[{{b}}], {{d}}", lambda p, b: load(indexed(p, b), wide), "load"),
-        _make(f"st{letter} {{a}}, *+{{p}}[{{b}}]", lambda p, b, a: store(indexed(p, b), a, wide), "store"),
+        _make(ld + "*+{p}[{b}], {d}", lambda p, b: load(indexed(p, b), wide), "load"),
+        _make(st + "*+{p}[{b}]", lambda p, b, a: store(indexed(p, b), a, wide), "store"),
     ]
 
 
@@ -97,20 +87,8 @@ C62X = [
     _make("sub {n}, {a}, {d}", lambda a, n: n - a, "signed", "a", n=SIGNED_FIVE),
     _make("addah {a}, {b}, {d}", lambda a, b: a + (b << 1), "address"),
     _make("addaw {a}, {b}, {d}", lambda a, b: a + (b << 2), "address"),
-    _make(
-        "addaw {a}, {n}, {d}",
-        ADD_WORDS.meaning,
-        "address",
-        n=FIVE_BITS,
-        pattern=lambda a, n: op("words on", a, n),
-    ),
-    _make(
-        "subaw {a}, {n}, {d}",
-        SUBTRACT_WORDS.meaning,
-        "address",
-        n=FIVE_BITS,
-        pattern=lambda a, n: op("words back", a, n),
-    ),
+    _make("addaw {a}, {n}, {d}", ADD_WORDS.meaning, "address", n=FIVE_BITS, pattern="words on"),
+    _make("subaw {a}, {n}, {d}", SUBTRACT_WORDS.meaning, "address", n=FIVE_BITS, pattern="words back"),
     _make("and {a}, {b}, {d}", lambda a, b: a & b, "logic", "ab"),
     _make("or {a}, {b}, {d}", lambda a, b: a | b, "logic", "ab"),
     _make("xor {a}, {b}, {d}", lambda a, b: a ^ b, "logic", "ab"),
@@ -119,64 +97,34 @@ C62X = [
     _make("xor {n}, {a}, {d}", lambda a, n: a ^ n, "logic", "a", n=SIGNED_FIVE),
     _make("shl {a}, {n}, {d}", lambda a, n: a << n, "shift", "a", n=FIVE_BITS),
     _make("shru {a}, {n}, {d}", lambda a, n: a >> n, "shift", "a", n=FIVE_BITS),
-    _make(
-        "shl {a}, {b}, {d}",
-        lambda a, b: _by_six_bits(a << b, b),
-        "shift",
-        "a",
-        pattern=lambda a, b: op("shl6", a, b),
-    ),
-    _make(
-        "shru {a}, {b}, {d}",
-        lambda a, b: _by_six_bits(a >> b, b),
-        "shift",
-        "a",
-        pattern=lambda a, b: op("shr6", a, b),
-    ),
+    _make("shl {a}, {b}, {d}", lambda a, b: _by_six_bits(a << b, b), "shift", "a", pattern="shl6"),
+    _make("shru {a}, {b}, {d}", lambda a, b: _by_six_bits(a >> b, b), "shift", "a", pattern="shr6"),
     _make("extu {a}, {n}, {m}, {d}", lambda a, n, m: a << n >> m, "shift", n=FIVE_BITS, m=FIVE_BITS),
     _make("cmpltu {a}, {b}, {d}", less, "compare", "ab"),
     _make("cmpgtu {n}, {a}, {d}", lambda a, n: less(a, n), "compare", "a", n=range(16)),
     _make("cmpeq {a}, {b}, {d}", equal, "compare", "ab"),
     _make("cmpeq {n}, {a}, {d}", lambda a, n: equal(a, n), "compare", "a", n=SIGNED_FIVE),
-    _make(
-        "mpyu {a}, {b}, {d}",
-        lambda a, b: (a & 0xFFFF) * (b & 0xFFFF),
-        "multiply",
-        "ab",
-        pattern=lambda a, b: op("mpyu", a, b),
-    ),
-    _make(
-        "mpylhu {a}, {b}, {d}",
-        lambda a, b: (a & 0xFFFF) * (b >> 16),
-        "multiply",
-        "ab",
-        pattern=lambda a, b: op("mpylhu", a, b),
-    ),
+    _make("mpyu {a}, {b}, {d}", lambda a, b: (a & 0xFFFF) * (b & 0xFFFF), "multiply", "ab", pattern="mpyu"),
+    _make("mpylhu {a}, {b}, {d}", lambda a, b: (a & 0xFFFF) * (b >> 16), "multiply", "ab", pattern="mpylhu"),
     _make("zero {d}", lambda n: n, "alu", n=(0,)),
     _make("mvk {n}, {d}", lambda n: n, "shift", n=SIGNED_16),
-    _make("mvkl {n}, {d}", _low_half, "shift", n=ANY, pattern=lambda n: op("low", n)),
+    _make("mvkl {n}, {d}", _low_half, "shift", n=ANY, pattern="low"),
     _make(
         "mvkh {n}, {d}",
         lambda a, n: a & 0xFFFF | n & 0xFFFF0000,
         "shift",
         n=ANY,
         tied={"d": "a"},
-        pattern=lambda a, n: op("high", a, n),
+        pattern="high",
     ),
-    _make(
-        "mvkl tables+{n}, {d}",
-        lambda n: _low_half(address(n)),
-        "shift",
-        n=ANY,
-        pattern=lambda n: op("low address", n),
-    ),
+    _make("mvkl tables+{n}, {d}", lambda n: _low_half(address(n)), "shift", n=ANY, pattern="low address"),
     _make(
         "mvkh tables+{n}, {d}",
         lambda a, n: a & 0xFFFF | address(n) & 0xFFFF0000,
         "shift",
         n=ANY,
         tied={"d": "a"},
-        pattern=lambda a, n: op("high address", a, n),
+        pattern="high address",
     ),
     *_WORDS,
     *_accesses("h", 2),
@@ -187,7 +135,7 @@ C64X = [
     _make("mvk {n}, {d}", lambda n: n, "alu", n=SIGNED_FIVE),
     _make("andn {a}, {b}, {d}", lambda a, b: a & ~b, "logic", "b"),
     _make("swap2 {a}, {d}", lambda a: rotl(a, 16), "signed"),
-    _make("swap4 {a}, {d}", lambda a: rotl(bswap(a), 16), "compare", "a", pattern=lambda a: op("swap4", a)),
+    _make("swap4 {a}, {d}", lambda a: rotl(bswap(a), 16), "compare", "a", pattern="swap4"),
     _make("rotl {a}, {n}, {d}", lambda a, n: rotl(a, n), "rotate", "a", n=FIVE_BITS),
     _make("rotl {a}, {b}, {d}", lambda a, b: rotl(a, b), "rotate", "a"),
     *C62X,
@@ -201,7 +149,7 @@ def _field(a: Word, n: int, m: int) -> Word | None:
 
 
 def _product(a: Word, b: Word) -> Word:
-    crossed = [op("mpylhu", low, high) for low, high in ((a, b), (b, a)) if bits(high) >> 16]
+    crossed = [op("mpylhu", low, high) for low, high in ((a, b), (b, a)) if possible_ones(high) >> 16]
     return op("mpyu", a, b) + (sum(crossed[1:], crossed[0]) << 16) if crossed else op("mpyu", a, b)
 
 

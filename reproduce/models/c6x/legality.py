@@ -78,7 +78,7 @@ def _over(items: list[str], most: int) -> bool:
 
 
 def _packet_fault(packet: Packet, parameters: Mapping[str, Any]) -> str:
-    lines = [line for line in packet if line.instruction.unit != "nop"]
+    lines = [line for line in packet if line.instruction.kind != "padding"]
     if len(lines) > parameters["issue_width"]:
         return "too many instructions"
     crossings = []

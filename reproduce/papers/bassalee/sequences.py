@@ -82,8 +82,8 @@ def sequences() -> dict[int, Sequence]:
             "an address in data registers",
             [
                 _one(isa.FROM_POINTER, d="R0", a="P1"),
-                _one(narrow[isa.SHIFT_LEFT.syntax], d="R1", a="R1", n=2),
-                _one(narrow[isa.ADD.syntax], d="R0", a="R0", b="R1"),
+                _one(narrow[isa.SHIFT_LEFT], d="R1", a="R1", n=2),
+                _one(narrow[isa.ADD], d="R0", a="R0", b="R1"),
                 _one(isa.TO_POINTER, d="P0", a="R0"),
             ],
             look_up,

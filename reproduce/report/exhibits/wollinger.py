@@ -210,7 +210,7 @@ def _bytes(paper: Paper) -> pd.DataFrame:
     """What each program of Table 2 is made of."""
 
     def kind(line: Line) -> str:
-        if line.instruction.unit == "nop":
+        if line.instruction.kind == "padding":
             return "NOPs and padding"
         if "B15" in line.reads:
             return "stack"

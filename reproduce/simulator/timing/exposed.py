@@ -59,7 +59,7 @@ class ExposedTiming:
     ) -> None:
         numbers, _, writes, _, kind, examples = code.columns
         facts = [
-            (i.occupancy, i.unit == "nop", i.width, latency(i), i.loads)
+            (i.occupancy, i.kind == "padding", i.width, latency(i), i.loads)
             for i in (x.instruction for x in examples)
         ]
         *own, loads = np.array(facts, dtype=np.int64)[kind].T
