@@ -51,7 +51,7 @@ def execute(instruction, values):
     for name in instruction.sources:
         computer[name] = values[name]
     computer.execute("f", 10)
-    return computer["d"], memory.contents
+    return instruction.results and computer["d"], memory.contents
 
 
 def value_of(tree, values):
