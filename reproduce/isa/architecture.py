@@ -32,6 +32,22 @@ class Convention(NamedTuple):
     stack_class: str = "word"
 
 
+class Toolchain(NamedTuple):
+    """What GNU as must be told for a real processor, and how far a model may differ from that processor."""
+
+    machine: str  # the built-in machine that is the real processor
+    directives: tuple[str, ...]
+    caution: str  # what a caller must know
+    at_most: tuple[str, ...] = ("registers",)  # parameters that count what code may use
+    exactly: tuple[str, ...] = ()  # parameters that a correct result depends on
+    style: str | None = None  # the only style that it can run, if the others need new instructions
+    prefix: str = ""  # of C names in assembly
+    remark: str = "/* {} */"  # the form of a comment after an instruction
+
+
+STACK_NOT_EXECUTABLE = '.section .note.GNU-stack, "", %progbits'
+
+
 class Architecture:
     """The instruction set architecture of one machine. Each family has a subclass, which sets the
     attributes below, from `parameters` where they vary."""
@@ -46,6 +62,7 @@ class Architecture:
     pointer = "word"  # the class of a loop's pointers
     register_bytes = 4
     convention: Convention
+    toolchain: Toolchain | None = None  # None if no real processor runs the code
     exposed = False  # whether a result lands after its latency with no interlock to wait for it
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:

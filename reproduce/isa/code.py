@@ -44,23 +44,21 @@ Packet = list[Line]
 
 @dataclass(eq=False)
 class Section:
-    """Straight-line code under a label. As scheduled, it has a packet for each cycle, empty ones too."""
+    """A basic block under its label. As scheduled, it has a packet for each cycle, empty ones too."""
 
     label: str
     packets: list[Packet]
     weight: float = 1
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     """What a function needs of the stack: bytes at the stack pointer, and registers to preserve."""
 
     local_bytes: int
     saved: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Extent:
+class Extent(NamedTuple):
     """A piece of data memory. Its kind is `table`, `stack`, or `boundary`: where a second memory starts."""
 
     kind: str
@@ -70,7 +68,7 @@ class Extent:
 
 
 class Columns(NamedTuple):
-    """What every timing model asks of the lines, as arrays. Rows of registers are padded with -1."""
+    """The lines as arrays for the timing models. Rows of registers are padded with -1."""
 
     numbers: dict[str, int]  # of the registers
     reads: Any
@@ -109,7 +107,7 @@ class Code:
 
     @cached_property
     def columns(self) -> Columns:
-        """Made once, as the same code may be timed on many machines."""
+        """The lines as arrays, made once because the same code may be timed on many machines."""
         lines, numbers = self.lines, defaultdict[str, int](count().__next__)
         reads = [[*map(numbers.__getitem__, line.reads)] for line in lines]
         writes = [[*map(numbers.__getitem__, line.writes)] for line in lines]

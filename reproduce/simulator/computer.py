@@ -59,7 +59,7 @@ class Computer:
         self.timing = costs.timing(self.code, memory.extents)
         self._number, convention = executable.index, self.isa.convention
         kept = convention.stack_pointer, *sorted(convention.preserved - {convention.link_register})
-        self._kept = np.array([self._number[name] for name in kept])
+        self._kept = np.array([self._number[name] for name in kept if name in self._number])
         self.restart()
 
     def __getitem__(self, register: str) -> int:

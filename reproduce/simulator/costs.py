@@ -1,7 +1,7 @@
 """What a machine's instructions cost. The scheduler and the timing models both read it from here."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -42,6 +42,7 @@ class Costs(ABC):
 
     units: dict[str, Unit]  # by `Instruction.unit`; at least `alu`, `shift`, `multiply` and `load`
     resources: dict[str, int]  # how many of each are free in a cycle
+    occupancies: Mapping[str, int] = {}  # the cycles for which a slow class keeps its unit
 
     def __init__(self, isa: Architecture) -> None:
         self.isa, self.parameters = isa, isa.parameters
@@ -49,6 +50,11 @@ class Costs(ABC):
     def latency(self, instruction: Instruction, result: str = "d") -> int:
         """The cycles from an instruction's issue until one of its results can be used."""
         return self.units[instruction.unit].latency if instruction.latency is None else instruction.latency
+
+    def occupancy(self, instruction: Instruction) -> int:
+        """The cycles for which an instruction keeps its unit."""
+        cycles = instruction.occupancy
+        return cycles if instruction.own else self.occupancies.get(instruction.unit, cycles)
 
     def delay(self, producer: Instruction, result: str, consumer: Instruction | None) -> int:
         """The latency of a result as one consumer sees it. The consumer is None if it is not known."""

@@ -6,7 +6,6 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ from reproduce import models
 from reproduce.compiler.host import MachineHost
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
+from reproduce.isa.architecture import Toolchain
 from reproduce.isa.code import Line
 from reproduce.tracing import Array
 from reproduce.tracing.routine import operations
@@ -26,74 +26,19 @@ SAMPLE_BYTES = 1024
 WIDTH = 110
 
 
-@dataclass(frozen=True)
-class Processor:
-    """A real processor: what its assembler must be told, and how far a model may differ from it."""
-
-    machine: str
-    directives: tuple[str, ...]
-    caution: str
-    at_most: tuple[str, ...] = ()  # parameters that count what code may use
-    exactly: tuple[str, ...] = ()  # parameters that a correct result depends on
-    style: str | None = None  # the only one that it can run, if the others need new instructions
-    prefix: str = ""  # of C names in assembly
-    remark: str = "/* {} */"  # a comment after an instruction
-
-
-def _c6x(machine: str, generation: str) -> Processor:
-    return Processor(
-        machine,
-        (f".arch {generation}",),
-        "Call with interrupts off: registers are in use while new values are on their way to them.",
-        ("issue_width", "registers", "l_units", "s_units", "m_units", "d_units", "cross_paths"),
-        ("load_latency", "multiply_latency", "rotate_latency", "branch_latency"),
-        remark="; {}",
-    )
-
-
-_STACK_NOT_EXECUTABLE = '.section .note.GNU-stack, "", %progbits'
-PROCESSORS = (
-    _c6x("c6201", "c62x"),
-    _c6x("c64x", "c64x"),
-    Processor(
-        "sa1110",
-        (".cpu strongarm1110", ".syntax unified", ".arm", _STACK_NOT_EXECUTABLE),
-        "Call from ARM code, not Thumb. Addresses are absolute, so link with -no-pie or -static.",
-        ("registers",),
-    ),
-    Processor("blackfin", (), "L0 to L3 must be 0, as they are in C. Addresses are absolute.", prefix="_"),
-    Processor(
-        "4w-base",
-        (".arch ev6", ".set noat", ".set nomacro", _STACK_NOT_EXECUTABLE),
-        "Link into the same program or library as the caller, whose global pointer finds the tables.",
-        ("registers",),
-        style="original",
-    ),
-)
-
-
-def processor(machine: Machine, style: str | None = None) -> Processor:
-    """The real processor that runs a machine's code. Raises ValueError if there is none."""
-    given = machine.parameters
-    for found in PROCESSORS:
-        real = models.machine(found.machine)
-        if real.family is machine.family and real.parameters.get("generation") == given.get("generation"):
-            break
-    else:
-        names = ", ".join(other.machine for other in PROCESSORS)
+def processor(machine: Machine, style: str | None = None) -> Toolchain:
+    """The toolchain of the real processor that runs a machine's code. Raises ValueError if there is none."""
+    if not (found := machine.target().isa.toolchain):
+        names = ", ".join(name for name in models.MACHINES if models.machine(name).target().isa.toolchain)
         raise ValueError(f"{machine.name} is no real processor, so it has no assembler; choose from {names}")
     if machine.instructions:
         raise ValueError("no assembler knows your own instructions; leave out --instructions")
     if found.style and style not in (None, found.style) and style in machine.styles:
-        raise ValueError(
-            f"no assembler knows the new instructions of style {style}; use --style {found.style}"
-        )
+        raise ValueError(f"no assembler knows the instructions of style {style}; use --style {found.style}")
     for key in *found.at_most, *found.exactly:
-        limit = real.parameters[key]
-        if given[key] > limit or (given[key] < limit and key in found.exactly):
-            raise ValueError(
-                f"code for {key}={given[key]} would not run on a real processor; use --set {key}={limit}"
-            )
+        given, real = machine.parameters[key], models.machine(found.machine).parameters[key]
+        if given > real or (given < real and key in found.exactly):
+            raise ValueError(f"no real processor runs code for {key}={given}; use --set {key}={real}")
     return found
 
 
@@ -188,7 +133,7 @@ def _declaration(program: Program, name: str, routine: str, contents: Mapping[st
         yield from textwrap.wrap(note, WIDTH - 3, initial_indent=f"  {argument:7}", subsequent_indent=" " * 9)
 
 
-def _header(program: Program, name: str, real: Processor) -> Iterator[str]:
+def _header(program: Program, name: str, real: Toolchain) -> Iterator[str]:
     trace, machine, contents = program.trace, program.machine, _contents(program, name)
     inputs = trace.sample(SAMPLE_BYTES + -SAMPLE_BYTES % (trace.interleave * trace.block_bytes))
     run = program.run(**inputs)
@@ -210,10 +155,8 @@ def _header(program: Program, name: str, real: Processor) -> Iterator[str]:
         if calls := run.calls.get(routine):
             cycles = run.by_routine[routine]
             per_block = cycles * trace.block_bytes / len(inputs["data"])
-            share = f", which is {per_block:.1f} for {trace.block_bytes} bytes" * (
-                routine == trace.main == "blocks"
-            )
-            yield f"  {cycles / calls:.0f} cycles a call{share}"
+            share = f", which is {per_block:.1f} for {trace.block_bytes} bytes"
+            yield f"  {cycles / calls:.0f} cycles a call" + share * (routine == trace.main == "blocks")
     sharing = (a.name for routine in trace.routines.values() for a in routine.arguments if a.shares)
     shared = ", ".join(sorted(set(sharing)))
     yield ""

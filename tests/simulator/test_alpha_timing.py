@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import reproduce
 from reproduce.isa.code import Code, Line, Section
+from reproduce.isa.instruction import Instruction
 from reproduce.models.alpha import extensions, instructions
 
 FORMS = {i.name: i for i in (*instructions.INSTRUCTIONS, *extensions.ROTATES) if "{b}" in i.syntax}
@@ -293,3 +294,9 @@ def test_bookings_survive_the_growth_of_their_ring():
     steps = [step for _ in range(100) for step in (mul("a", "a"), mul("b", "a"))]
     sizes = {"issue_width": 4, "alu_units": 4, "multiply_units": 1, "cache_ports": 2, "window": 256}
     assert stages(steps)["commit"] == cycle_by_cycle(steps, sizes | {"load_store_queue": 64})
+
+
+@pytest.mark.parametrize("meaning", [lambda a, b, c, f: a ^ b ^ c ^ f, lambda a: {"d": a, "e": ~a}])
+def test_more_sources_or_results_than_the_core_takes_are_refused(meaning):
+    with pytest.raises(ValueError, match="three sources and one result"):
+        timed([(Line(Instruction("wide", meaning), {name: name for name in "abcdef"}), 0)])

@@ -11,6 +11,7 @@ from reproduce.isa.code import CODE_AT, Code, Extent, Line, Section
 from reproduce.isa.expression import jump, load, store
 from reproduce.isa.instruction import Instruction
 from reproduce.simulator.timing import cache
+from reproduce.simulator.timing.exposed import ExposedTiming
 from reproduce.simulator.timing.in_order import Caches, Cost, InOrderTiming
 
 QUICK = settings(max_examples=150, derandomize=True, deadline=None)
@@ -165,3 +166,21 @@ def test_chunks_change_nothing(rows, data):
     parts.advance(order[:cut], addresses[:cut])
     parts.advance(order[cut:], addresses[cut:])
     assert whole.causes() == parts.causes()
+
+
+WIDE = Instruction("wide", lambda a, b, c, f: {"d": a ^ b, "e": c ^ f})
+
+
+def wide(**operands):
+    return Line(WIDE, dict.fromkeys("abcf", "u") | {"d": "v", "e": "w"} | operands)
+
+
+def test_a_fourth_source_is_waited_for():
+    assert timed([line(LOAD), wide(f="x")])[0] == {"issue": 2, "load": 2}
+
+
+def test_a_second_result_stalls_the_cross_path_of_an_exposed_pipeline():
+    code = Code({"f": [Section("top", [[wide()], [wide(a="w")]])]})
+    timing = ExposedTiming(code, lambda instruction: 1, crossed=lambda line: line.operands["a"])
+    timing.advance(np.arange(2, dtype=np.int32), np.zeros(2, np.int64))
+    assert timing.causes()["cross path"] == 1

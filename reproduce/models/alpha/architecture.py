@@ -3,9 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass
+from reproduce.isa.architecture import (
+    STACK_NOT_EXECUTABLE,
+    Architecture,
+    Convention,
+    RegisterClass,
+    Toolchain,
+)
 from reproduce.isa.parameters import CYCLES, LATENCY, SWITCH, Parameter, powers_of_two
-from reproduce.simulator.timing import hierarchy
+from reproduce.simulator.timing import cache
 from reproduce.simulator.timing.out_of_order import UNLIMITED
 
 from . import extensions
@@ -36,9 +42,8 @@ class AlphaArchitecture(Architecture):
         "sbox_caches": Parameter(range(UNLIMITED + 1)),
         "extensions": Parameter(SWITCH, changes="instructions"),
         "split_accesses": Parameter(SWITCH, "less", "timing"),
-        **dict.fromkeys(
-            ("prefetch", "perfect_disambiguation", "perfect_prediction", "perfect_memory"), _FEATURE
-        ),
+        **dict.fromkeys(("prefetch", "perfect_disambiguation"), _FEATURE),
+        **dict.fromkeys(("perfect_prediction", "perfect_memory"), _FEATURE),
         **{f"{name}_latency": LATENCY for name in ("alu", "shift", "multiply", "rotate", "load", "sbox")},
         "predictor_counters": Parameter(powers_of_two(0, 16), changes="timing"),
         "predictor_history": Parameter(range(17), changes="timing"),
@@ -67,6 +72,12 @@ class AlphaArchitecture(Architecture):
         argument_class="pointer",
         stack_class="pointer",
     )
+    toolchain = Toolchain(
+        "4w-base",
+        (".arch ev6", ".set noat", ".set nomacro", STACK_NOT_EXECUTABLE),
+        "Link into the same program or library as the caller, whose global pointer finds the tables.",
+        style="original",
+    )
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         super().__init__(parameters)
@@ -77,4 +88,9 @@ class AlphaArchitecture(Architecture):
 
     @classmethod
     def fault(cls, parameters: Mapping[str, Any]) -> str:
-        return hierarchy.fault(parameters)
+        line = parameters["line_bytes"]
+        caches = ("l1_bytes", "l1_ways", line), ("l2_bytes", "l2_ways", line), ("tlb_entries", "tlb_ways", 1)
+        for size, ways, entry in caches:
+            if not cache.fits(parameters[size], parameters[ways], entry):
+                return f"{size} and {ways} must give a number of sets that is a power of two"
+        return ""

@@ -12,6 +12,15 @@ from reproduce.simulator.timing.out_of_order import UNLIMITED, OutOfOrderTiming,
 from . import extensions
 from .instructions import BRANCH, RETURN
 
+# Each pool of units: the parameter that counts them, and the core's number for it.
+POOLS = {
+    "ALUs": ("alu_units", core.ALU),
+    "multipliers": ("multiply_units", core.MULTIPLIER),
+    "rotators": ("rotate_units", core.ROTATOR),
+    "cache ports": ("cache_ports", core.PORT),
+}
+KINDS = {BRANCH: core.BRANCH, RETURN: core.RETURN, extensions.SBOXSYNC: core.SYNC}
+
 
 class AlphaCosts(Costs):
     """Pools of units, each instruction taking one unit and one issue slot."""
@@ -19,13 +28,7 @@ class AlphaCosts(Costs):
     def __init__(self, isa: Architecture) -> None:
         super().__init__(isa)
         p = self.parameters
-        self.resources = {
-            "issue": p["issue_width"],
-            "ALUs": p["alu_units"],
-            "multipliers": p["multiply_units"],
-            "rotators": p["rotate_units"],
-            "cache ports": p["cache_ports"],
-        }
+        self.resources = {"issue": p["issue_width"]} | {pool: p[key] for pool, (key, _) in POOLS.items()}
 
         def on(resource: str, latency: int) -> Unit:
             return Unit(latency, ((resource, "issue"),))
@@ -49,34 +52,21 @@ class AlphaCosts(Costs):
 
     def _work(self, line: Line) -> Work:
         instruction = line.instruction
-        match instruction.unit:
-            case "sbox" if instruction.loads:  # tables beyond the caches stay with the data cache's ports
-                table = int(line.operands["table"])
-                return Work(
-                    core.SBOX,
-                    core.SBOX_CACHES + table if table < self.parameters["sbox_caches"] else core.PORT,
-                )
-            case "aliased sbox" if instruction.loads:
-                return Work(core.ALIASED)
-        if instruction.loads or instruction.stores:
+        if instruction.unit == "sbox":  # tables beyond the S-box caches stay with the data cache's ports
+            table = line.operands["table"]
+            unit = core.SIDE_CACHES + table if table < self.parameters["sbox_caches"] else core.PORT
+            return Work(core.UNORDERED_LOAD, unit, self.parameters["sbox_latency"])
+        if instruction.unit == "aliased sbox":
+            return Work(core.DIRECT_LOAD)
+        if instruction.width:
             return Work(core.LOAD if instruction.loads else core.STORE)
-        kind = {BRANCH: core.BRANCH, RETURN: core.RETURN, extensions.SBOXSYNC: core.SYNC}.get(
-            instruction, core.PLAIN
-        )
-        units = {
-            "ALUs": core.ALU,
-            "multipliers": core.MULTIPLIER,
-            "rotators": core.ROTATOR,
-            "cache ports": core.PORT,
-        }
-        return Work(
-            kind,
-            units.get(self.units[instruction.unit].choices[0][0], core.SBOX_CACHES),
-            self.latency(instruction),
-        )
+        _, unit = POOLS[self.units[instruction.unit].choices[0][0]]
+        return Work(KINDS.get(instruction, core.PLAIN), unit, self.latency(instruction))
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
-        return OutOfOrderTiming(code, self.parameters, self._work)
+        p = self.parameters
+        units = [p[key] for key, _ in POOLS.values()]
+        return OutOfOrderTiming(code, p, self._work, units, p["sbox_ports"], extensions.TABLE_BYTES)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
         """Each call is its moves and a BSR, and each decision a test and a branch, fetched at full width.
@@ -86,6 +76,5 @@ class AlphaCosts(Costs):
         p = self.parameters
         missed = 0 if p["perfect_prediction"] else min(taken, untaken)
         fetching = -(-(calls + arguments + 2 * (taken + untaken)) // p["issue_width"])
-        return int(
-            max(fetching, -(-(calls + taken) // p["fetch_blocks"])) + missed * p["misprediction_penalty"]
-        )
+        jumping = -(-(calls + taken) // p["fetch_blocks"])
+        return int(max(fetching, jumping) + missed * p["misprediction_penalty"])

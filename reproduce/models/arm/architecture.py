@@ -3,7 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass
+from reproduce.isa.architecture import (
+    STACK_NOT_EXECUTABLE,
+    Architecture,
+    Convention,
+    RegisterClass,
+    Toolchain,
+)
 from reproduce.isa.code import Code
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import LATENCY, SWITCH, Parameter, powers_of_two
@@ -19,9 +25,8 @@ class ArmArchitecture(Architecture):
 
     schema = {
         "registers": Parameter(range(6, 33)),
-        **dict.fromkeys(
-            ("load_latency", "multiply_latency", "register_shift_cycles", "branch_cycles"), LATENCY
-        ),
+        **dict.fromkeys(("load_latency", "multiply_latency"), LATENCY),
+        **dict.fromkeys(("register_shift_cycles", "branch_cycles"), LATENCY),
         "miss_cycles": Parameter(range(10_001), "less", "timing"),
         "line_bytes": Parameter(powers_of_two(2, 8), changes="timing"),
         **{f"{name}_bytes": Parameter(range(4, (1 << 20) + 1, 4), changes="timing") for name in CACHES},
@@ -31,6 +36,11 @@ class ArmArchitecture(Architecture):
     instructions = INSTRUCTIONS
     classes = {"word": RegisterClass("r"), "flags": RegisterClass("flags")}
     flags = frozenset({"flags"})
+    toolchain = Toolchain(
+        "sa1110",
+        (".cpu strongarm1110", ".syntax unified", ".arm", STACK_NOT_EXECUTABLE),
+        "Call from ARM code, not Thumb. Addresses are absolute, so link with -no-pie or -static.",
+    )
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         super().__init__(parameters)
@@ -42,9 +52,8 @@ class ArmArchitecture(Architecture):
     @classmethod
     def fault(cls, parameters: Mapping[str, Any]) -> str:
         for name in CACHES:
-            if not cache.fits(
-                parameters[f"{name}_bytes"], parameters[f"{name}_ways"], parameters["line_bytes"]
-            ):
+            size, ways = parameters[f"{name}_bytes"], parameters[f"{name}_ways"]
+            if not cache.fits(size, ways, parameters["line_bytes"]):
                 return f"{name}_bytes must be {name}_ways times line_bytes times a power of two"
         return ""
 

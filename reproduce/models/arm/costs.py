@@ -1,7 +1,6 @@
 """The StrongARM's timing: one instruction a cycle, with interlocks, two caches and a mini-cache."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from reproduce.isa.architecture import Architecture
 from reproduce.isa.code import Code, Extent, Line
@@ -16,10 +15,9 @@ SBOX_BYTES = 256
 WAITS = {"load": "load use", "multiple": "load use", "multiply": "multiply use"}
 
 
-def occupancies(parameters: Mapping[str, Any]) -> dict[str, int]:
+def occupancies(p: Mapping[str, int]) -> dict[str, int]:
     """The issue cycles of each class of instructions that can take more than one."""
-    multiply, shift = parameters["multiply_latency"], parameters["register_shift_cycles"]
-    return {"multiply": max(1, multiply - 1), "register shift": shift}
+    return {"multiply": max(1, p["multiply_latency"] - 1), "register shift": p["register_shift_cycles"]}
 
 
 class ArmCosts(Costs):
@@ -29,17 +27,17 @@ class ArmCosts(Costs):
 
     def __init__(self, isa: Architecture) -> None:
         super().__init__(isa)
-        p, latencies = self.parameters, dict.fromkeys(("alu", "shift", "store", "branch"), 1)
+        p, self.occupancies = self.parameters, occupancies(self.parameters)
+        latencies = dict.fromkeys(("alu", "shift", "store", "branch"), 1) | self.occupancies
         latencies |= {"load": p["load_latency"], "multiply": p["multiply_latency"]}
-        latencies |= {"register shift": p["register_shift_cycles"]}
         self.units = {name: Unit(latency, (("issue",),)) for name, latency in latencies.items()}
 
     def latency(self, instruction: Instruction, result: str = "d") -> int:
         """A second result, which is the flags or a stepped pointer, is ready in the next cycle."""
         return super().latency(instruction) if result == "d" else 1
 
-    def line_cost(self, line: Line) -> Cost:
-        """Its cycles with every cache hitting."""
+    def _line_cost(self, line: Line) -> Cost:
+        """What a line costs when every cache hits."""
         instruction, parameters = line.instruction, self.parameters
         cause, wasted = WAITS.get(instruction.unit, "interlock"), parameters["branch_cycles"] - 1
         if instruction.unit == "multiple":  # a register a cycle; a loaded PC goes through two more stages
@@ -49,12 +47,7 @@ class ArmCosts(Costs):
         if instruction.kind == "data" or instruction.stores:
             return Cost()
         latencies = [self.latency(instruction, result) for result in instruction.written]
-        cycles = (
-            occupancies(parameters).get(instruction.unit, 1)
-            if instruction.latency is None
-            else instruction.occupancy
-        )
-        return Cost(cycles, latencies, cause, wasted * instruction.jumps)
+        return Cost(self.occupancy(instruction), latencies, cause, wasted * instruction.jumps)
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
         """Nothing else is mapped to the mini-cache, so S-boxes there stay even through a cold start."""
@@ -68,9 +61,8 @@ class ArmCosts(Costs):
         for extent in mapped:
             for at in range(extent.address, extent.address + extent.size, p["line_bytes"]):
                 cache.hits(minicache, at, True)
-        return InOrderTiming(
-            code, self.line_cost, Caches(p["miss_cycles"], icache, dcache, minicache, mapped)
-        )
+        caches = Caches(p["miss_cycles"], icache, dcache, minicache, mapped)
+        return InOrderTiming(code, self._line_cost, caches)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
         """A BL for a call, a move for an argument, and a compare before each branch."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
 from reproduce.isa.code import Code, Line, Packet
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import CYCLES, LATENCY, SWITCH, Parameter
@@ -44,6 +44,9 @@ class BlackfinArchitecture(Architecture):
         preserved=frozenset({"R4", "R5", "R6", "R7", "P3", "P4", "P5"}),
         stack_arguments_at=12,
         stack_class="pointer",
+    )
+    toolchain = Toolchain(
+        "blackfin", (), "L0 to L3 must be 0, as they are in C. Addresses are absolute.", (), prefix="_"
     )
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:

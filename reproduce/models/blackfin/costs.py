@@ -33,14 +33,11 @@ class BlackfinCosts(Costs):
 
     def __init__(self, isa: Architecture) -> None:
         super().__init__(isa)
-        bundles = self.parameters["multi_issue"]
+        bundles, multiply = self.parameters["multi_issue"], self.parameters["multiply_latency"]
         self.units = {name: Unit(1, ways if bundles else ALONE) for name, ways in IN_BUNDLES.items()}
-        self.units |= {
-            "plain": Unit(1, ALONE),
-            "long multiply": Unit(self.parameters["multiply_latency"], ALONE),
-            "branch": Unit(1, ALONE),
-            "loop": Unit(0, ((),)),
-        }
+        self.units |= dict.fromkeys(("plain", "branch"), Unit(1, ALONE))
+        self.units |= {"long multiply": Unit(multiply, ALONE), "loop": Unit(0, ((),))}
+        self.occupancies = {"long multiply": multiply}
 
     def delay(self, producer: Instruction, result: str, consumer: Instruction | None) -> int:
         lagged = consumer is not None and consumer.unit in MULTIPLIES
@@ -70,9 +67,9 @@ class BlackfinCosts(Costs):
             hit, miss = p["jump_cycles"] - 1, p["mispredict_cycles"] - 1
             return Cost(taken=miss) if instruction is LEAVE else Cost(taken=hit, untaken=miss)
         return Cost(
-            cycles=p["multiply_latency"] if instruction.unit == "long multiply" else 1,
+            cycles=self.occupancy(instruction),
             latencies=[self.latency(instruction, result) for result in instruction.written],
-            cause="pointer latency" if line.writes and line.writes[0][0] == "P" else "interlock",
+            cause="pointer latency" if line.writes and line.writes[0] in self.isa.files["P"] else "interlock",
             lag=self._lag(instruction),
             lagged=instruction.unit in MULTIPLIES,
         )

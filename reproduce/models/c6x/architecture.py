@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
 from reproduce.isa.code import Code, Line, Packet
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import LATENCY, SWITCH, Parameter, powers_of_two
 
 from . import instructions, legality, syntax
+
+_UNITS = "l_units", "s_units", "m_units", "d_units", "cross_paths"
+_LATENCIES = "load_latency", "multiply_latency", "rotate_latency", "branch_latency"
 
 
 class C6xArchitecture(Architecture):
@@ -19,8 +22,8 @@ class C6xArchitecture(Architecture):
         "clock_mhz": Parameter(range(1, 100_001), None, "timing"),
         "issue_width": Parameter(range(1, 9)),
         "registers": Parameter(range(16, 65)),
-        **dict.fromkeys(("l_units", "s_units", "m_units", "d_units", "cross_paths"), Parameter(range(1, 9))),
-        **dict.fromkeys(("load_latency", "multiply_latency", "rotate_latency", "branch_latency"), LATENCY),
+        **dict.fromkeys(_UNITS, Parameter(range(1, 9))),
+        **dict.fromkeys(_LATENCIES, LATENCY),
         "cross_path_stall": Parameter(SWITCH, "less"),
         "bank_conflicts": Parameter(SWITCH, "less", "timing"),
         "banks": Parameter(powers_of_two(1, 5), changes="timing"),
@@ -53,6 +56,14 @@ class C6xArchitecture(Architecture):
             "stack": RegisterClass("B", ("word",)),
             "predicate": RegisterClass("A", only=predicates),
         }
+        self.toolchain = Toolchain(
+            "c64x" if c64x else "c6201",
+            (f".arch {parameters['generation']}",),
+            "Call with interrupts off: registers are in use while new values are on their way to them.",
+            at_most=("issue_width", "registers", *_UNITS),
+            exactly=_LATENCIES,
+            remark="; {}",
+        )
 
     def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
         legality.check(code, self.parameters, latency)

@@ -21,21 +21,16 @@ class C6xCosts(Costs):
         counts |= {"X": parameters["cross_paths"], "T": parameters["d_units"]}
         self.resources = {f"{name}{side}": n for name, n in counts.items() for side in (1, 2)}
         self.resources |= {"issue": parameters["issue_width"], "lower memory": 1, "upper memory": 1}
-        self.units = {
-            unit: Unit(
-                parameters.get(f"{unit}_latency", 1),
-                tuple(
-                    (f"{letter}{side}", "issue") for letter in issue.letters(unit, c64x) for side in (1, 2)
-                ),
-            )
-            for unit in issue.LETTERS
-        } | {"nop": Unit(1, ((),))}
+        self.units = {"nop": Unit(1, ((),))}
+        for unit in issue.LETTERS:
+            ways = [(f"{letter}{side}", "issue") for letter in issue.letters(unit, c64x) for side in (1, 2)]
+            self.units[unit] = Unit(parameters.get(f"{unit}_latency", 1), tuple(ways))
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
         p = self.parameters
 
         def crossed(line: Line) -> str:
-            return "".join(str(line.operands[name]) for name in legality.crossed(line))
+            return next((line.operands[name] for name in legality.crossed(line)), "")
 
         boundary = next((extent.address for extent in memory if extent.kind == "boundary"), 0)
         banks = p["banks"] * p["bank_conflicts"], p["bank_bytes"], p["block_bytes"]

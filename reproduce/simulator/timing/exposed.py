@@ -12,12 +12,13 @@ from reproduce.jit import fast
 
 CAUSES = "issue", "delay slots", "bank conflict", "cross path"
 ISSUE, DELAY, BANK, CROSS = range(4)
-CYCLES, IDLE, WIDTH, LATENCY, CROSSED, WRITTEN = range(6)
+# Of a line. CYCLES and IDLE are its whole packet's, and 0 in all lines but the packet's first.
+CYCLES, IDLE, WIDTH, LATENCY, CROSSED = range(5)
 
 
 @fast
-def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addresses: Any) -> None:
-    count, bank_bits, block_bits, boundary = banks
+def _advance(machine: Any, usable: Any, booked: Any, lines: Any, addresses: Any) -> None:
+    table, computed, count, bank_bits, block_bits, boundary = machine
     start = 0
     while start < len(lines):
         end, now = start + 1, booked[ISSUE] + booked[DELAY]  # stalls freeze the pipeline, and do not count
@@ -35,13 +36,16 @@ def _advance(table: Any, banks: Any, usable: Any, booked: Any, lines: Any, addre
                 busy, block = touched, own
         booked[CROSS] += fresh
         for k in range(start, end):
-            usable[table[lines[k], WRITTEN]] = now + table[lines[k], LATENCY]
+            for result in range(computed.shape[1]):
+                usable[computed[lines[k], result]] = now + table[lines[k], LATENCY]
         start = end
 
 
 class ExposedTiming:
-    """`banks` is (how many, bytes of each, bytes of a block), all powers of two, or 0 banks for no
-    conflicts. A block starts at the address `boundary`.
+    """The timing model of a machine without interlocks.
+
+    `banks` is (how many, bytes of each, bytes of a block of RAM), all powers of two, or 0 banks for no
+    conflicts. A block of RAM starts at the address `boundary`.
 
     `crossed` gives the register that a line reads over a cross path, where that stalls the machine
     for a cycle if the register has only just been written by anything but a load.
@@ -58,26 +62,21 @@ class ExposedTiming:
         boundary: int = 0,
     ) -> None:
         numbers, _, writes, _, kind, examples = code.columns
-        facts = [
-            (i.occupancy, i.kind == "padding", i.width, latency(i), i.loads)
-            for i in (x.instruction for x in examples)
-        ]
-        *own, loads = np.array(facts, dtype=np.int64)[kind].T
+        instructions = (line.instruction for line in examples)
+        facts = [(i.occupancy, i.kind == "padding", i.width, latency(i), i.loads) for i in instructions]
+        cycles, idle, widths, latencies, loads = np.array(facts, dtype=np.int64)[kind].T
         over = [numbers.get(crossed(line), -1) for line in code.lines] if crossed else [-1] * len(kind)
-        self.table = table = np.column_stack([*own, over, np.where(loads, -1, writes[:, 0])])
-        starts = np.flatnonzero(code.opens)  # a packet's first row speaks for all of it
-        cycles, idle = (
-            np.maximum.reduceat(table[:, CYCLES], starts),
-            np.minimum.reduceat(table[:, IDLE], starts),
-        )
-        table[:, CYCLES] = 0
-        table[starts, CYCLES], table[starts, IDLE] = cycles, idle
-        self.banks = banks[0], *(size.bit_length() - 1 for size in banks[1:]), boundary
+        table = np.column_stack([0 * cycles, 0 * idle, widths, latencies, over])
+        starts = np.flatnonzero(code.opens)
+        table[starts, CYCLES] = np.maximum.reduceat(cycles, starts)
+        table[starts, IDLE] = np.minimum.reduceat(idle, starts)
+        computed = np.where(loads[:, None], -1, writes)  # the results that a cross path must wait for
+        self.machine = table, computed, banks[0], *(size.bit_length() - 1 for size in banks[1:]), boundary
         self.booked = np.zeros(len(CAUSES), dtype=np.int64)
         self.usable = np.full(len(numbers) + 1, -1, dtype=np.int64)  # the last for no register
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
-        _advance(self.table, self.banks, self.usable, self.booked, lines, addresses)
+        _advance(self.machine, self.usable, self.booked, lines, addresses)
 
     def causes(self) -> dict[str, int]:
         return dict(zip(CAUSES, self.booked.tolist(), strict=True))

@@ -4,7 +4,7 @@ Accesses update the tags in program order, whatever their order in time. Writing
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,42 +18,16 @@ LINE, ARRIVES, UNUSED = range(3)  # of a fill; a prefetched line is unused until
 L2_LATENCY, MEMORY_LATENCY, BUS_CYCLES, TLB_LATENCY, PREFETCH, TURNS = range(6)
 
 
-class Side(NamedTuple):
-    """What instructions or data go through. `l2` and `bus` belong to both."""
-
-    tlb: Any
-    l1: Any
-    fills: Any
-    l2: Any
-    bus: Any  # the parameters, and then the turns that are taken
+def first_level(p: Mapping[str, Any]) -> tuple[Any, Any, Any]:
+    """A cold TLB, first-level cache and list of recent fills, for instructions or for data."""
+    tlb = cache.empty(p["tlb_entries"] * p["page_bytes"], p["tlb_ways"], p["page_bytes"])
+    return tlb, cache.empty(p["l1_bytes"], p["l1_ways"], p["line_bytes"]), np.full((RECENT, 3), -1)
 
 
-def sides(p: Mapping[str, Any]) -> tuple[Side, Side]:
-    """The instruction side and the data side, cold."""
-    l2, bus = cache.empty(p["l2_bytes"], p["l2_ways"], p["line_bytes"]), np.full(TURNS + RECENT, -1)
-    bus[:TURNS] = [
-        p[name] for name in ("l2_latency", "memory_latency", "bus_cycles", "tlb_latency", "prefetch")
-    ]
-
-    def side() -> Side:
-        tlb = cache.empty(p["tlb_entries"] * p["page_bytes"], p["tlb_ways"], p["page_bytes"])
-        return Side(
-            tlb, cache.empty(p["l1_bytes"], p["l1_ways"], p["line_bytes"]), np.full((RECENT, 3), -1), l2, bus
-        )
-
-    return side(), side()
-
-
-def fault(p: Mapping[str, Any]) -> str:
-    """What is wrong with the geometry, if anything."""
-    for size, ways, line in (
-        ("l1_bytes", "l1_ways", p["line_bytes"]),
-        ("l2_bytes", "l2_ways", p["line_bytes"]),
-        ("tlb_entries", "tlb_ways", 1),
-    ):
-        if not cache.fits(p[size], p[ways], line):
-            return f"{size} and {ways} must give a number of sets that is a power of two"
-    return ""
+def second_level(p: Mapping[str, Any]) -> tuple[Any, Any]:
+    """The cold second-level cache, and the bus: its parameters, and then the turns that are taken."""
+    latencies = p["l2_latency"], p["memory_latency"], p["bus_cycles"], p["tlb_latency"], p["prefetch"]
+    return cache.empty(p["l2_bytes"], p["l2_ways"], p["line_bytes"]), np.array([*latencies, *[-1] * RECENT])
 
 
 @fast_with(cache)
@@ -66,11 +40,8 @@ def _fill(fills: Any, l2: Any, bus: Any, line: int, now: int, prefetched: bool) 
             turn += 1
         bus[TURNS + turn % RECENT] = turn
         arrives = max(now, turn * bus[BUS_CYCLES]) + bus[MEMORY_LATENCY]
-    fills[line % RECENT, LINE], fills[line % RECENT, ARRIVES], fills[line % RECENT, UNUSED] = (
-        line,
-        arrives,
-        prefetched,
-    )
+    row = line % RECENT
+    fills[row, LINE], fills[row, ARRIVES], fills[row, UNUSED] = line, arrives, prefetched
     return int(arrives)
 
 

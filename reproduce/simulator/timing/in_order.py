@@ -18,12 +18,13 @@ from .cache import Cache, hits
 
 CAUSES = "issue", "multi-cycle", "branch", "bank conflict", "instruction miss", "data miss"
 ISSUE, MULTI_CYCLE, BRANCH, BANK, FETCH_MISS, DATA_MISS = range(len(CAUSES))
-OPENS, ADDRESS, CYCLES, TAKEN, UNTAKEN, CAUSE, LAG, LAGGED, ACCESSES, WIDTH, LOADS, LATENCIES = range(12)
+FIELDS = "opens address cycles taken untaken cause lag lagged loads stores width"
+LINE = np.dtype([(name, np.int64) for name in FIELDS.split()])
 U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
 
 class Cost(NamedTuple):
-    """What the machine says of a kind of line (see `Columns`). A bundle is as slow as its slowest line."""
+    """The timing of one line. A bundle is as slow as its slowest line."""
 
     cycles: int = 1  # to issue; a line of size 0 takes none
     latencies: Sequence[int] = ()  # from its issue, for each of `line.writes`; `cycles` for those left out
@@ -35,73 +36,72 @@ class Cost(NamedTuple):
 
 
 class Caches(NamedTuple):
-    """The data in the `mapped` extents goes through `mini`, and all other data through `data`."""
+    """Blocking caches. Data in the `mapped` extents goes through the `side` cache instead of `data`."""
 
     miss_cycles: int
     instructions: Cache
     data: Cache
-    mini: Cache
+    side: Cache
     mapped: Sequence[Extent] = ()
 
 
 @fast_with(cache)
 def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) -> None:
-    table, reads, writes, bank_mask = machine
-    miss_cycles, instructions, data, mini, mapped = caches
+    table, reads, writes, latencies, bank_mask = machine
+    miss_cycles, instructions, data, side, mapped = caches
     booked, per_line, ready, writer = state
     now, start, lines = booked.sum(), U(0), lines.view(np.uint32)
 
-    def misses(line: int, at: int) -> int:
-        """The lines that a load brings in. Several accesses are to consecutive, rising addresses."""
-        missed, in_mini, loads = 0, False, table[line, LOADS] > 0
+    def misses(line: Any, at: int) -> int:
+        """The cache lines that a load brings in. Several accesses are to consecutive, rising addresses."""
+        missed, aside, loads = 0, False, line.loads > 0
         for k in range(len(mapped)):
-            in_mini |= mapped[k, 0] <= at < mapped[k, 1]
-        for k in range(table[line, ACCESSES]):
-            address = at + k * table[line, WIDTH]
-            hit = hits(mini, address, loads) if in_mini else hits(data, address, loads)
+            aside |= mapped[k, 0] <= at < mapped[k, 1]
+        for k in range(line.loads + line.stores):
+            address = at + k * line.width
+            hit = hits(side, address, loads) if aside else hits(data, address, loads)
             missed += loads and not hit
         return missed
 
     while start < U(len(lines)):
         end, began = start + U(1), now
-        while end < U(len(lines)) and not table[lines[end], OPENS]:
+        while end < U(len(lines)) and not table[lines[end]].opens:
             end += U(1)
-        if miss_cycles >= 0 and not hits(instructions, table[lines[start], ADDRESS], True):
+        if miss_cycles >= 0 and not hits(instructions, table[lines[start]].address, True):
             booked[FETCH_MISS] += miss_cycles
             now += miss_cycles
 
         issue, cause, cycles, bank = now, 0, 0, -1
         for k in range(start, end):
-            line = lines[k]
             for r in range(reads.shape[1]):
-                if reads[line, r] < 0:
+                if reads[lines[k], r] < 0:
                     break
-                register = U(reads[line, r])
-                usable = ready[register] + table[writer[register], LAG] * table[line, LAGGED]
+                register = U(reads[lines[k], r])
+                producer = table[writer[register]]
+                usable = ready[register] + producer.lag * table[lines[k]].lagged
                 if usable > issue:
-                    issue, cause = usable, table[writer[register], CAUSE]
-            cycles = max(cycles, table[line, CYCLES])
+                    issue, cause = usable, producer.cause
+            cycles = max(cycles, table[lines[k]].cycles)
         booked[cause] += issue - now
 
         redirect = 0
         for k in range(start, end):
-            line = lines[k]
-            redirect += table[line, TAKEN] if addresses[k] else table[line, UNTAKEN]
-            if table[line, ACCESSES] and miss_cycles >= 0:
+            line = table[lines[k]]
+            redirect += line.taken if addresses[k] else line.untaken
+            if line.width and miss_cycles >= 0:
                 stall = miss_cycles * misses(line, addresses[k])
                 booked[DATA_MISS] += stall
                 issue += stall
-            if table[line, ACCESSES] and bank_mask:
+            if line.width and bank_mask:
                 conflict = addresses[k] & bank_mask == bank
                 booked[BANK] += conflict
                 issue, bank = issue + conflict, addresses[k] & bank_mask
         for k in range(start, end):
-            line = lines[k]
             for w in range(writes.shape[1]):
-                if writes[line, w] < 0:
+                if writes[lines[k], w] < 0:
                     break
-                register = U(writes[line, w])
-                ready[register], writer[register] = issue + table[line, LATENCIES + w], line
+                register = U(writes[lines[k], w])
+                ready[register], writer[register] = issue + latencies[lines[k], w], lines[k]
 
         booked[ISSUE] += min(cycles, 1)
         booked[MULTI_CYCLE] += max(cycles - 1, 0)
@@ -112,8 +112,9 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
 
 
 class InOrderTiming:
-    """Two accesses of one bundle stall for a cycle if their addresses agree in the bits of `bank_mask`.
+    """The timing model of an in-order machine, given the `cost` of each line.
 
+    Two accesses of one bundle stall for a cycle if their addresses agree in the bits of `bank_mask`.
     Without `caches`, memory always answers at once. A line that both accesses memory and jumps is taken.
     """
 
@@ -122,16 +123,15 @@ class InOrderTiming:
     ) -> None:
         self.names = {name: number for number, name in enumerate(CAUSES)}
         numbers, reads, writes, address, kind, examples = code.columns
-        rows, most = [], writes.shape[1]
+        rows, latencies, most = [], [], writes.shape[1]
         for line in examples:
-            c, instruction = cost(line), line.instruction
-            cause = self.names.setdefault(c.cause, len(self.names))
-            timing = c.cycles if instruction.size else 0, c.taken, c.untaken, cause, c.lag, c.lagged
-            access = instruction.loads + instruction.stores, instruction.width, instruction.loads
-            rows.append((*timing, *access, *[*c.latencies, *[c.cycles] * most][:most]))
+            c, i = cost(line), line.instruction
+            cycles, cause = c.cycles if i.size else 0, self.names.setdefault(c.cause, len(self.names))
+            rows.append((cycles, c.taken, c.untaken, cause, c.lag, c.lagged, i.loads, i.stores, i.width))
+            latencies.append([*c.latencies, *[c.cycles] * most][:most])
         table = np.column_stack([code.opens, address, np.array(rows, dtype=np.int64)[kind]])
         table = np.pad(table, ((0, 1), (0, 0)))  # the last row stands for the caller, as a register's writer
-        self.machine = table, reads, writes, bank_mask
+        self.machine = table.view(LINE)[:, 0], reads, writes, np.array(latencies)[kind], bank_mask
 
         self.remembers = caches is not None
         unused = cache.empty(1, 1, 1)

@@ -19,19 +19,20 @@ from . import cache, hierarchy
 from .hierarchy import arrival, at_hand
 
 UNLIMITED = 1 << 16  # no window is larger, so no more instructions than this ever compete
-# The kinds of work. The last three enter the load/store queue.
-PLAIN, BRANCH, RETURN, SYNC, SBOX, ALIASED, LOAD, STORE = range(8)
-SLOT, NO_UNIT, ALU, MULTIPLIER, ROTATOR, PORT, SBOX_CACHES = range(7)  # what is booked in each cycle
+# The kinds of work. A direct load needs no address add. Nor does an unordered one, which also ignores
+# the stores since the last SYNC, and may use a side cache. The last three enter the load/store queue.
+PLAIN, BRANCH, RETURN, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = range(8)
+SLOT, NO_UNIT, ALU, MULTIPLIER, ROTATOR, PORT, SIDE_CACHES = range(7)  # what is booked in each cycle
 CAUSES = "dependence", "fetch", "branch", "window", "alias", "issue", "units", "memory"
 DEPENDENCE, FETCH, MISPREDICTION, WINDOW, ALIAS, ISSUE, UNITS, MEMORY = range(len(CAUSES))
 FETCHED, DISPATCHED, ISSUED, COMMITTED = range(4)  # an instruction's row in the window
 RETIRED, ADDRESS, DATA_READY, OLDER = range(4)  # an access's row in the load/store queue
 BUCKETS = 1 << 14  # lists of the queued stores, by address
-SBOX_BYTES, SECTOR_BYTES = 1024, 32
+SECTOR_BYTES = 32  # a side cache holds one aligned table, and fills it by sectors
 
 PARAMETERS = (
     *("issue_width", "fetch_blocks", "window", "load_store_queue"),
-    *("load_latency", "sbox_latency", "line_bytes"),
+    *("load_latency", "line_bytes"),
     *("split_accesses", "perfect_disambiguation", "perfect_memory", "perfect_prediction"),
     *("predictor_history", "misprediction_penalty"),
 )
@@ -47,8 +48,8 @@ class Work(NamedTuple):
     """What a line asks of the core. An access's first source is its base, and a store's second its data."""
 
     kind: int = PLAIN
-    unit: int = ALU  # for an SBOX, PORT or SBOX_CACHES plus the number of its cache
-    latency: int = 1  # of a PLAIN line
+    unit: int = ALU  # for an unordered load, PORT or SIDE_CACHES plus the number of its cache
+    latency: int = 1  # unless it goes to the data cache
 
 
 @fast_with(cache, hierarchy)
@@ -112,10 +113,8 @@ def _advance(  # one function, so that the stages share their state in registers
 
         # Dispatch. A full load/store queue stops every kind of instruction.
         t = max(fetch + 1, dispatch, window[peer, DISPATCHED] + 1)
-        room = max(
-            window[U(n - core.window & rows), COMMITTED],
-            queue[U(m - core.load_store_queue & entries), RETIRED],
-        )
+        room = window[U(n - core.window & rows), COMMITTED]
+        room = max(room, queue[U(m - core.load_store_queue & entries), RETIRED])
         if room > t:
             t, cause = room, WINDOW
         for past in range(dispatch, min(t, dispatch + cycles + 1)):
@@ -129,26 +128,27 @@ def _advance(  # one function, so that the stages share their state in registers
             operands = max(operands, ready[line.b], ready[line.c])
         if operands > t:
             t, cause = operands, DEPENDENCE
-        if kind < SBOX:
+        if kind < UNORDERED_LOAD:
             t, cause = book(t, unit, cause)
             result = t + line.latency
-        elif kind == SBOX:
+        elif kind == UNORDERED_LOAD:
             t, cause = book(max(t, core.synced), unit, cause)
-            result = t + (max(hit, 1) if unit == PORT else core.sbox_latency)
+            result = t + (max(hit, 1) if unit == PORT else line.latency)
             if unit == PORT:
                 arrives = data_arrival(address, t)
                 if arrives > t:
                     result, cause = result + arrives - t, MEMORY
             elif real_memory:
-                own, sector = sectors[unit - SBOX_CACHES], address % SBOX_BYTES // SECTOR_BYTES
-                if own[-1] != address // SBOX_BYTES:
-                    own[:], own[-1] = -1, address // SBOX_BYTES
+                table_bytes = (sectors.shape[1] - 1) * SECTOR_BYTES
+                own, sector = sectors[unit - SIDE_CACHES], address % table_bytes // SECTOR_BYTES
+                if own[-1] != address // table_bytes:
+                    own[:], own[-1] = -1, address // table_bytes
                 if own[sector] < 0:
                     own[sector] = data_arrival(address, take_port(t)) + hit
                 if own[sector] > t:
-                    result, cause = own[sector] + core.sbox_latency, MEMORY
+                    result, cause = own[sector] + line.latency, MEMORY
         else:
-            if kind != ALIASED:  # the address add
+            if kind != DIRECT_LOAD:  # the address add
                 if core.split_accesses:
                     t, cause = book(t, ALU, cause)
                 t += 1
@@ -172,7 +172,7 @@ def _advance(  # one function, so that the stages share their state in registers
                     if queue[store & entries, DATA_READY] > t:
                         t, cause = queue[store & entries, DATA_READY], DEPENDENCE
                 t, cause = book(t, PORT, cause)
-                result = t + max(hit, kind == ALIASED)
+                result = t + max(hit, kind == DIRECT_LOAD)
                 if t < retired:  # forwarded from the queue
                     result = min(result, t + 1)
                 else:
@@ -191,13 +191,9 @@ def _advance(  # one function, so that the stages share their state in registers
                 retire, cause = granted, UNITS
             data_arrival(address, retire)
             entry = U(m & entries)
-            queue[entry, ADDRESS], queue[entry, DATA_READY], queue[entry, OLDER] = (
-                address,
-                stored,
-                newest[bucket],
-            )
-            newest[bucket] = m
-        if kind >= ALIASED:
+            queue[entry, ADDRESS], queue[entry, DATA_READY] = address, stored
+            queue[entry, OLDER], newest[bucket] = newest[bucket], m
+        if kind >= DIRECT_LOAD:
             queue[U(m & entries), RETIRED] = retire
             m += 1
         causes[cause] += retire - commit
@@ -232,40 +228,43 @@ def _ring(least: int, columns: int) -> NDArray[np.int64]:
 
 
 class OutOfOrderTiming:
-    """A `Timing`. The cycles from one commit to the next go to whatever last held the later instruction up.
+    """The timing model of an out-of-order core, given the `work` of each line.
+
+    The cycles from one commit to the next go to whatever last held the later instruction up.
 
     The predictor has two-bit counters, chosen by the branch's address XOR the last outcomes, and
     at first weakly taken. Targets and returns are always predicted.
     """
 
-    def __init__(self, code: Code, parameters: Mapping[str, Any], work: Callable[[Line], Work]) -> None:
-        p, (numbers, reads, writes, address, *_) = parameters, code.columns
+    def __init__(
+        self, code: Code, p: Mapping[str, Any], work: Callable[[Line], Work], units: list[int],
+        side_ports: int, table_bytes: int,
+    ) -> None:  # fmt: skip
+        numbers, reads, writes, address, *_ = code.columns
+        if reads.shape[1] > 3 or writes.shape[1] > 1:
+            raise ValueError("the out-of-order core takes at most three sources and one result")
         # Padding reads a register that is never written, and writes one that is never read.
         sources, result = reads[:, :3] + 1, np.where(writes[:, 0] < 0, len(numbers), writes[:, 0]) + 1
         table = np.column_stack([[*map(work, code.lines)], sources, result, address])
         self.code = table.astype(np.uint32).view(LINE)[:, 0]
-        caches = max(0, int(self.code["unit"].max()) + 1 - SBOX_CACHES)
-        units = [p["alu_units"], p["multiply_units"], p["rotate_units"], p["cache_ports"]]
-        self.capacity = np.array([p["issue_width"], p["issue_width"], *units, *[p["sbox_ports"]] * caches])
+        caches = max(0, int(self.code["unit"].max()) + 1 - SIDE_CACHES)
+        self.capacity = np.array([p["issue_width"], p["issue_width"], *units, *[side_ports] * caches])
         self.core = np.zeros(1, dtype=CORE)
         for name in PARAMETERS:
             self.core[name] = p[name]
         self.core["accesses"] = UNLIMITED  # so that store 0, which ends every list, has left the queue
         self.core["commit"], self.core["fetch_line"], self.core["fetch_cause"] = -1, -1, FETCH
         self.ready = np.zeros(len(numbers) + 2, dtype=np.int64)
-        self.window, self.queue = (
-            _ring(max(p["window"], p["issue_width"]), 4),
-            _ring(p["load_store_queue"], 4),
-        )
+        self.window = _ring(max(p["window"], p["issue_width"]), 4)
+        self.queue = _ring(p["load_store_queue"], 4)
         self.newest = np.zeros(BUCKETS, dtype=np.int64)
         self.used = np.zeros((256, len(self.capacity)), dtype=np.int32)  # from the last dispatch on
         self.floor = np.zeros(len(self.capacity), dtype=np.int64)
         self.counters = np.full(p["predictor_counters"], 2, dtype=np.int64)
-        # For each S-box cache, when each sector arrives; then the tag.
-        self.sectors = np.full((caches, SBOX_BYTES // SECTOR_BYTES + 1), -1)
+        # For each side cache, when each sector arrives; then the tag.
+        self.sectors = np.full((caches, table_bytes // SECTOR_BYTES + 1), -1)
         self.booked = np.zeros(len(CAUSES), dtype=np.int64)
-        instruction_side, data_side = hierarchy.sides(p)
-        self.memory = (*instruction_side[:3], *data_side)
+        self.memory = *hierarchy.first_level(p), *hierarchy.first_level(p), *hierarchy.second_level(p)
         self.remembers = not (p["perfect_memory"] and p["perfect_prediction"])
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
