@@ -1,5 +1,13 @@
-"""From a trace to one machine's instructions, and their execution.
+"""The compiler: from a trace to one machine's code. `passes` runs these in order on each routine.
 
-terms (simplify, form addresses) -> regroup -> covering -> selection -> the target's passes -> order
--> allocation (spilling, webs, scheduler) -> the target's frame -> code (link) -> executable -> executor
+select/                    simplify the trace and cover it with instructions, giving the SSA form of `ir`
+Target.passes              the family's own passes, such as the C6x's choice of sides
+schedule/pressure_order    order each block so that it needs few registers
+allocate/spilling          spill until that order fits the register files
+allocate/colouring         meet the constraints on registers with copies, and coalesce the copies
+schedule/blocks            list-schedule each block within the register limits
+allocate/colouring         assign the registers
+Target.finish              add the prologue and epilogue, NOPs and literal pools
+
+`Machine.compile` is the way in, and gives a `Program`. `best` searches over the options.
 """

@@ -1,6 +1,6 @@
 """The search for the fastest program: idioms and regrouping, then unrolling, then sides and order.
 
-Unrolling is what overlaps one trip of a loop with the next. Candidates are judged by running them, so
+Unrolling is what overlaps one iteration of a loop with the next. Candidates are judged by running them, so
 stalls that no schedule shows count too. Effort is counted in steps, so the result is always the same.
 """
 
@@ -38,9 +38,9 @@ def best(start: Program) -> Program:
     timed = {program: _cycles(program) for program in choices.values()}
     operations = size(trace.routines[trace.main].body) * trace.interleave
     factor = options.unroll or (True if operations <= MAX_UNROLLED else 2)
-    # Choices that tie in a loop can part once its trips overlap, so a short block tries the runner-up too.
+    # Choices that tie in a loop can differ once it is unrolled, so a short block tries the runner-up too.
     for rolled in sorted(timed, key=timed.__getitem__)[: 2 if operations <= SHORT else 1]:
-        further = replace(rolled.options, unroll=factor, straddle=target.two_memories, steps=STEPS)
+        further = replace(rolled.options, unroll=factor, place_data=True, steps=STEPS)
         program = start.with_options(further)
         timed[program] = _cycles(program)
     fastest = min(timed, key=timed.__getitem__)  # ties go to the earlier, which is the smaller

@@ -1,4 +1,4 @@
-"""Lets a trace's driver call the routines of a compiled program on a simulated computer."""
+"""The host through which a trace's driver calls a compiled program on a simulated computer."""
 
 from collections import Counter
 from typing import TYPE_CHECKING, Any
@@ -26,10 +26,10 @@ class MachineHost:
         memory.extents += [
             Extent("table", TABLES_AT + at, table.size, table.width) for table, at in program.tables.items()
         ]
-        if boundary := program.routines[program.trace.main].boundary:
-            array, offset = boundary  # an argument that is looked up in is the key schedule, the first array
+        for array, offset, kind, _ in program.routines[program.trace.main].placements:
+            # An argument that is looked up in is the key schedule, which is the first array on the heap.
             start = TABLES_AT + program.tables[array] if array.contents else memory.next_address(array.size)
-            memory.extents.append(Extent("boundary", start + offset, 0))
+            memory.extents.append(Extent(kind, start + offset, 0))
         self.computer = Computer(program.executable, target.costs, memory)
         # For each routine and argument, the bytes of one group of blocks, or 0 if it is no stream.
         self.steps = {

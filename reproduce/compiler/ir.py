@@ -1,4 +1,4 @@
-"""A routine in one machine's instructions, before registers are chosen: each value is written once."""
+"""The machine IR: one machine's instructions on virtual registers in SSA form, in nested loops."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from reproduce.tracing.routine import Op
 
 
 class Access(NamedTuple):
-    """Where a load or store goes: a region, plus a sum of unknowns, plus a constant."""
+    """The address of a load or store, for alias analysis: a region, plus unknown terms, plus a constant."""
 
     region: object
     unknowns: Collection[Any]  # (term, bytes for each of it)
@@ -40,9 +40,18 @@ class Slot(NamedTuple):
     incoming: bool = False
 
 
+class Placement(NamedTuple):
+    """A byte of an array that the code's timing assumes to lie at a special address."""
+
+    array: Array
+    offset: int
+    kind: str  # of the `Extent` that tells the timing model
+    note: str  # for the user; it completes "byte 8 of `K` ..."
+
+
 @dataclass(eq=False, slots=True)
 class Value:
-    """What one register holds for a while."""
+    """A virtual register. One instruction, phi or argument defines it."""
 
     regclass: str
     file: str
@@ -63,8 +72,8 @@ class Node:
     origin: Op | None = None  # the traced operation that it serves
     access: Access | None = None
     terminator: bool = False  # it must be the last of its block
-    memory: str = ""  # a further resource that it takes
-    hint: int = 0  # the cycle at which an earlier pass could issue it
+    reserves: str = ""  # a resource that a family's pass makes it take, beside its unit
+    planned: int = 0  # the cycle that an earlier pass planned for it, which guides the scheduler
     sources: list[Value] = field(init=False)  # the values read; kept, as every pass asks for them
     results: list[Value] = field(init=False)
 
@@ -73,7 +82,7 @@ class Node:
         self.results = [*map(self.operands.__getitem__, self.instruction.results)]
 
     def become(self, instruction: Instruction, operands: Operands) -> None:
-        """Be another instruction, in the same place."""
+        """Change the instruction and operands in place."""
         self.instruction, self.operands = instruction, operands
         self.__post_init__()
 
@@ -85,7 +94,7 @@ class Node:
         """A copy, with other values in place of these."""
         operands = {name: names.get(operand, operand) for name, operand in self.operands.items()}
         return Node(
-            self.instruction, operands, self.origin, self.access, self.terminator, self.memory, self.hint
+            self.instruction, operands, self.origin, self.access, self.terminator, self.reserves, self.planned
         )
 
     def value(self, name: str) -> Value:
@@ -95,20 +104,20 @@ class Node:
 
     @property
     def copy_class(self) -> object:
-        """What the copies of an unrolled or interleaved instruction have in common."""
+        """A key that is equal for all the unrolled or interleaved copies of one instruction."""
         return (self.origin.original or self.origin, self.instruction) if self.origin else self
 
 
 @dataclass(eq=False)
 class Block:
-    """Straight-line code, which runs `weight` times for each cipher block."""
+    """A basic block. `weight` is how often it runs in a call of its function."""
 
     label: str
     weight: float = 1
     nodes: list[Node] = field(default_factory=list)
 
     def add(self, node: Node) -> None:
-        """Put a node at the end, but before a closing one."""
+        """Put a node at the end, but before the terminator."""
         if self.nodes and self.nodes[-1].terminator:
             self.nodes.insert(-1, node)
         else:
@@ -117,7 +126,10 @@ class Block:
 
 @dataclass(eq=False)
 class Phi:
-    """A loop's variable. `first` is None where the body never reads `inside`."""
+    """A loop-carried variable: `inside` is `first` in the first iteration, and then the last one's `next`.
+
+    `result` is the final `next`, after the loop. `first` is None if the body never reads `inside`.
+    """
 
     first: Value | None
     inside: Value
@@ -125,10 +137,14 @@ class Phi:
     result: Value
     data: bool = False  # the cipher's own, not a pointer or counter
 
+    def values(self) -> list[Value]:
+        """All four, or three if there is no `first`."""
+        return [value for value in (self.first, self.inside, self.next, self.result) if value]
+
 
 @dataclass(eq=False)
 class Region:
-    """A loop, or a whole function. Its parts start and end with a block; a block lies between loops."""
+    """The body of a loop or function. Blocks and inner loops alternate, with a block at each end."""
 
     parts: list["Block | Region"]
     phis: list[Phi] = field(default_factory=list)
@@ -151,6 +167,10 @@ class Region:
                 yield from part.loops()
                 yield self.block(index - 1), part, self.block(index + 1)
 
+    def all_phis(self) -> list[Phi]:
+        """The variables of all the loops inside."""
+        return [phi for _, loop, _ in self.loops() for phi in loop.phis]
+
     def nodes(self) -> Iterator[Node]:
         """All the nodes in order."""
         return chain.from_iterable(block.nodes for block in self.blocks())
@@ -172,35 +192,33 @@ class Region:
 
 @dataclass(eq=False)
 class Function:
-    """The body, the registers that its arguments arrive in, and the bytes of frame used so far."""
+    """A routine in the IR, with the registers that its arguments arrive in and its frame's bytes so far."""
 
     body: Region
     arguments: dict[Value, str]
     stack: Value
     frame: int = 0
     idioms: tuple[str, ...] = ()  # those of the target's that could apply to it
-    boundary: tuple[Array, int] | None = None  # see `layout.straddle`
+    arrays: tuple[Array, ...] = ()  # by rising address: the tables, then (after the stack) the arguments
+    placements: tuple[Placement, ...] = ()
 
     def copy(self) -> "Function":
-        """One that shares nothing that a pass may change."""
-        values = {self.stack, *self.arguments}
+        """A copy that shares nothing that a pass may change."""
+        values = {self.stack, *self.arguments}.union(*map(Phi.values, self.body.all_phis()))
         for node in self.body.nodes():
             values.update(node.sources, node.results)
-        for _, loop, _ in self.body.loops():
-            values.update(x for v in loop.phis for x in (v.first, v.inside, v.next, v.result) if x)
         names = {v: Value(v.regclass, v.file, v.invariant, v.register, v.home) for v in values}
         arguments = {names[value]: register for value, register in self.arguments.items()}
         return replace(self, body=self.body.renamed(names), arguments=arguments, stack=names[self.stack])
 
     def outline(self) -> Hashable:
-        """Its instructions and operands, to tell whether two ways of compiling a routine came out alike."""
+        """A key that is equal for two functions with the same instructions, operands and frame."""
         parts: list[object] = [*self.arguments]
         for block in self.body.blocks():
             parts.append(block.label)
             for node in block.nodes:
                 parts += node.instruction, *node.operands.values()
-        for _, loop, _ in self.body.loops():
-            parts += [value for v in loop.phis for value in (v.first, v.inside, v.next, v.result)]
+        parts += [value for v in self.body.all_phis() for value in (v.first, v.inside, v.next, v.result)]
         names: dict[Value, tuple[int]] = {}
         return self.frame, *[names.setdefault(p, (len(names),)) if type(p) is Value else p for p in parts]
 
@@ -209,12 +227,11 @@ class Function:
         unaffected = names.keys().isdisjoint
         for block in self.body.blocks():
             block.nodes = [n if unaffected(n.operands.values()) else n.renamed(names) for n in block.nodes]
-        for _, loop, _ in self.body.loops():
-            for v in loop.phis:
-                v.first, v.next = v.first and names.get(v.first, v.first), names.get(v.next, v.next)
+        for v in self.body.all_phis():
+            v.first, v.next = v.first and names.get(v.first, v.first), names.get(v.next, v.next)
 
     def remove_dead(self) -> None:
-        """Drop the nodes and variables that nothing stored or branched on depends upon."""
+        """Dead-code elimination: keep only what a store or a branch depends upon."""
         needs: dict[Value, list[Value]] = {}
         pending = []
         for node in self.body.nodes():
@@ -222,9 +239,8 @@ class Function:
                 needs[result] = node.sources
             if node.terminator or node.instruction.stores or node.instruction.named_writes:
                 pending += node.sources + node.results
-        for _, loop, _ in self.body.loops():
-            for v in loop.phis:
-                needs[v.inside], needs[v.result] = [v.next, v.first or v.next], [v.next]
+        for v in self.body.all_phis():
+            needs[v.inside], needs[v.result] = [v.next, v.first or v.next], [v.next]
         live = set()
         while pending:
             if (value := pending.pop()) not in live:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from reproduce.isa.code import Frame, Line, Packet, Section
-from reproduce.tracing import Array, Trace
+from reproduce.tracing import Trace
 from reproduce.tracing.multiblock import multiblock
 from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
 
 from .allocate.allocation import Allocation, allocate
 from .allocate.spilling import demote
-from .ir import Function, Value
+from .ir import Function, Placement, Value
 from .schedule.pressure_order import order
 from .select.emit import SESSION, Selector
 from .select.matching import applies
@@ -46,26 +46,35 @@ def _count(routine: Routine) -> int:
 
 
 def select(trace: Trace, name: str, target: Target, options: Options, looped: bool) -> Function:
-    """A routine in the target's instructions. It is shared, so a pass that changes it needs a copy."""
-    main, everywhere = name == trace.main, options.reassociate or target.reassociate
-    reassociated = target.optimise and (everywhere or bool(target.own_instructions))
-    factor, in_registers = options.unroll if main else False, not options.state_in_memory
-    latencies = reassociated and tuple(target.costs.units[unit].latency for unit in ARRIVALS)
-    # True equals 1, which is another factor.
-    key = name, looped, in_registers, str(factor), options.idiom, everywhere, latencies, target.selects_by()
+    """A routine in the target's instructions. Machines that select alike share the work.
+
+    The key of that cache has every option but those named here, so a new option is safe by default.
+    """
+    options = replace(options, seed=0, steps=0, in_order=False, place_data=False, per_call=not looped)
+    options = options if name == trace.main else replace(options, unroll=False)
+    reassociates = options.reassociate or target.reassociate or target.own_instructions
+    latencies = tuple(target.costs.units[unit].latency for unit in ARRIVALS if reassociates)
+    key = name, repr(options), latencies, target.selects_by  # repr, as unroll=True equals unroll=1
     kept = _SELECTED.setdefault(trace, {})
-    if (function := kept.get(key)) is None:
-        routine = multiblock(trace.routines[name], trace.interleave if main else 1, looped, in_registers)
-        terms = Simplifier(unroll(routine, factor), target, lay_out_tables(trace.routines.values()))
-        count_uses(terms.top)
-        if reassociated:
-            reassociate(terms.top, target, target.own_instructions, everywhere)
-        function = Selector(terms, name.replace("-", "_"), options.idiom).function
-        function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
-        target.combine(function)
+    if key not in kept:
         if len(kept) >= MAX_SELECTED:
             kept.clear()
-        kept[key] = function
+        kept[key] = _select(trace, name, target, options)
+    return kept[key].copy()
+
+
+def _select(trace: Trace, name: str, target: Target, options: Options) -> Function:
+    blocks, tables = trace.interleave if name == trace.main else 1, lay_out_tables(trace.routines.values())
+    routine = multiblock(trace.routines[name], blocks, not options.per_call, not options.state_in_memory)
+    terms = Simplifier(unroll(routine, options.unroll), target, tables)
+    count_uses(terms.top)
+    everywhere = options.reassociate or target.reassociate
+    if target.optimise and (everywhere or target.own_instructions):
+        reassociate(terms.top, target, target.own_instructions, everywhere)
+    function = Selector(terms, name.replace("-", "_"), options.idiom).function
+    function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
+    function.arrays = *tables, *routine.arguments
+    target.combine(function)
     return function
 
 
@@ -76,8 +85,8 @@ class Compiled:
     scheduled: list[Section]
     finished: list[Section]
     frame: Frame
-    cycles: float  # of the schedule, for one trip of the loop over blocks if there is one
-    boundary: tuple[Array, int] | None  # the byte that should be the first of the upper memory
+    cycles: float  # of the schedule, for one iteration of the loop over blocks if there is one
+    placements: tuple[Placement, ...]
 
 
 def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Section]:
@@ -100,22 +109,14 @@ def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Sect
 
 
 def compile_function(function: Function, target: Target, options: Options, looped: bool) -> Compiled:
-    """Everything after selection."""
+    """Run every pass after selection."""
     target.passes(function, options)
     order(function, target)
-    loops = [loop for _, loop, _ in function.body.loops()]
-    in_memory = [
-        v for loop in loops for v in loop.phis if not target.optimise or (v.data and options.state_in_memory)
-    ]
-    demote(function, target, in_memory)
+    phis = function.body.all_phis()
+    demote(function, target, [v for v in phis if not target.optimise or (v.data and options.state_in_memory)])
     best = allocate(function, target, options)
     scheduled = _sections(best, target, looped)
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
-    return Compiled(
-        scheduled,
-        target.finish(_sections(best, target, looped), best.frame),
-        best.frame,
-        cycles,
-        function.boundary,
-    )
+    finished = target.finish(_sections(best, target, looped), best.frame)
+    return Compiled(scheduled, finished, best.frame, cycles, function.placements)

@@ -20,7 +20,7 @@ from .host import MachineHost
 from .ir import Function
 from .passes import Compiled, compile_function, select
 from .schedule.block_graph import block_graph
-from .tables import lay_out_tables, straddle
+from .tables import lay_out_tables
 from .target import Options, Target
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
 
 @dataclass(frozen=True, eq=False)
 class Run(Shown):
-    """What a program gave, and what it took. `instructions` leaves out NOPs."""
+    """The output and the cost of one run of a program. `instructions` leaves out NOPs."""
 
     output: Any = field(repr=False)
     cycles: int
@@ -45,7 +45,7 @@ class Run(Shown):
 
 
 class Program(Shown):
-    """Whole functions under the machine's calling convention: one for each routine of the trace."""
+    """A compiled trace: a function for each routine, under the machine's calling convention."""
 
     def __init__(
         self,
@@ -89,26 +89,22 @@ class Program(Shown):
         return Program(trace or self.trace, machine, target, self.options, code_of=self)
 
     def selected(self, name: str) -> Function:
-        """A routine as selection leaves it. Change only a copy."""
+        """A routine as instruction selection leaves it."""
         options = self.options if self.target.optimise else replace(self.options, state_in_memory=True)
         return select(self.trace, name, self.target, options, self.looped(name))
 
     @cached_property
     def routines(self) -> dict[str, Compiled]:
         """Each routine, as scheduled and as finished."""
-
         if self._code_of:
             return self._code_of.routines
 
-        def compiled(name: str) -> Compiled:
-            function = self.selected(name).copy()
-            if self.options.straddle:
-                straddle(function, self.tables, self.trace.routines[name].arguments)
-            return compile_function(function, self.target, self.options, self.looped(name))
-
         *others, main = self.trace.routines
-        self._others.update({name: compiled(name) for name in others if name not in self._others})
-        return self._others | {main: compiled(main)}
+        self._others.update({name: self._compile(name) for name in others if name not in self._others})
+        return self._others | {main: self._compile(main)}
+
+    def _compile(self, name: str) -> Compiled:
+        return compile_function(self.selected(name), self.target, self.options, self.looped(name))
 
     @cached_property
     def code(self) -> Code:
@@ -195,7 +191,7 @@ class Program(Shown):
 
     @property
     def list_cycles(self) -> float:
-        """The list schedule's length for one block, without the function's entry and exit."""
+        """The list schedule's length for one block, without the prologue and epilogue."""
         return self._a_block(self.routines[self.trace.main].cycles)
 
     @property

@@ -1,14 +1,14 @@
-"""How the compiler makes code for one family of machines: its rules, its passes and its frames."""
+"""The interface between the compiler and a family's back end, and the options of a compilation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Frame, Section
-from reproduce.isa.instruction import Instruction, Rule
+from reproduce.isa.code import Code, Frame, Line, Section
+from reproduce.isa.instruction import Instruction, Rule, with_occupancy
 from reproduce.simulator.costs import Costs, Resources
 
 from .ir import Block, Function, Node, Phi, Region, Value
@@ -37,7 +37,7 @@ class Options:
     seed: int = 0
     idiom: str = ""
     in_order: bool = False  # pack instructions into cycles without reordering them
-    straddle: bool = False  # see `layout.straddle`
+    place_data: bool = False  # let the family choose where data lies; see `Placement`
     steps: int = 0  # how many instructions the search for a better schedule may place
 
 
@@ -56,13 +56,16 @@ class Target(ABC):
     reach = 4096  # constant addresses within so many bytes share a base register
     optimise = True  # false is -O0: no hoisting, sharing or reordering, and results go to the frame
     reassociate = False  # whether to reassociate without being asked
-    two_memories = False  # then `costs.resources` has `lower memory` and `upper memory`
-    reorders = False  # it finds out as it runs which accesses collide, so a block's graph cannot know
+    reorders = False  # whether the hardware finds out as it runs which accesses collide
     reads_per_register = 1 << 20  # in one cycle
     headrooms: Sequence[Headroom] = (Headroom(),)  # the least first; the others if registers run short
 
     decrement: Instruction  # d = a - 1; if it has a second result, `branch` reads that
     branch: Instruction  # to `target` if a is not 0
+    # What `move`, `spill` and `reload` give, unless a family with several kinds overrides those.
+    moves: Instruction
+    spills: Instruction
+    reloads: Instruction
 
     def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
         self.parameters, self.style, self._own = parameters, style, own
@@ -77,7 +80,8 @@ class Target(ABC):
     @cached_property
     def instructions(self) -> list[Instruction]:
         """All that selection may use. Ties go to the earlier."""
-        return [*self.built_in(), *self.own_instructions]
+        occupancies = ((i, self.costs.occupancy(i)) for i in (*self.built_in(), *self.own_instructions))
+        return [i if cycles == i.occupancy else with_occupancy(i, cycles) for i, cycles in occupancies]
 
     def built_in(self) -> Sequence[Instruction]:
         """The machine's instructions that this style uses."""
@@ -88,17 +92,17 @@ class Target(ABC):
         """The ways to code for such a machine. The last is the default."""
         return ("plain",)
 
-    @abstractmethod
     def move(self, to: str, source: str) -> Instruction:
-        """d = a, from one file to another or the same."""
+        """The instruction d = a, between two register files or within one."""
+        return self.moves
 
-    @abstractmethod
     def spill(self, file: str, offset: int) -> Instruction:
-        """Store the whole register a at the stack pointer p plus the constant n."""
+        """The instruction that stores the whole register a at the stack pointer p plus the constant n."""
+        return self.spills
 
-    @abstractmethod
     def reload(self, file: str, offset: int) -> Instruction:
-        """Load d from there. For a stack argument the offset is -1: it is not known yet."""
+        """The instruction that loads d from there. A stack argument's offset is not known yet, and is -1."""
+        return self.reloads
 
     @abstractmethod
     def frame_bytes(self, frame: Frame) -> int:
@@ -106,8 +110,10 @@ class Target(ABC):
 
     @abstractmethod
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
-        """Add entry and exit code, and make the schedule a program: no empty packets. The lines of
-        a packet all read before any writes. The place for peepholes, padding and literal pools."""
+        """Turn a schedule into finished code, with a prologue and an epilogue and without empty packets.
+
+        This is the place for peepholes, padding and literal pools.
+        """
 
     def check(self, code: Code) -> None:
         """Raise ValueError if the code breaks a rule of the machine's manual."""
@@ -128,9 +134,12 @@ class Target(ABC):
         latency = 0 if instruction.width else self.costs.latency(instruction)
         return instruction.occupancy + instruction.size / 1000 + latency / 100
 
+    @cached_property
     def selects_by(self) -> Hashable:
-        """All that selection and `combine` take from the parameters. Machines that agree share their work."""
-        return type(self), self.style, *((way, self.cost(way)) for way in self.instructions)
+        """The key under which machines share selected code: the style, the instructions with their costs,
+        and the parameters whose `changes` is `instructions`."""
+        features = [self.parameters[key] for key, p in self.isa.schema.items() if p.changes == "instructions"]
+        return type(self), self.style, *features, *((way, self.cost(way)) for way in self.instructions)
 
     def delay(self, producer: Node, value: Value, consumer: Node | None) -> int:
         """The latency on one dependence. The consumer is None where it lies in a later block."""
@@ -138,12 +147,12 @@ class Target(ABC):
         return self.costs.delay(producer.instruction, result, consumer.instruction if consumer else None)
 
     def counted(self, node: Node) -> bool:
-        """Whether a block's graph has the node. What a session does only once is left out."""
+        """Whether `Program.graph` includes the node. It leaves out what need not be done for every block."""
         state = node.access and node.access.kind == "state"
         return not state and not any(value.invariant for value in node.results)
 
     def unit_in_graph(self, node: Node) -> str:
-        """The class that a bound assumes: the freest that `passes` could move the node to."""
+        """The class of units that the lower bound assumes: the freest that `passes` could give the node."""
         return node.instruction.unit
 
     def reads_late(self, node: Node) -> bool:
@@ -151,7 +160,7 @@ class Target(ABC):
         return False
 
     def close_loop(self, selector: "Selector", before: Block, loop: Region, iterations: Any) -> None:
-        """Make the loop repeat: count down to zero. `trips` is a term or a constant."""
+        """Add a loop's counter and branch. `iterations` is a term or a constant."""
         regclass = self.decrement.classes.get("a", self.isa.word)
         inside, result = selector.new_value(regclass), selector.new_value(regclass)
         made = {
@@ -166,6 +175,12 @@ class Target(ABC):
         ]
 
 
+def enclose(sections: list[Section], prologue: Iterable[Line], epilogue: Iterable[Line]) -> None:
+    """Put a prologue before a function's body and an epilogue after it, a line in each packet."""
+    sections[0].packets[:0] = [[line] for line in prologue]
+    sections[-1].packets += [[line] for line in epilogue]
+
+
 def one_by_one(sections: list[Section]) -> list[Section]:
-    """The schedule for a machine that waits by itself: a packet for each line."""
+    """A schedule as code for a machine with interlocks: no empty cycles, and a packet for each line."""
     return [Section(s.label, [[line] for p in s.packets for line in p], s.weight) for s in sections]

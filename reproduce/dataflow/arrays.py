@@ -1,4 +1,4 @@
-"""Graphs and lists as the arrays that compiled loops take."""
+"""Graphs and lists as the arrays that Numba's loops take."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import accumulate, chain
@@ -9,7 +9,7 @@ import numpy as np
 
 
 def ints(values: Iterable[Any]) -> Any:
-    """One dimension."""
+    """The values as a one-dimensional array."""
     return np.fromiter(values, dtype=np.int32)
 
 

@@ -1,4 +1,4 @@
-"""The longest path."""
+"""The critical path of a dataflow graph: its longest path."""
 
 from collections.abc import Mapping
 

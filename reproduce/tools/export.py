@@ -144,10 +144,9 @@ def _header(program: Program, name: str, real: Toolchain) -> Iterator[str]:
         yield f"Mode: {mode[:3].upper()}."
     yield f"Size: {program.code_bytes} bytes of code, {len(program.table_image)} of tables."
     yield f"Cycles are the model's, with warm caches, on {len(inputs['data'])} bytes of data."
-    if boundary := program.routines[trace.main].boundary:
-        array, offset = boundary
+    for array, offset, _, note in program.routines[trace.main].placements:
         holder, start = ("tables", program.tables[array]) if array.kind == "table" else (array.name, 0)
-        yield f"They assume that byte {start + offset} of `{holder}` starts the second block of RAM,"
+        yield f"They assume that byte {start + offset} of `{holder}` {note},"
         yield "and that memory holds any tables, then the stack, then the arguments in order."
     for routine in trace.routines:
         yield ""

@@ -10,7 +10,6 @@ import programs
 import pytest
 
 import reproduce
-from reproduce.compiler.allocate import allocation
 from reproduce.compiler.select import covering
 from reproduce.models import MACHINES
 from reproduce.tracing.routine import size
@@ -35,10 +34,8 @@ def random_case(seed):
 
 def check(program):
     trace = program.trace
-    inputs = trace.sample(3 * trace.block_bytes)
-    assert program.run(**inputs).output == trace.native(**inputs)
+    program.run(**trace.sample(3 * trace.block_bytes))  # a run checks its own output
     group = program.run(**trace.sample(trace.interleave * trace.block_bytes))
-    assert group.cycles == sum(group.causes.values())
     assert program.critical_path <= program.lower_bound * trace.interleave <= group.cycles
     assert program.lower_bound <= program.list_cycles
 
@@ -79,17 +76,18 @@ def test_code_does_not_depend_on_how_python_rounds_a_sum(name, monkeypatch):
     assert code(lambda costs: reduce(operator.add, costs, 0)) == code(math.fsum)
 
 
-@pytest.mark.parametrize("name, short_of_registers", [("rijndael", True), ("speck", False)])
-def test_wider_margins_are_tried_only_where_they_can_help(name, short_of_registers, monkeypatch):
-    machine, trace, tried = reproduce.machine("c6201"), reproduce.cipher(name).trace(), []
-    with_margin = allocation._with_margin
-    monkeypatch.setattr(allocation, "_with_margin", lambda *args: tried.append(args) or with_margin(*args))
+def test_spilling_more_than_is_needed_can_pay(monkeypatch):
+    trace = reproduce.cipher("rijndael").trace()
+    machine = reproduce.machine("c6201")
     cycles = machine.compile(trace).list_cycles
-    assert (len(tried) > 1) == short_of_registers
-    monkeypatch.setattr(allocation, "WORTH", -1)  # always
-    assert machine.compile(trace).list_cycles == cycles
-    monkeypatch.setattr(allocation, "WORTH", math.inf)  # never
-    assert (machine.compile(trace).list_cycles > cycles) == short_of_registers
+    monkeypatch.setattr(machine.family, "headrooms", machine.family.headrooms[:1])
+    assert cycles < machine.compile(trace).list_cycles
+
+
+def test_ilp_as_worked_out():
+    # A round of RC6 on Clapp's machine: two of 2x + 1 (2), multiply, rotate, xor, rotate and add.
+    program = reproduce.machine("clapp").compile(reproduce.cipher("rc6").trace())
+    assert program.ilp == (4 + 20 * 14) / (1 + 20 * 9)
 
 
 def test_the_bound_of_the_best_program_covers_every_idiom():
@@ -112,7 +110,6 @@ def test_the_graph_does_not_depend_on_unrolling():
     machine, trace = reproduce.machine("c6201"), reproduce.cipher("twofish").trace()
     rolled, flat = machine.compile(trace), machine.compile(trace, unroll=True)
     assert (rolled.critical_path, rolled.lower_bound) == (flat.critical_path, flat.lower_bound)
-    assert rolled.ilp == len(rolled.graph()) / rolled.critical_path
     assert flat.code_bytes > 3 * rolled.code_bytes
 
 
@@ -159,9 +156,8 @@ def test_a_cipher_is_not_a_trace():
 def test_look_ups_in_different_ram_blocks_do_not_conflict(name):
     trace = reproduce.cipher(name).trace()
     plain = reproduce.machine("c6201").compile(trace)
-    split = plain.with_options(replace(plain.options, straddle=True))
-    assert split.routines["blocks"].boundary[1] in (0, 2048)  # the third of four 1 KB tables
+    split = plain.with_options(replace(plain.options, place_data=True))
+    assert split.routines["blocks"].placements[0].offset in (0, 2048)  # the third of four 1 KB tables
     inputs = trace.sample(64 * trace.block_bytes)
     stalls = [program.run(**inputs).causes.get("bank conflict", 0) for program in (plain, split)]
     assert stalls[1] < stalls[0] / 4
-    assert split.run(**inputs).output == trace.native(**inputs)

@@ -24,7 +24,7 @@ def variations(machine):
     """Each parameter at both ends of its range, and as `explain` moves it."""
     yield from candidates(machine)
     for key, valid in machine.family.architecture.schema.items():
-        for value in valid[0], valid[-1]:
+        for value in valid.values[0], valid.values[-1]:
             if not machine.family.architecture.fault({**machine.parameters, key: value}):
                 yield key, reproduce.machine(machine, **{key: value})
 
@@ -33,19 +33,15 @@ def variations(machine):
 @pytest.mark.parametrize("name", FAMILIES)
 def test_a_changed_machine_selects_as_if_it_came_first(name, regroup, monkeypatch):
     programs.use_twin(monkeypatch)
-    monkeypatch.setattr(passes, "MAX_SELECTED", 1000)
     trace = programs.random_cipher(3, statements=10, depth=2, variables=6, memory=True).trace(mode="cbc")
 
     def selected(trace, machine):
         return passes.select(trace, trace.main, machine.target(), Options(reassociate=regroup), looped=True)
 
     base = reproduce.machine(name)
-    first, shared = selected(trace, base), 0
     for key, machine in variations(base):
-        function = selected(trace, machine)
-        assert function.outline() == selected(replace(trace), machine).outline(), key
-        shared += function is first
-    assert shared
+        selected(trace, base)
+        assert selected(trace, machine).outline() == selected(replace(trace), machine).outline(), key
 
 
 def test_chains_are_regrouped_anew_for_another_load_latency():
@@ -82,13 +78,22 @@ def test_machines_with_different_instructions_of_your_own_do_not_share():
         assert {line.instruction.name for line in program.code.lines} & {"xor3", "triple"} == {name}
 
 
-def test_selections_are_few_and_go_with_their_trace():
-    trace = reproduce.cipher("speck").trace()
-    for latency in range(1, passes.MAX_SELECTED + 5):
-        machine = reproduce.machine("4w", multiply_latency=latency)
-        kept = weakref.ref(machine.compile(trace).selected(trace.main))
-        assert len(passes._SELECTED[trace]) <= passes.MAX_SELECTED
-    assert kept() is not None
+def test_machines_that_differ_in_timing_select_once(monkeypatch):
+    trace, selections = replace(reproduce.cipher("speck").trace()), []
+    family = reproduce.machine("sa1110").family
+    monkeypatch.setattr(family, "combine", lambda self, function: selections.append(function))
+    for latency in 2, 3, 4:
+        reproduce.machine("sa1110", load_latency=latency).compile(trace)
+    assert len(selections) == 1
+
+
+def test_selections_are_few_and_go_with_their_trace(monkeypatch):
+    trace, selections = reproduce.cipher("speck").trace(), weakref.WeakSet()
+    monkeypatch.setattr(reproduce.machine("4w").family, "combine", lambda _, made: selections.add(made))
+    for latency in range(1, 50):
+        reproduce.machine("4w", multiply_latency=latency).compile(trace)
+    gc.collect()
+    assert 0 < len(selections) < 40
     del trace
     gc.collect()
-    assert kept() is None
+    assert not selections

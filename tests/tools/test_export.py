@@ -147,8 +147,7 @@ def test_header_gives_the_models_cycles():
 def test_header_says_where_the_cycles_assume_the_data():
     program = compiled("twofish", "c6201")
     assert "second block" not in export.assembly(program)
-    K = program.trace.routines["blocks"].arguments[0]
-    program.routines["blocks"] = replace(program.routines["blocks"], boundary=(K, 2048))
+    program = program.with_options(replace(program.options, place_data=True))
     assert "byte 2048 of `K` starts the second block of RAM" in export.assembly(program)
 
 

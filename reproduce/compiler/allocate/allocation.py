@@ -1,17 +1,17 @@
-"""Fit a function to the registers: spill, schedule and colour, with the best of the target's margins."""
+"""Fit a function to the registers: spill, schedule and colour, with the best of the target's headrooms."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 
-from reproduce.compiler.ir import Function, Value
-from reproduce.compiler.schedule.blocks import Schedule, schedule
-from reproduce.compiler.target import Headroom, Options, Target
 from reproduce.isa.code import Frame
 
+from ..ir import Function, Value
+from ..schedule.blocks import Schedule, schedule
+from ..target import Headroom, Options, Target
 from .colouring import coalesce, colour
 from .spilling import spill
 
-WORTH = 0.005  # the share of the cycles that further registers must promise, for wider margins to be tried
+WORTH = 0.005  # the share of the cycles that further registers must promise, for more headroom to be tried
 
 
 @dataclass(frozen=True)
@@ -43,24 +43,20 @@ def _attempt(
         return registers
     registers[fitted.stack] = target.isa.convention.stack_pointer
     written = {registers[value] for node in fitted.body.nodes() for value in node.results}
-    saved = (
-        r
-        for file in target.isa.files.values()
-        for r in file
-        if r in written and r in target.isa.convention.preserved
-    )
+    written &= target.isa.convention.preserved
+    saved = (r for file in target.isa.files.values() for r in file if r in written)
     return Allocation(timed, registers, Frame(fitted.frame, tuple(saved)))
 
 
-def _with_margin(
+def _with_headroom(
     function: Function, target: Target, headroom: Headroom, options: Options, attempts: Attempts
 ) -> Allocation:
-    """If colouring fails, plan for a register less, or for shorter webs."""
+    """Spill, schedule and colour. If colouring fails, try again with a register less or shorter webs."""
     limits = {file: len(registers) for file, registers in target.isa.files.items()}
     cautious = False
     while True:
         fitted = spill(function, target, limits, headroom)
-        key = fitted.outline(), cautious, *limits.values()  # margins often spill alike
+        key = fitted.outline(), cautious, *limits.values()  # headrooms often spill alike
         outcome = attempts.get(key) or _attempt(fitted, target, limits, cautious, options)
         attempts[key] = outcome
         if isinstance(outcome, Allocation):
@@ -74,13 +70,13 @@ def _with_margin(
 
 
 def allocate(function: Function, target: Target, options: Options) -> Allocation:
-    """The cheapest; ties go to the earlier margin. Only that margin's schedule is searched further."""
+    """The cheapest allocation over the target's headrooms. Only that one's schedule is searched further."""
     looped, attempts, quick = any(function.body.loops()), Attempts(), replace(options, steps=0)
     least, *wider = dict.fromkeys(m if looped else Headroom(m.everywhere) for m in target.headrooms)
-    tried = {least: (first := _with_margin(function, target, least, quick, attempts))}
+    tried = {least: (first := _with_headroom(function, target, least, quick, attempts))}
     if wider and first.timed.held_back(options.seed) > WORTH * first.cost:
-        tried |= {headroom: _with_margin(function, target, headroom, quick, attempts) for headroom in wider}
+        tried |= {headroom: _with_headroom(function, target, headroom, quick, attempts) for headroom in wider}
     headroom, best = min(tried.items(), key=lambda entry: entry[1].cost)
     if options.steps:
-        return min(best, _with_margin(function, target, headroom, options, {}), key=lambda a: a.cost)
+        return min(best, _with_headroom(function, target, headroom, options, {}), key=lambda a: a.cost)
     return best

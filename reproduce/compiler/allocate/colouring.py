@@ -1,7 +1,7 @@
-"""Give values their registers. A web is the values that must share one.
+"""Coalescing and register assignment. A web is a set of values that must share a register.
 
 Before scheduling, every constraint (a loop's variable, a tied or restricted operand, an argument) is
-isolated by copies, which are then taken out wherever lifetimes allow. After it, webs are coloured.
+isolated by copies, which are then taken out wherever live ranges allow. After it, webs are coloured.
 """
 
 import math
@@ -9,18 +9,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from reproduce.compiler.ir import Block, Function, Node, Value
-from reproduce.compiler.liveness import LiveRanges
-from reproduce.compiler.schedule.pressure_order import copy_of
-from reproduce.compiler.target import Target
 from reproduce.isa.instruction import Instruction
+
+from ..ir import Block, Function, Node, Value
+from ..liveness import LiveRanges
+from ..schedule.pressure_order import copy_of
+from ..target import Target
 
 ATTEMPTS = 24
 
 
 @dataclass(eq=False)
 class Web:
-    """Values whose lifetimes do not overlap, and the registers that they may have; () for any."""
+    """Values whose live ranges do not overlap, and the registers that they may have; () for any."""
 
     values: list[Value]
     only: tuple[str, ...] = ()
@@ -118,10 +119,8 @@ class _Coalescer:
 
     def coalesce(self, cautious: bool) -> None:
         life, names, removed = LiveRanges(self.function), dict[Value, Value](), set()
-        spans = {
-            v: _span(life, v)
-            for v in (*self.webs, *(x for _, n in self.copies for x in n.sources + n.results))
-        }
+        copied = (value for _, move in self.copies for value in move.sources + move.results)
+        spans = {value: _span(life, value) for value in (*self.webs, *copied)}
         innermost = {loop.parts[0] for _, loop, _ in self.function.body.loops() if len(loop.parts) == 1}
 
         def name(value: Value) -> Value:
@@ -135,11 +134,8 @@ class _Coalescer:
         for block, move in sorted(self.copies, key=lambda copy: -copy[0].weight):
             source, copy = name(move.value("a")), move.value("d")
             a, b = self.web(source), self.web(copy)
-            if (
-                source.file != copy.file
-                or source.register
-                or (a.only and b.only and not set(a.only) & set(b.only))
-            ):
+            disjoint = a.only and b.only and set(a.only).isdisjoint(b.only)
+            if source.file != copy.file or source.register or disjoint:
                 continue
             if cautious and (a.only or b.only) and block not in innermost:
                 continue

@@ -1,8 +1,8 @@
-"""Make the code fit the register files, in the order that it has now.
+"""Spilling: make the code fit the register files, in its present order.
 
 Each loop keeps in registers those of the values from outside that it uses most and has room for.
 Within a loop the value needed furthest ahead is evicted (Belady). A value is stored once, where it
-is made; a constant is made again instead.
+is made; a constant is rematerialised instead.
 """
 
 from bisect import bisect_right
@@ -12,10 +12,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.compiler.ir import Access, Block, Function, Node, Phi, Region, Slot, Value
-from reproduce.compiler.liveness import LiveRanges
-from reproduce.compiler.target import Headroom, Target
-
+from ..ir import Access, Block, Function, Node, Phi, Region, Slot, Value
+from ..liveness import LiveRanges
+from ..target import Headroom, Target
 from .colouring import isolated
 
 NEVER = 1 << 60
@@ -26,9 +25,8 @@ def _transfer(function: Function, target: Target, slot: Slot, value: Value, stor
     offset = -1 if slot.incoming else slot.offset
     instruction = target.spill(value.file, offset) if storing else target.reload(value.file, offset)
     access = Access("incoming" if slot.incoming else "frame", (), slot.offset, target.isa.register_bytes)
-    return Node(
-        instruction, {"p": function.stack, "n": slot.offset, "a" if storing else "d": value}, None, access
-    )
+    operands = {"p": function.stack, "n": slot.offset, "a" if storing else "d": value}
+    return Node(instruction, operands, None, access)
 
 
 def _new_slot(function: Function, target: Target) -> Slot:
@@ -51,14 +49,9 @@ def demote(function: Function, target: Target, phis: Collection[Phi]) -> None:
                         if v.next in node.results or v.inside in node.sources:
                             block, index = part, k + 1
                 else:
-                    inner = [part, *(other for _, other, _ in part.loops())]
-                    ends = [end for other in inner for w in other.phis for end in (w.first, w.next, w.result)]
-                    if (
-                        v.inside in ends
-                        or v.next in ends
-                        or v.next.home
-                        or any(v.inside in n.sources for n in part.nodes())
-                    ):
+                    ends = [end for w in part.phis + part.all_phis() for end in (w.first, w.next, w.result)]
+                    reads = any(v.inside in node.sources for node in part.nodes())
+                    if v.inside in ends or v.next in ends or v.next.home or reads:
                         block, index = loop.block(j + 1), 0
             block.nodes.insert(index, _transfer(function, target, slot, v.next, True))
             loop.phis.remove(v)
@@ -122,10 +115,8 @@ class _Spiller:
         self.kept[loop] = []
         for value in sorted(life.outside[loop], key=lambda v: -life.outside[loop][v]):
             where = needs(value, low, high + 1)
-            if (
-                self.target.optimise
-                and pressure[value.file][where].max() < self.limits[value.file] - headroom.invariants
-            ):
+            room = self.limits[value.file] - headroom.invariants
+            if self.target.optimise and pressure[value.file][where].max() < room:
                 pressure[value.file] += where
                 self.kept[loop].append(value)
         self.peak[loop] = {file: int(counts.max()) for file, counts in pressure.items()}
@@ -151,9 +142,8 @@ class _Spiller:
         if (excess := len(present) + 1 - self.limits[file]) > 0:
             assert file not in self.target.isa.flags, "two values need the flags at once"
             present = [value for value in present if value not in keep]
-            for value in sorted(
-                present, key=lambda v: (now - self._next_use(v, now)) * (1 + self._has_home(v))
-            )[:excess]:
+            present.sort(key=lambda v: (now - self._next_use(v, now)) * (1 + self._has_home(v)))
+            for value in present[:excess]:
                 self._give_home(value)
                 del held[value]
 
@@ -168,9 +158,8 @@ class _Spiller:
                     block.add(maker.renamed({value: copy}))
                 else:
                     self._give_home(value)
-                    block.add(
-                        _transfer(self.function, self.target, value.home or self.slots[value], copy, False)
-                    )
+                    slot = value.home or self.slots[value]
+                    block.add(_transfer(self.function, self.target, slot, copy, False))
 
     def _node(self, old: Node, block: Block, held: Held, pinned: set[Value], until: int) -> None:
         now, sources, uses = self.life.position[old], old.sources, self.life.uses
@@ -200,14 +189,12 @@ class _Spiller:
                 del held[value]
 
     def _evict(self, held: Held, stay: Collection[Value]) -> None:
-        for value in [
-            value for value in held if value not in stay and value.file not in self.target.isa.flags
-        ]:
+        for value in [v for v in held if v not in stay and v.file not in self.target.isa.flags]:
             self._give_home(value)
             del held[value]
 
     def _staying(self, loop: Region, held: Held, pinned: set[Value]) -> list[Value]:
-        """What holds a register all through an inner loop: the needed, then the soonest wanted after it."""
+        """The values that keep their registers through an inner loop: its own, then those needed soonest."""
         stay = self.kept[loop] + [value for value in held if value in pinned and value not in self.kept[loop]]
         room = {
             file: self.limits[file] - peak - self.headroom.passing for file, peak in self.peak[loop].items()
@@ -215,13 +202,8 @@ class _Spiller:
         end = self.life.span[loop][1]
         for value in stay[len(self.kept[loop]) :]:
             room[value.file] -= 1
-        for value in sorted(held, key=lambda v: self._next_use(v, end)):
-            if (
-                value not in stay
-                and room[value.file] > 0
-                and self._next_use(value, end) < NEVER
-                and self.target.optimise
-            ):
+        for value in sorted(held, key=lambda v: self._next_use(v, end)) if self.target.optimise else ():
+            if value not in stay and room[value.file] > 0 and self._next_use(value, end) < NEVER:
                 room[value.file] -= 1
                 stay.append(value)
         return stay
@@ -231,11 +213,8 @@ class _Spiller:
         for index in range(0, len(old.parts), 2):
             part = old.block(index)
             new.parts.append(block := Block(part.label, part.weight))
-            for value in [
-                v
-                for v in held
-                if v not in pinned and self._next_use(v, self.life.span[part][0], until) == NEVER
-            ]:
+            start = self.life.span[part][0]
+            for value in [v for v in held if v not in pinned and self._next_use(v, start, until) == NEVER]:
                 del held[value]
             self.born.update((value, block) for value in held if value not in self.born)
             closing, origin = [node for node in part.nodes[-1:] if node.terminator], None
@@ -269,9 +248,8 @@ class _Spiller:
     def _insert_stores(self) -> None:
         stores: dict[Node | Block, list[Node]] = {}
         for value, slot in self.slots.items():
-            stores.setdefault(self.born[value], []).append(
-                _transfer(self.function, self.target, slot, value, True)
-            )
+            store = _transfer(self.function, self.target, slot, value, True)
+            stores.setdefault(self.born[value], []).append(store)
         for block in self.function.body.blocks() if stores else ():
             block.nodes = stores.get(block, []) + [
                 n for node in block.nodes for n in (node, *stores.get(node, ()))

@@ -7,10 +7,10 @@ from typing import Any
 
 import networkx as nx
 
-from reproduce.compiler.ir import Node
-from reproduce.compiler.target import Target
 from reproduce.isa.instruction import Instruction
 
+from ..ir import Node
+from ..target import Target
 from . import dependences
 
 
@@ -27,7 +27,7 @@ def _classes(target: Target) -> dict[str, frozenset[str]]:
 
 
 def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
-    """Nodes have `op` (the mnemonic), `unit`, `latency`, `uses`, and `origin`, the traced operation."""
+    """The graph of the nodes, each with its mnemonic `op`, `unit`, `latency`, `uses` and traced `origin`."""
     nodes = [node for node in nodes if target.counted(node)]
     if target.reorders:
         nodes = [replace(node, access=None) if node.access else node for node in nodes]

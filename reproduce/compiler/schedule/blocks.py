@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.compiler.allocate.colouring import Web
-from reproduce.compiler.ir import Block, Function, Node, Value
-from reproduce.compiler.liveness import LiveRanges
-from reproduce.compiler.target import Options, Resources, Target
 from reproduce.dataflow.arrays import as_bits, incoming, ints, numbered, padded
 
+from ..ir import Block, Function, Node
+from ..liveness import LiveRanges
+from ..target import Options, Resources, Target
 from . import dependences
 from .list_scheduler import UNLIMITED, Problem, solve
 
@@ -37,9 +36,9 @@ class Schedule:
 
 
 def _ways(nodes: Sequence[Node], target: Target) -> tuple[list[tuple[Resources, str]], Any, int]:
-    """The ways to issue, each with a memory; each node's span of them, its least contended unit first;
-    and the cycles that the units need."""
-    own = [(target.issues(node), node.memory) for node in nodes]
+    """The ways to issue, each with what its node reserves; each node's span of them, least contended
+    first; and the cycles that the units need."""
+    own = [(target.issues(node), node.reserves) for node in nodes]
     kinds = defaultdict[tuple[Resources, ...], int](int)
     demand, certain = defaultdict[str, int](int), defaultdict[str, int](int)
     for (choices, _), count in (counts := Counter(own)).items():
@@ -85,7 +84,7 @@ def _tails(nodes: Sequence[Node], target: Target, life: LiveRanges, end: int) ->
 
 
 def schedule(
-    function: Function, target: Target, webs: Mapping[Value, Web], limits: Mapping[str, int], options: Options
+    function: Function, target: Target, webs: dependences.Webs, limits: Mapping[str, int], options: Options
 ) -> Schedule:
     """Schedule every block, and leave its nodes in the order of issue.
 
@@ -121,7 +120,7 @@ def schedule(
             way_bits=as_bits(taken),
             capacity=ints(target.costs.resources.values()),
             occupancy=ints([node.instruction.occupancy for node in nodes]),
-            hint=ints([node.hint for node in nodes]),
+            planned=ints([node.planned for node in nodes]),
             tail=_tails(nodes, target, life, high),
             sources=sources[own],
             reads=reads[own],

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import networkx as nx
 
-from reproduce.compiler.ir import Access, Node, Value
-from reproduce.compiler.target import Target
+from ..ir import Access, Node, Value
+from ..target import Target
 
 Edge = tuple[int, int, int]  # earlier, later, latency
+Webs = Mapping[Value, object]  # values with the same web share a register
 
 
 def _memory_edges(nodes: Sequence[Node], target: Target) -> Iterator[Edge]:
@@ -31,10 +32,8 @@ def _memory_edges(nodes: Sequence[Node], target: Target) -> Iterator[Edge]:
             near.append((j, access))
 
 
-def edges(
-    nodes: Sequence[Node], target: Target, webs: Mapping[Value, object] | None = None
-) -> Iterator[Edge]:
-    """All dependences, some pairs more than once. Values with one web share a register."""
+def edges(nodes: Sequence[Node], target: Target, webs: Webs | None = None) -> Iterator[Edge]:
+    """All dependences, some pairs more than once."""
     makers: dict[object, int] = {}
     writers: dict[object, int] = {}
     readers: dict[object, list[int]] = {}
@@ -61,10 +60,8 @@ def edges(
     yield from _memory_edges(nodes, target)
 
 
-def graph(
-    nodes: Sequence[Node], target: Target, webs: Mapping[Value, object] | None = None
-) -> "nx.DiGraph[int]":
-    """Nodes are positions in `nodes`; an edge's `latency` is the least distance between two issues."""
+def graph(nodes: Sequence[Node], target: Target, webs: Webs | None = None) -> "nx.DiGraph[int]":
+    """The graph of positions in `nodes`. An edge's `latency` is the least distance between two issues."""
     longest: dict[tuple[int, int], int] = {}
     for i, j, latency in edges(nodes, target, webs):
         if longest.setdefault((i, j), latency) < latency:

@@ -11,6 +11,9 @@ import numpy as np
 
 from reproduce.jit import fast
 
+DISTANCE, WAY, SEQUENCE = range(3)  # the rows of a schedule; see `_pass`
+CYCLE, COUNT = range(2)  # of the latest reads of a value
+ORDER, WINDOW = range(2)  # the columns of TRIES
 GRAIN = 16  # priorities count sixteenths of a cycle
 UNLIMITED = 1 << 20
 U = np.uint32  # an unsigned index needs no test for counting from the end
@@ -30,7 +33,7 @@ class Problem(NamedTuple):
     way_bits: Any  # the same, a bit for each
     capacity: Any  # resource -> how many
     occupancy: Any
-    hint: Any
+    planned: Any  # node -> the cycle that an earlier pass planned, or 0
     tail: Any  # node -> the least distance from its issue to the block's end
     sources: Any  # node -> values, with -1 for one that it reads again
     reads: Any  # node -> how often it reads each
@@ -62,9 +65,7 @@ def _depths(p: Problem, least: Any) -> Any:
 
 
 @fast
-def _pass(
-    p: Problem, priority: Any, window: int, give_up: int, before_end: Any, way: Any, sequence: Any
-) -> int:
+def _pass(p: Problem, priority: Any, window: int, give_up: int, out: Any) -> int:
     """One schedule: each node's distance from the end, its way, and the order of issue. Returns the length.
 
     One function, as Numba counts references to every array at every call.
@@ -72,13 +73,9 @@ def _pass(
     edge_start, edge_from, edge_latency = p.edge_start.view(U), p.edge_from.view(U), p.edge_latency
     way_span, ways, way_bits, capacity = p.way_span.view(U), p.ways, p.way_bits, p.capacity
     occupancy, tail, limit = p.occupancy, p.tail, p.limit
-    sources, reads, results, file, last_use = (
-        p.sources,
-        p.reads,
-        p.results,
-        p.file.view(U),
-        p.last_use.view(U),
-    )
+    sources, reads, results = p.sources, p.reads, p.results
+    file, last_use = p.file.view(U), p.last_use.view(U)
+    before_end, way, sequence = out[DISTANCE], out[WAY], out[SEQUENCE]
     n, pressure, longest = len(occupancy), p.pressure.copy(), 1
     waiting, earliest = np.zeros(n, dtype=np.int32), tail.copy()
     for e in range(len(edge_from)):
@@ -128,7 +125,7 @@ def _pass(
                 v = sources[j, s]
                 if v < 0:
                     continue
-                if read[v, 0] == at and read[v, 1] + reads[j, s] > p.most_reads:
+                if read[v, CYCLE] == at and read[v, COUNT] + reads[j, s] > p.most_reads:
                     fits = False
                 if live[v] or j == top or not fits:
                     continue
@@ -175,7 +172,8 @@ def _pass(
         for s in range(sources.shape[1]):
             v = sources[j, s]
             if v >= 0:
-                read[v, 0], read[v, 1] = at, reads[j, s] + (read[v, 1] if read[v, 0] == at else 0)
+                read[v, COUNT] = reads[j, s] + (read[v, COUNT] if read[v, CYCLE] == at else 0)
+                read[v, CYCLE] = at
                 if not live[v]:
                     live[v] = True
                     for q in range(last_use[v], top + 1):
@@ -196,28 +194,26 @@ def _pass(
 def solve(p: Problem, copy_classes: Any, seed: int, steps: int, enough: int) -> Any:
     """The shortest of a few list schedules, improved by up to `steps` changes of priority.
 
-    Ties go to the later node, or by lot if `seed` is not 0. Nodes with one gene (the copies of an
-    unrolled instruction) may change together. Returns the length, and each node's distance from the
+    Ties go to the later node, or by lot if `seed` is not 0. The unrolled copies of
+    an instruction may change together. Returns the length, and each node's distance from the
     end, its way to issue, and the order of issue.
     """
     n, state = len(p.occupancy), np.full(1, seed, dtype=np.uint64)
-    plain, hinted = _depths(p, 0 * p.hint), _depths(p, p.hint)
+    plain, planned = _depths(p, 0 * p.planned), _depths(p, p.planned)
     ties = np.array([random_below(state, GRAIN) if seed else 0 for _ in range(n)])
     best, trial = np.zeros((3, n), dtype=np.int32), np.zeros((3, n), dtype=np.int32)
     length, priority, window = UNLIMITED * GRAIN, plain, UNLIMITED
-    for attempt in range(len(TRIES) * (2 if p.hint.any() else 1)):
-        t, depth = attempt % len(TRIES), plain if attempt < len(TRIES) else hinted
-        scale = max(length if t else 0, 1)
-        candidate = (depth * GRAIN + np.arange(n) * TRIES[t, 0] * scale // n) * GRAIN // (
-            GRAIN + TRIES[t, 0]
-        ) + ties
-        found = _pass(p, candidate, TRIES[t, 1], length, trial[0], trial[1], trial[2])
+    for attempt in range(len(TRIES) * (2 if p.planned.any() else 1)):
+        t, depth = attempt % len(TRIES), plain if attempt < len(TRIES) else planned
+        by_order = np.arange(n) * TRIES[t, ORDER] * max(length if t else 0, 1) // n
+        candidate = (depth * GRAIN + by_order) * GRAIN // (GRAIN + TRIES[t, ORDER]) + ties
+        found = _pass(p, candidate, TRIES[t, WINDOW], length, trial)
         if found < length:
-            length, priority, window = found, candidate, TRIES[t, 1]
+            length, priority, window = found, candidate, TRIES[t, WINDOW]
             best, trial = trial, best
         if length <= enough:
             break
-    spread = best[0].sum()
+    spread = best[DISTANCE].sum()
     for step in range(steps):
         if length <= enough:
             break
@@ -229,8 +225,8 @@ def solve(p: Problem, copy_classes: Any, seed: int, steps: int, enough: int) -> 
                 candidate[k] += change if k == j or (together and copy_classes[k] == copy_classes[j]) else 0
         if random_below(state, 32) == 0:
             reach = 1 + random_below(state, 16)
-        found = _pass(p, candidate, reach, length, trial[0], trial[1], trial[2])
-        if found < length or (found == length and trial[0].sum() <= spread + 4):
-            length, priority, window, spread = found, candidate, reach, trial[0].sum()
+        found = _pass(p, candidate, reach, length, trial)
+        if found < length or (found == length and trial[DISTANCE].sum() <= spread + 4):
+            length, priority, window, spread = found, candidate, reach, trial[DISTANCE].sum()
             best, trial = trial, best
     return length, best

@@ -4,16 +4,15 @@ It is the source's order, except that constants and keys are fetched when they a
 loop variable's next value waits for the readers of its present one, so that both can share a register.
 """
 
-from reproduce.compiler.ir import Block, Function, Node, Region, Value
-from reproduce.compiler.target import Target
-
+from ..ir import Block, Function, Node, Region, Value
+from ..target import Target
 from .dependences import edges
 
 FEW = 15  # registers
 
 
 def copy_of(target: Target, source: Value, like: Value | None = None) -> Node:
-    """A move into a new value."""
+    """A move into a new value, of the class and file of `like` or else of the source."""
     like = like or source
     return Node(target.move(like.file, source.file), {"a": source, "d": Value(like.regclass, like.file)})
 
@@ -35,7 +34,7 @@ def _fetches(node: Node, steady: set[Value]) -> bool:
 
 
 def _crowds(node: Node, fetched: set[Value], target: Target) -> bool:
-    """Whether waiting would hold two registers instead of one, where that is dearer than a move."""
+    """Whether delaying the node keeps two sources live in a small file, which is worse than a move."""
     held = {value for value in node.sources if not value.invariant and value not in fetched}
     return len(held) > 1 and all(len(target.isa.files[value.file]) < FEW for value in held)
 
@@ -118,11 +117,10 @@ class _Orderer:
 
 def order(function: Function, target: Target) -> None:
     """Reorder the blocks in place."""
-    loops = [loop for _, loop, _ in function.body.loops()]
-    for loop in loops:
+    for _, loop, _ in function.body.loops():
         _own_nexts(loop, target)
     if target.optimise:
-        insides = {v.next: v.inside for loop in loops for v in loop.phis}
-        steady = {x for loop in loops for v in loop.phis if not v.data for x in (v.inside, v.next)}
+        insides = {v.next: v.inside for v in function.body.all_phis()}
+        steady = {x for v in function.body.all_phis() if not v.data for x in (v.inside, v.next)}
         for block in function.body.blocks():
             block.nodes = _Orderer(block, target, insides, steady).ordered()

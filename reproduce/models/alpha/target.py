@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reproduce.compiler.ir import Function
-from reproduce.compiler.target import Options, Target, one_by_one
+from reproduce.compiler.target import Options, Target, enclose, one_by_one
 from reproduce.isa.code import Frame, Line, Section
 from reproduce.isa.instruction import Instruction
 
@@ -24,6 +24,7 @@ class Alpha(Target):
     reach = 1 << 15
     reorders = True
     decrement, branch = instructions.DECREMENT, instructions.BRANCH
+    moves, spills, reloads = instructions.MOVE, SPILL, RELOAD
 
     def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
         super().__init__(parameters, style, own)
@@ -50,15 +51,6 @@ class Alpha(Target):
                 if access.region in written:
                     node.become(extensions.ALIASED[node.instruction], node.operands)
 
-    def move(self, to: str, source: str) -> Instruction:
-        return instructions.MOVE
-
-    def spill(self, file: str, offset: int) -> Instruction:
-        return SPILL
-
-    def reload(self, file: str, offset: int) -> Instruction:
-        return RELOAD
-
     def frame_bytes(self, frame: Frame) -> int:
         size = frame.local_bytes + 8 * len(frame.saved)
         return size + -size % 16
@@ -70,18 +62,13 @@ class Alpha(Target):
                 f"this code needs {size:,} bytes of stack; an Alpha frame has at most {MAX_FRAME:,}"
             )
         slots = [(name, size - 8 * (j + 1)) for j, name in enumerate(frame.saved)]
-        entry = [Line(SPILL, {"a": name, "p": sp, "n": at}) for name, at in slots]
-        leave = [Line(RELOAD, {"d": name, "p": sp, "n": at}) for name, at in slots]
+        prologue = [Line(SPILL, {"a": name, "p": sp, "n": at}) for name, at in slots]
+        epilogue = [Line(RELOAD, {"d": name, "p": sp, "n": at}) for name, at in slots]
         if size:
-            entry.insert(0, Line(DISPLACE, {"d": sp, "p": sp, "n": -size}))
-            leave.append(Line(DISPLACE, {"d": sp, "p": sp, "n": size}))
-        stores = (
-            line for s in sections for packet in s.packets for line in packet if line.instruction.stores
-        )
-        if self.style == "optimised" and any(
-            s.origin and extensions.can_be_sbox(s.origin.array) for s in stores
-        ):
-            leave.insert(0, Line(extensions.SBOXSYNC))
-        sections[0].packets.insert(0, entry)
-        sections[-1].packets.append([*leave, Line(RETURN)])
+            prologue.insert(0, Line(DISPLACE, {"d": sp, "p": sp, "n": -size}))
+            epilogue.append(Line(DISPLACE, {"d": sp, "p": sp, "n": size}))
+        stores = [x.origin for s in sections for packet in s.packets for x in packet if x.instruction.stores]
+        if self.style == "optimised" and any(op and extensions.can_be_sbox(op.array) for op in stores):
+            epilogue.insert(0, Line(extensions.SBOXSYNC))
+        enclose(sections, prologue, [*epilogue, Line(RETURN)])
         return one_by_one(sections)

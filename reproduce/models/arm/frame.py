@@ -1,4 +1,4 @@
-"""A function's entry and exit under the ARM procedure call standard, and its literal pools."""
+"""A function's prologue and epilogue under the ARM procedure call standard, and its literal pools."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ WORDS = {
 
 @cache
 def push(names: Sequence[str]) -> Instruction:
-    """The lowest register goes to the lowest address."""
+    """The STM that saves these registers. The lowest goes to the lowest address."""
 
     def meaning() -> dict[str, Word]:
         sp, size = register("sp"), 4 * len(names)
@@ -38,7 +38,7 @@ def push(names: Sequence[str]) -> Instruction:
 
 @cache
 def pop(names: Sequence[str]) -> Instruction:
-    """With `pc` last, it returns too."""
+    """The LDM that restores these registers. With `pc` last, it returns too."""
 
     def meaning() -> dict[str, Word]:
         sp = register("sp")
@@ -50,34 +50,32 @@ def pop(names: Sequence[str]) -> Instruction:
 
 
 def local_bytes(frame: Frame) -> int:
-    """Rounded up, so that one instruction moves the stack pointer."""
+    """The bytes of the locals, rounded up so that one instruction moves the stack pointer."""
     size = frame.local_bytes + -frame.local_bytes % 4
     while not encodable(size):
         size += size & -size
     return size
 
 
-def enclose(sections: list[Section], frame: Frame) -> None:
-    """Add the entry and the exit. A saved link register is restored straight into the PC."""
-    entry, leave = list[Line](), list[Line]()
+def prologue_and_epilogue(frame: Frame) -> tuple[list[Line], list[Line]]:
+    """The lines that open and close a frame. A saved link register is restored straight into the PC."""
+    prologue, epilogue = list[Line](), list[Line]()
     if frame.saved:
-        entry.append(Line(push(frame.saved)))
-        leave.append(Line(pop(tuple("pc" if name == "lr" else name for name in frame.saved))))
+        prologue.append(Line(push(frame.saved)))
+        epilogue.append(Line(pop(tuple("pc" if name == "lr" else name for name in frame.saved))))
     if size := local_bytes(frame):
-        entry.append(Line(SUB, {"d": "sp", "a": "sp", "n": size}))
-        leave.insert(0, Line(ADD, {"d": "sp", "a": "sp", "n": size}))
+        prologue.append(Line(SUB, {"d": "sp", "a": "sp", "n": size}))
+        epilogue.insert(0, Line(ADD, {"d": "sp", "a": "sp", "n": size}))
     if "lr" not in frame.saved:
-        leave.append(Line(RETURN))
-    sections[0].packets[:0] = [[line] for line in entry]
-    sections[-1].packets += [[line] for line in leave]
+        epilogue.append(Line(RETURN))
+    return prologue, epilogue
 
 
 def with_pools(sections: list[Section]) -> list[Section]:
     """Put the literals after the return or, where that is out of reach, in the code with a branch around."""
     made: list[Section] = []
-    waiting: dict[
-        tuple[Instruction, str | int], list[tuple[Line, int]]
-    ] = {}  # literal -> its loads, and where
+    # Each literal that has no place yet -> its loads and their addresses.
+    waiting: dict[tuple[Instruction, str | int], list[tuple[Line, int]]] = {}
     at = first = 0
 
     def pool() -> None:

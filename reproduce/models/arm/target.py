@@ -1,34 +1,18 @@
 """The compiler's back end for the StrongARM."""
 
-from collections.abc import Sequence
-
 from reproduce.compiler.ir import Block, Function, Phi
-from reproduce.compiler.target import Headroom, Options, Target, one_by_one
+from reproduce.compiler.target import Headroom, Options, Target, enclose, one_by_one
 from reproduce.isa.code import Frame, Section
-from reproduce.isa.instruction import Instruction, with_occupancy
 from reproduce.tracing.operations import MASK
 
 from .architecture import ArmArchitecture
-from .costs import ArmCosts, occupancies
-from .frame import enclose, local_bytes, with_pools
-from .instructions import (
-    ADD,
-    AND,
-    BIC,
-    BNE,
-    CONSTANT,
-    LDR,
-    MOV,
-    POST_INDEXED,
-    RULES,
-    STR,
-    SUB,
-    SUBS,
-)
+from .costs import ArmCosts
+from .frame import local_bytes, prologue_and_epilogue, with_pools
+from .instructions import ADD, AND, BIC, BNE, CONSTANT, LDR, MOV, POST_INDEXED, RULES, STR, SUB, SUBS
 
 
 def _post_index(block: Block, phi: Phi) -> None:
-    """Let the access at a stepping pointer step it; the accesses after that start from the new value."""
+    """Fold a pointer's increment into a post-indexed access. Later accesses use the new value."""
     steps = [n for n in block.nodes if n.instruction in (ADD, SUB) and n.results == [phi.next]]
     users = [node for node in block.nodes if phi.inside in node.sources and node not in steps]
     if not steps or steps[0].sources != [phi.inside] or phi.data:
@@ -69,19 +53,7 @@ class Arm(Target):
     rules = RULES
     headrooms = Headroom(), Headroom(passing=1)
     decrement, branch = SUBS, BNE
-
-    def built_in(self) -> Sequence[Instruction]:
-        slow = occupancies(self.parameters)
-        return [with_occupancy(i, slow[i.unit]) if i.unit in slow else i for i in self.isa.instructions]
-
-    def move(self, to: str, source: str) -> Instruction:
-        return MOV
-
-    def spill(self, file: str, offset: int) -> Instruction:
-        return STR
-
-    def reload(self, file: str, offset: int) -> Instruction:
-        return LDR
+    moves, spills, reloads = MOV, STR, LDR
 
     def passes(self, function: Function, options: Options) -> None:
         _share_masks(function)
@@ -93,6 +65,5 @@ class Arm(Target):
         return local_bytes(frame) + 4 * len(frame.saved)
 
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
-        sections = one_by_one(sections)
-        enclose(sections, frame)
-        return with_pools(sections)
+        enclose(sections, *prologue_and_epilogue(frame))
+        return with_pools(one_by_one(sections))

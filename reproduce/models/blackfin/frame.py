@@ -1,4 +1,4 @@
-"""From a schedule to Blackfin code: entry and exit, the shortest encodings, whole bundles, and loops."""
+"""From a schedule to Blackfin code: prologue and epilogue, shortest encodings, bundles and loops."""
 
 from dataclasses import replace
 
@@ -11,8 +11,8 @@ LOOP_REACH = 2046  # bytes from LSETUP to a loop's last instruction
 BRANCH_REACH = 1024  # and from a conditional jump back to its target
 
 
-def form_of(register: object) -> str:
-    """The form of the values that a register holds."""
+def class_of(register: object) -> str:
+    """The register class that a register belongs to."""
     return "word" if str(register)[0] == "R" else "pointer"
 
 
@@ -31,7 +31,7 @@ def _alone(line: Line) -> list[Line]:
     if instruction in isa.MOVES.values() and operands["d"] == operands["a"]:
         return []
     if instruction.loads and operands.get("p") == "SP" and instruction.width == 4:  # a stack argument
-        instruction = isa.access(False, 4, int(operands["n"]), form_of(operands["d"]))
+        instruction = isa.access(False, 4, int(operands["n"]), class_of(operands["d"]))
     narrow = isa.NARROW.get(instruction)
     if narrow and (not narrow.tied or operands["d"] == operands["a"]):
         instruction = narrow
@@ -55,7 +55,7 @@ def _packets(scheduled: list[Packet]) -> list[Packet]:
 
 
 def _move_stack(n: int) -> list[Packet]:
-    """P1 is free on entry and on exit."""
+    """Add n to the stack pointer. P1 is free in the prologue and the epilogue."""
     if n in isa.IMMEDIATE7:
         return [[Line(isa.STEP, {"d": "SP", "p": "SP", "n": n})]] if n else []
     distance = Line(isa.constant("pointer", n), {"d": "P1", "n": n})
@@ -103,7 +103,7 @@ def finish(scheduled: list[Section], frame: Frame) -> list[Section]:
     """A whole function. The hardware waits by itself, so empty cycles are left out."""
     local = frame.local_bytes + -frame.local_bytes % 4
     scheduled[0].packets[:0] = [*([Line(isa.PUSH, {"a": r})] for r in frame.saved), *_move_stack(-local)]
-    pops = ([Line(isa.POP[form_of(r)], {"d": r})] for r in reversed(frame.saved))
+    pops = ([Line(isa.POP[class_of(r)], {"d": r})] for r in reversed(frame.saved))
     scheduled[-1].packets += [*_move_stack(local), *pops, [Line(isa.RETURN)]]
     sections = []
     for section in scheduled:

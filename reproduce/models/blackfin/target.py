@@ -1,13 +1,13 @@
 """The compiler's back end for the Blackfin, at each of Bassalee and Kaeli's three levels."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from reproduce.compiler.ir import Block, Function, Node, Phi, Region, Value
 from reproduce.compiler.select.emit import Selector
 from reproduce.compiler.target import Headroom, Options, Target
 from reproduce.isa.code import Frame, Section
-from reproduce.isa.instruction import Instruction, with_occupancy
+from reproduce.isa.instruction import Instruction
 from reproduce.simulator.costs import Resources
 
 from . import instructions, look_ups
@@ -56,9 +56,7 @@ def _keep_constants(function: Function, bundles: bool) -> None:
     It is for one of 32 bits, which takes two instructions, and for any when the load can join a bundle,
     as in the paper's sequence 3. The spiller would make it again, so the loop gets a copy.
     """
-    looped = {
-        value for _, loop, _ in function.body.loops() for node in loop.nodes() for value in node.sources
-    }
+    looped = {v for _, loop, _ in function.body.loops() for node in loop.nodes() for v in node.sources}
     for block in function.body.blocks():
         for node in list(block.nodes):
             slow = node.instruction in instructions.CONSTANTS["word"] and (
@@ -91,20 +89,13 @@ class Blackfin(Target):
         self.rules = instructions.RULES + instructions.FIELD_RULES * coding.extract
 
     def built_in(self) -> Sequence[Instruction]:
-        multiply = with_occupancy(instructions.MULTIPLY, self.parameters["multiply_latency"])
-        unused = instructions.DISJOINT * (not self.coding.bundles) + [instructions.EXTRACT] * (
-            not self.coding.extract
-        )
-        return [
-            multiply if i is instructions.MULTIPLY else i for i in self.isa.instructions if i not in unused
-        ]
+        unused = [] if self.coding.bundles else [*instructions.DISJOINT]
+        unused += [] if self.coding.extract else [instructions.EXTRACT]
+        return [i for i in self.isa.instructions if i not in unused]
 
     @classmethod
     def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
         return tuple(cls.codings)
-
-    def selects_by(self) -> Hashable:
-        return super().selects_by(), self.parameters["hardware_loops"]
 
     def issues(self, node: Node) -> tuple[Resources, ...]:
         """A long offset keeps an access out of bundles. A block's graph disregards that, as a loop's

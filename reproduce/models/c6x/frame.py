@@ -1,4 +1,4 @@
-"""From a schedule to C6x code: entry and exit in the free slots, NOPs, and fetch-packet padding."""
+"""From a schedule to C6x code: the prologue and epilogue in free slots, NOPs, and fetch-packet padding."""
 
 from collections import Counter
 from itertools import count, groupby
@@ -48,7 +48,7 @@ def _times(packets: list[Packet], target: Target) -> dict[str, list[int]]:
     return times
 
 
-def _enter(section: Section, size: int, slots: dict[str, int], target: Target) -> None:
+def _prologue(section: Section, size: int, slots: dict[str, int], target: Target) -> None:
     """Open the frame and save registers before they are overwritten, in as few added cycles as will do."""
     times = _times(section.packets, target)
     due = {register: min(times.get(register, [1 << 30])) for register in (*slots, SP)}
@@ -64,7 +64,7 @@ def _enter(section: Section, size: int, slots: dict[str, int], target: Target) -
             return
 
 
-def _leave(section: Section, size: int, slots: dict[str, int], target: Target) -> None:
+def _epilogue(section: Section, size: int, slots: dict[str, int], target: Target) -> None:
     packets, times, delay = section.packets, _times(section.packets, target), target.costs.latency(RELOAD)
     saved = {
         line.operands["a"]: cycle
@@ -89,7 +89,7 @@ def _leave(section: Section, size: int, slots: dict[str, int], target: Target) -
 
 
 def with_nops(section: Section) -> Section:
-    """Each run of empty cycles as multi-cycle NOPs."""
+    """The section with multi-cycle NOPs in place of its empty cycles."""
     packets: list[Packet] = []
     for busy, run in groupby(section.packets, key=bool):
         cycles = list(run)
@@ -99,19 +99,22 @@ def with_nops(section: Section) -> Section:
     return Section(section.label, packets, section.weight)
 
 
-def finish(sections: list[Section], frame: Frame, target: Target, straddle: bool) -> list[Section]:
-    """Saved registers lie at the top of the frame, from the word that the caller leaves free."""
+def finish(sections: list[Section], frame: Frame, target: Target, padded: bool) -> list[Section]:
+    """A whole function. If `padded`, no execute packet crosses from one fetch packet into the next.
+
+    Saved registers lie at the top of the frame, from the word that the caller leaves free.
+    """
     size = target.frame_bytes(frame)
     slots = {register: size - 4 * j for j, register in enumerate(frame.saved)}
     if size >= 32768:
         raise ValueError(f"a frame of {size} bytes is more than the C6x's 32767")
     if size:
-        _enter(sections[0], size, slots, target)
-    _leave(sections[-1], size, slots, target)
+        _prologue(sections[0], size, slots, target)
+    _epilogue(sections[-1], size, slots, target)
     sections = [with_nops(section) for section in sections]
     previous: Packet = []
     words = 0
-    for packet in () if straddle else (packet for section in sections for packet in section.packets):
+    for packet in (packet for section in sections for packet in section.packets if padded):
         if words + len(packet) > FETCH_PACKET:
             previous += [Line(nop(1)) for _ in range(FETCH_PACKET - words)]
             words = 0

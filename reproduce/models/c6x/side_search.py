@@ -1,7 +1,7 @@
-"""The search for sides, in Numba.
+"""The local search that assigns instructions to sides, in Numba.
 
 A quick schedule, which places the most urgent instruction first wherever it can start soonest, judges
-an assignment; a seeded local search then changes the side that single instructions wish for.
+an assignment. The search changes *wishes*: the side, if any, that each instruction is told to take.
 """
 
 from typing import Any, NamedTuple
@@ -15,6 +15,10 @@ from reproduce.jit import fast_with
 CYCLE = 256  # the cost of one
 FREE = -1  # no wish, or no demand
 INVARIANT, EITHER = 2, 3  # beside the sides 0 and 1: made on any side that asks; left to the first reader
+RESULT = 3  # the column of `operands` and `way_sides` after the three sources
+INSTRUCTION, FIRST_WAY = range(2)  # the columns of `kind`
+MOVES, COUNT, WAYS = range(3)  # of `shortlists`
+VALUE, START, END = range(3)  # of `lives`
 U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
 
@@ -83,12 +87,12 @@ def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
         for k in range(3):
             facts = 4 * facts + (INVARIANT if operands[j, k] < 0 else side[U(operands[j, k])])
         facts = 4 * facts + (EITHER if follows[j] < 0 else side[U(follows[j])])
-        instruction, situation = U(kind[j, 0]), U(3 * facts + wish[j] - FREE)
+        instruction, situation = U(kind[j, INSTRUCTION]), U(3 * facts + wish[j] - FREE)
         best, way, begins, lighter = 1 << 60, U(0), U(0), 2 * load_a > placed
-        wrong = shortlists[instruction, situation, 0]
-        for k in range(shortlists[instruction, situation, 1]):
-            other = U(kind[j, 1] + shortlists[instruction, situation, U(2 + k)])
-            score = 2 * (way_crossed[other] > 0) | (lighter != way_sides[other, 3])
+        wrong = shortlists[instruction, situation, MOVES]
+        for k in range(shortlists[instruction, situation, COUNT]):
+            other = U(kind[j, FIRST_WAY] + shortlists[instruction, situation, U(WAYS + k)])
+            score = 2 * (way_crossed[other] > 0) | (lighter != way_sides[other, RESULT])
             at = ready + ((wrong | late & way_crossed[other]) > 0)
             if score + 8 * at < best:
                 while full[U(at)] & (way_bits[other] | memory[j]):
@@ -106,17 +110,17 @@ def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
                 side[value] = max(where, 0)
             if value < -1 and where >= 0:
                 wanted[U(2 * (-2 - value) + where)] = True
-        if operands[j, 3] >= 0:
-            side[operands[j, 3]] = EITHER if early[j] else way_sides[way, 3]
-        load_a += way_sides[way, 3] == 0
+        if operands[j, RESULT] >= 0:
+            side[operands[j, RESULT]] = EITHER if early[j] else way_sides[way, RESULT]
+        load_a += way_sides[way, RESULT] == 0
         moves += wrong
         length, finishes = max(length, start[j] + latency[j]), finishes + start[j]
     used[: length + 1].fill(0)
     full[: length + 1].fill(0)
     changes, excess = np.zeros((2, count + 2), dtype=np.int32), 0
     for k in range(U(p.life_start[block]), U(p.life_start[block + 1])):
-        changes[U(side[U(lives[k, 0])]), U(lives[k, 1])] += 1
-        changes[U(side[U(lives[k, 0])]), U(lives[k, 2])] -= 1
+        changes[U(side[U(lives[k, VALUE])]), U(lives[k, START])] += 1
+        changes[U(side[U(lives[k, VALUE])]), U(lives[k, END])] -= 1
     for file in range(2):
         live, peak = 0, 0
         for q in range(count + 2):
@@ -130,18 +134,18 @@ def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
 
 @fast_with(scheduler)
 def _judge(p: Problem, s: State, before: State, afresh: bool, used: Any, full: Any) -> int:
-    """The cost of a state that is `before` but for its wishes. A block is placed again if they reach it."""
+    """The cost of a state whose wishes have changed since `before`. Only affected blocks are rescheduled."""
     wish, side, old_wish, old_side = s.wish, s.side, before.wish, before.side
     lives, n = p.lives, len(p.latency)
     for k in range(len(p.phis)):
         afresh |= wish[n + k] != old_wish[n + k]
-        side[p.phis[k, 0]] = side[p.phis[k, 1]] = wish[n + k]
+        side[p.phis[k]] = wish[n + k]
     for block in range(len(p.weight)):
         reached = afresh
         for j in range(U(p.block_start[block]), U(p.block_start[block + 1])):
             reached |= wish[j] != old_wish[j]
         for k in range(U(p.life_start[block]), U(p.life_start[block + 1])):
-            reached |= side[U(lives[k, 0])] != old_side[U(lives[k, 0])]
+            reached |= side[U(lives[k, VALUE])] != old_side[U(lives[k, VALUE])]
         if reached:
             _place(p, s, block, used, full)
     copies = 0  # each invariant is made once on each side that wants it
@@ -164,7 +168,7 @@ def search(
 ) -> State:
     """Threshold accepting, from the best of the starts. `lots` lists what to change, hot code often.
 
-    Nodes with one gene may change together, those of odd `parity` the opposite way.
+    Nodes of one copy class may change together, those of odd `parity` the opposite way.
     """
     n, blocks, random = len(p.latency), len(p.weight), np.full(1, seed, dtype=np.uint64)
     used, full = np.zeros((p.horizon, len(p.capacity)), dtype=np.int8), np.zeros(p.horizon, dtype=np.int32)
@@ -183,7 +187,7 @@ def search(
         wish = trial.wish
         for _ in range(1 + random_below(random, 3)):
             j = lots[random_below(random, len(lots))]
-            other = 1 - (p.way_sides[present.way[j], 3] if j < n else wish[j])
+            other = 1 - (p.way_sides[present.way[j], RESULT] if j < n else wish[j])
             free, together = j < n and random_below(random, 6) == 0, random_below(random, steps) >= step
             for k in range(0 if together else j, len(wish) if together else j + 1):
                 if copy_classes[U(k)] == copy_classes[j]:

@@ -1,7 +1,7 @@
-"""Put each value on side A or B.
+"""Cluster assignment: put each value in the register file of side A or of side B.
 
-What is made from constants and arguments alone is on both sides for the asking: the search leaves it
-out, and it is then made on each side that uses it.
+The search leaves out invariants, the values made from constants and arguments alone. Each is then made
+on every side that reads it.
 """
 
 from bisect import bisect_left
@@ -136,7 +136,7 @@ class _Chooser:
             edge_latency=edges[:, 1].copy(),
             edge_operand=edges[:, 2].copy(),
             latency=ints(latencies),
-            memory=ints([1 << resource[node.memory] if node.memory else 0 for node in nodes]),
+            memory=ints([1 << resource[node.reserves] if node.reserves else 0 for node in nodes]),
             early=ints(self.early),
             operands=padded([self._operands(node) for node in nodes]),
             kind=padded([self.kinds[node.instruction] for node in nodes]),
@@ -174,7 +174,7 @@ class _Chooser:
         steps = max(STEPS, options.steps) // max(len(nodes), 100)
         found = search(self._problem(), starts, ints(lots), copy_classes, parity, options.seed, steps)
         for node, cycle in zip(nodes, found.start.tolist(), strict=True):
-            node.hint = cycle
+            node.planned = cycle
         for value, j in self.number.items():
             value.file = SIDES[found.side[j]]
         return {node: self.ways[way][1] for node, way in zip(nodes, found.way.tolist(), strict=True)}
@@ -203,12 +203,11 @@ def assign_sides(function: Function, target: Target, c64x: bool, options: Option
                 entry.append(Node(target.move(file, value.file), {"a": value, "d": copy}))
         return copies[value, file]
 
-    for _, loop, _ in function.body.loops():
-        for v in loop.phis:
-            if v.first and v.first.invariant:
-                v.first = invariant_on(v.first, v.inside.file)
-            if v.next.invariant:
-                v.next = invariant_on(v.next, v.inside.file)
+    for v in function.body.all_phis():
+        if v.first and v.first.invariant:
+            v.first = invariant_on(v.first, v.inside.file)
+        if v.next.invariant:
+            v.next = invariant_on(v.next, v.inside.file)
     moved: dict[Node, list[Node]] = {}
     for node, way in chosen.items():
         for name, side in way.sides.items():
@@ -216,9 +215,8 @@ def assign_sides(function: Function, target: Target, c64x: bool, options: Option
             if value.invariant:
                 node.set(**{name: invariant_on(value, SIDES[side])})
             elif value.file != SIDES[side] and name != "d":
-                moved.setdefault(node, []).append(
-                    move := copy_of(target, value, Value(target.isa.word, SIDES[side]))
-                )
+                move = copy_of(target, value, Value(target.isa.word, SIDES[side]))
+                moved.setdefault(node, []).append(move)
                 node.set(**{name: move.value("d")})
     for block in function.body.blocks():
         block.nodes = [new for node in block.nodes for new in made.get(node, [*moved.get(node, ()), node])]

@@ -13,6 +13,7 @@ from . import instructions, issue
 from .architecture import C6xArchitecture
 from .costs import C6xCosts
 from .frame import finish
+from .ram import split_across_blocks
 from .sides import assign_sides
 
 
@@ -23,18 +24,20 @@ class C6x(Target):
     reach, reads_per_register = 128, 4
     headrooms = Headroom(0, 0, 2), Headroom(0, 3, 6), Headroom(4, 0, 4)
     decrement, branch = instructions.DECREMENT, instructions.BRANCH
+    moves, spills, reloads = instructions.MOVE, instructions.SPILL, instructions.RELOAD
     rules, idioms = instructions.RULES, instructions.IDIOMS
 
     def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
         super().__init__(parameters, style, own)
         self.c64x, self.stalls = parameters["generation"] == "c64x", parameters["cross_path_stall"]
-        self.two_memories = parameters["bank_conflicts"] and not self.c64x
 
     def cost(self, instruction: Instruction) -> float:
         """Ciphers run out of .S slots first, as only .S shifts; a mask in a register is the better buy."""
         return super().cost(instruction) + {"shift": 0.25, "logic": 0.02}.get(instruction.unit, 0)
 
     def passes(self, function: Function, options: Options) -> None:
+        if options.place_data and self.parameters["bank_conflicts"] and not self.c64x:
+            split_across_blocks(function)
         assign_sides(function, self, self.c64x, options)
 
     def issues(self, node: Node) -> tuple[Resources, ...]:
@@ -45,18 +48,9 @@ class C6x(Target):
             return self.costs.latency(producer.instruction) + (consumer.results[0].file != value.file)
         return self.costs.latency(producer.instruction)
 
-    def move(self, to: str, source: str) -> Instruction:
-        return instructions.MOVE
-
-    def spill(self, file: str, offset: int) -> Instruction:
-        return instructions.SPILL
-
-    def reload(self, file: str, offset: int) -> Instruction:
-        return instructions.RELOAD
-
     def frame_bytes(self, frame: Frame) -> int:
         """A multiple of 8. The frame gains the word that the caller left free, and leaves one itself."""
         return (frame.local_bytes - self.isa.convention.frame_start + 4 * len(frame.saved) + 7) // 8 * 8
 
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
-        return finish(sections, frame, self, straddle=self.c64x)
+        return finish(sections, frame, self, padded=not self.c64x)

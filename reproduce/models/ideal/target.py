@@ -130,20 +130,12 @@ class Ideal(Target):
     reach = 1 << 30
     decrement = Instruction("sub {d}, {a}, 1", lambda a: a - 1)
     branch = Instruction("branch {a}, {target}", lambda a, target: jump(target, a), latency=1)
+    moves, spills, reloads = MOVE, SPILL, RELOAD
 
     def counted(self, node: Node) -> bool:
         kind = node.access.kind if node.access and node.instruction.unit == "fetch" else ""
         free = kind in ("stream", "table") or (kind == "argument" and node.instruction.loads)
         return super().counted(node) and not free
-
-    def move(self, to: str, source: str) -> Instruction:
-        return MOVE
-
-    def spill(self, file: str, offset: int) -> Instruction:
-        return SPILL
-
-    def reload(self, file: str, offset: int) -> Instruction:
-        return RELOAD
 
     def frame_bytes(self, frame: Frame) -> int:
         return frame.local_bytes

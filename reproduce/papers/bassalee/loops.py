@@ -29,7 +29,7 @@ def inner_loops(case: Case) -> list[InnerLoop]:
     """The innermost loops of the main routine, in the order of the source. The level needs hardware loops."""
     compiled, counts = run(case).program, run(case).counts
     name, code, target = compiled.trace.main, compiled.code, compiled.target
-    function = compiled.selected(name).copy()
+    function = compiled.selected(name)
     target.passes(function, compiled.options)
     schedules = {section.label: section.packets for section in compiled.routines[name].scheduled}
     spent, found = profile(compiled, inputs(case)), []
