@@ -83,7 +83,7 @@ def test_machines_that_differ_in_timing_select_once(monkeypatch):
     family = reproduce.machine("sa1110").family
     monkeypatch.setattr(family, "combine", lambda self, function: selections.append(function))
     for latency in 2, 3, 4:
-        reproduce.machine("sa1110", load_latency=latency).compile(trace)
+        reproduce.machine("sa1110", branch_cycles=latency).compile(trace)
     assert len(selections) == 1
 
 
