@@ -17,8 +17,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from reproduce import report
 from reproduce.__main__ import main
 from reproduce.papers.results import Claim, Results
+from reproduce.papers.studies import dataflow
 from reproduce.report import published, regenerate
-from reproduce.report.exhibits import dataflow
 from reproduce.tools import files, pool, style
 
 ROOT = Path(__file__).parents[1]
@@ -52,13 +52,13 @@ def world(monkeypatch):
         monkeypatch.setitem(
             sys.modules, f"reproduce.report.exhibits.{name}", SimpleNamespace(exhibits=exhibits)
         )
-    monkeypatch.setitem(
-        sys.modules, "reproduce.report.exhibits.best", SimpleNamespace(exhibits=partial(exhibits, None))
-    )
+    monkeypatch.setitem(sys.modules, "reproduce.papers.studies.best", SimpleNamespace(jobs=list))
+    monkeypatch.setitem(sys.modules, "reproduce.report.exhibits.best", SimpleNamespace(exhibits=exhibits))
     monkeypatch.setattr(report, "STUDIES", ("dataflow", "best"))
-    monkeypatch.setattr(dataflow, "_everything", lambda: (["rijndael", "rc6"], ["c6201", "sa1110"]))
+    monkeypatch.setattr(dataflow, "CIPHERS", ["rijndael", "rc6"])
+    monkeypatch.setattr(dataflow, "MACHINES", ["c6201", "sa1110"])
     monkeypatch.setattr(dataflow, "_measure", measure)
-    monkeypatch.setattr(dataflow, "_picture", lambda table: style.figure(1, 1)[0])
+    monkeypatch.setattr("reproduce.report.exhibits.dataflow._picture", lambda table: style.figure(1, 1)[0])
     monkeypatch.setattr(regenerate.scorecard, "picture", lambda rows: style.figure(1, 1)[0])
     monkeypatch.setattr(regenerate, "gather", lambda _, jobs: {name: job() for name, job in jobs.items()})
     return world

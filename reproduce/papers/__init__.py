@@ -1,1 +1,4 @@
-"""One package for each paper: its conventions, experiments and claims. None reads a published result."""
+"""What is computed for each paper, and for our own studies. Nothing here reads a published result.
+
+A *case* is one thing that a paper measures. A *reading* is the conventions for all of its cases.
+"""

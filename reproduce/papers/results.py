@@ -1,6 +1,10 @@
 """What a paper's package hands to the report. No published value is in here."""
 
 from dataclasses import dataclass, field
+from typing import Any
+
+Rows = dict[str, float]  # values, by the id of the published one
+Table = list[dict[str, Any]]  # lines, each {heading: entry}
 
 
 @dataclass(frozen=True)
@@ -19,8 +23,8 @@ class Results:
     The report works out how much of each row's gap it closes.
     """
 
-    values: dict[str, float]
+    values: Rows
     claims: dict[str, Claim]
-    experiments: dict[str, dict[str, float]] = field(default_factory=dict)
+    experiments: dict[str, Rows] = field(default_factory=dict)
     fitted: dict[str, str] = field(default_factory=dict)  # row -> the parameter fitted on it
-    tables: dict[str, list[dict[str, object]]] = field(default_factory=dict)  # rows behind the exhibits
+    tables: dict[str, Table] = field(default_factory=dict)  # all that the exhibits draw

@@ -1,41 +1,57 @@
 """The published numbers, their comparison with ours, and the tables and figures that show it.
 
-A paper is computed by `papers.<name>.results(quoted)` and drawn by `report.exhibits.<name>.exhibits(paper)`.
-A study is `report.exhibits.<name>.exhibits()`. One that splits into independent parts also has `jobs()`,
-a list of picklable calls, and its `exhibits(outcomes)` then receives what they returned, in order.
+A paper is computed by `papers.NAME.results(quoted)`, and a study by `papers.studies.NAME.jobs()`.
+Either is drawn by `report.exhibits.NAME.exhibits`, which gets the compared paper or the study's lines.
 """
 
 from __future__ import annotations
 
+import os
+import pickle
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from reproduce.papers.results import Table
     from reproduce.report.comparison import Paper
-
-__all__ = ["PAPERS", "STUDIES", "exhibits_of", "paper", "study"]
 
 PAPERS = ("wollinger", "burke", "atasu", "bassalee")
 STUDIES = ("best", "dataflow", "later")
+SHARED = "REPRODUCE_SHARED"  # names a temporary folder, where notebooks that run together keep each paper
 
 
 def paper(name: str) -> Paper:
-    """Reproduce a paper and compare it with what was published. Writes no file."""
+    """Reproduce a paper and compare it with what was published."""
     from reproduce.report.comparison import compare, quoted
 
     if name not in PAPERS:
         raise ValueError(f"unknown paper {name!r}; choose from {', '.join(PAPERS)}")
-    return compare(name, import_module(f"reproduce.papers.{name}").results(quoted(name)))
+    kept = Path(os.environ[SHARED], name) if SHARED in os.environ else None
+    if kept and kept.exists():
+        return compare(name, pickle.loads(kept.read_bytes()))
+    results = import_module(f"reproduce.papers.{name}").results(quoted(name))
+    if kept:
+        kept.write_bytes(pickle.dumps(results))
+    return compare(name, results)
+
+
+def drawn(name: str, computed: Paper | Table) -> dict[str, Any]:
+    """The tables (pandas DataFrames) and figures (matplotlib Figures) of a paper or a study, by key."""
+    from reproduce.tools.style import styled
+
+    with styled():
+        return import_module(f"{__name__}.exhibits.{name}").exhibits(computed)
 
 
 def exhibits_of(paper: Paper) -> dict[str, Any]:
-    """A paper's tables (pandas DataFrames) and figures (matplotlib Figures), by key."""
-    return import_module(f"{__name__}.exhibits.{paper.name}").exhibits(paper)
+    """A paper's tables and figures, by key."""
+    return drawn(paper.name, paper)
 
 
 def study(name: str) -> dict[str, Any]:
-    """Compute a study in this process: its tables and figures, by key. Writes no file."""
+    """Compute a study in this process: its tables and figures, by key."""
     if name not in STUDIES:
         raise ValueError(f"unknown study {name!r}; choose from {', '.join(STUDIES)}")
-    module = import_module(f"{__name__}.exhibits.{name}")
-    return module.exhibits([job() for job in module.jobs()]) if hasattr(module, "jobs") else module.exhibits()
+    jobs = import_module(f"reproduce.papers.studies.{name}").jobs()
+    return drawn(name, [line for job in jobs for line in job()])

@@ -18,6 +18,7 @@ from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
 
 import reproduce
+from reproduce.report import SHARED
 from reproduce.tools import files
 from reproduce.tools.pool import parallel
 
@@ -51,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--refresh", action="store_true", help="also store the outputs in the notebooks")
 
 
-def _execute(path: Path) -> Any:
+def _execute(path: Path, shared: str) -> Any:
     """The notebook with fresh outputs, and nothing in it that varies from run to run."""
     try:
         notebook = nbformat.read(path, as_version=4)
@@ -60,13 +61,12 @@ def _execute(path: Path) -> Any:
     # This interpreter and this copy of the package, whatever kernels the user has installed.
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     search = filter(None, [str(Path(reproduce.__file__).parents[1]), os.environ.get("PYTHONPATH")])
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(search), SHARED: shared}
     client = NotebookClient(notebook, manager, record_timing=False, coalesce_streams=True)
     client.extra_arguments = ["--log-level=ERROR"]
     with TemporaryDirectory() as empty:  # so that no notebook can lean on files of an earlier run
         try:
-            client.execute(
-                cwd=empty, env=os.environ | {"PYTHONPATH": os.pathsep.join(search)}, cleanup_kc=True
-            )
+            client.execute(cwd=empty, env=environment, cleanup_kc=True)
         except CellExecutionError as error:
             cause = " ".join(f"{error.ename}: {error.evalue}".split())
             raise ValueError(f"{path}, code cell {client.code_cells_executed}: {cause}") from None
@@ -110,7 +110,10 @@ def main(args: argparse.Namespace) -> int:
             raise ValueError(f"unknown notebook {name!r}; choose from {', '.join(paths)}")
     args.out.mkdir(parents=True, exist_ok=True)
 
-    notebooks = parallel({name: partial(_execute, paths[name]) for name in chosen})
+    with TemporaryDirectory() as shared:  # the index goes last, and finds the papers there
+        notebooks = parallel({n: partial(_execute, paths[n], shared) for n in chosen if n != "index"})
+        if "index" in chosen:
+            notebooks = {"index": _execute(paths["index"], shared), **notebooks}
     linked = [name for name in paths if name in chosen or (args.out / f"{name}.html").exists()]
     contents = {args.out / f"{name}.html": _page(name, book, linked) for name, book in notebooks.items()}
     if args.refresh:

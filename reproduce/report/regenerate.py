@@ -3,7 +3,6 @@
 import platform
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from importlib import import_module, metadata
 from pathlib import Path
@@ -13,10 +12,11 @@ from matplotlib.figure import Figure
 
 import reproduce
 from reproduce import report
+from reproduce.papers.results import Table
+from reproduce.papers.studies import dataflow
 from reproduce.report import comparison, scorecard, tables
 from reproduce.report.comparison import CLAIMS, COMPARISON, Paper
 from reproduce.report.evidence import Finding, Row
-from reproduce.report.exhibits import dataflow
 from reproduce.tools import files, style
 from reproduce.tools.pool import all_cores, gather
 
@@ -37,12 +37,11 @@ def _render(exhibits: Mapping[str, Any], prefix: str = "") -> Contents:
 def paper_with_files(name: str) -> tuple[Paper, Contents]:
     """A paper, and its exhibits as the files that they are written to."""
     paper = report.paper(name)
-    contents = _render(report.exhibits_of(paper), f"{name}-")
-    return replace(paper, results=replace(paper.results, tables={})), contents
+    return paper, _render(report.exhibits_of(paper), f"{name}-")
 
 
-def _study(name: str, *outcomes: list[Any]) -> Contents:
-    return _render(import_module(f"reproduce.report.exhibits.{name}").exhibits(*outcomes))
+def _study(name: str, lines: Table) -> Contents:
+    return _render(report.drawn(name, lines))
 
 
 def _scorecard(rows: list[Row], claims: list[Finding]) -> Contents:
@@ -56,19 +55,15 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
         return files.read_csv(out / "data" / f"{name}.csv", columns) if only else []
 
     old_rows, old_claims = earlier("comparison", COMPARISON), earlier("claims", CLAIMS)
-    old_dataflow = earlier("dataflow", dataflow.COLUMNS)
+    lines: dict[str, Table] = {"dataflow": [dict(line) for line in earlier("dataflow", dataflow.COLUMNS)]}
 
     names = (only,) if only else report.PAPERS
-    studies = {name: import_module(f"reproduce.report.exhibits.{name}") for name in report.STUDIES}
-    if only:
-        whole, parts = [], {"dataflow": dataflow.jobs(only)}
-    else:
-        parts = {name: module.jobs() for name, module in studies.items() if hasattr(module, "jobs")}
-        whole = [name for name in studies if name not in parts]
+    studies = {"dataflow": dataflow.jobs(only)}
+    if not only:
+        studies = {name: import_module(f"reproduce.papers.studies.{name}").jobs() for name in report.STUDIES}
     # The long jobs go first, and the short ones fill the cores at the end.
     jobs: dict[str, Callable[[], Any]] = {name: partial(paper_with_files, name) for name in names}
-    jobs |= {name: partial(_study, name) for name in whole}
-    jobs |= {f"{name} {i + 1}": job for name, own in parts.items() for i, job in enumerate(own)}
+    jobs |= {f"{name} {i + 1}": job for name, own in studies.items() for i, job in enumerate(own)}
     with all_cores() as workers:
         done = gather(workers, jobs)
         papers, exhibits = zip(*(done[name] for name in names))
@@ -77,10 +72,10 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
         rows = comparison.merged_rows(fresh_rows, old_rows)
         claims = comparison.merged_claims(fresh_claims, old_claims)
         summaries = {"scorecard": partial(_scorecard, rows, claims)}
-        for name, own in parts.items():
-            outcomes = [done[f"{name} {i + 1}"] for i in range(len(own))]
-            summaries[name] = partial(_study, name, [old_dataflow, *outcomes] if only else outcomes)
-        rendered = [*exhibits, *(done[name] for name in whole), *gather(workers, summaries).values()]
+        for name, own in studies.items():
+            fresh = [line for i in range(len(own)) for line in done[f"{name} {i + 1}"]]
+            summaries[name] = partial(_study, name, lines.get(name, []) + fresh)
+        rendered = [*exhibits, *gather(workers, summaries).values()]
 
     contents = {path: text for part in rendered for path, text in part.items()} | {
         "data/comparison.csv": files.to_csv(COMPARISON, (comparison.row_record(r).values() for r in rows)),

@@ -22,8 +22,7 @@ def median_deviation(rows: Collection[Row]) -> float | None:
 
 
 def _median(rows: Collection[Row]) -> str:
-    value = median_deviation(rows)
-    return "n/a" if value is None else f"{value:.1f}%"
+    return "n/a" if (value := median_deviation(rows)) is None else f"{value:.1f}%"
 
 
 def _by_paper(rows: Collection[Row]) -> dict[str, list[Row]]:
@@ -89,6 +88,7 @@ def _panel(values: Axes, ratios: Axes, name: str, rows: list[Row]) -> None:
     ratios.minorticks_off()
 
 
+@style.styled()
 def picture(rows: Collection[Row]) -> Figure:
     """Every predicted value against its published one, by paper.
 

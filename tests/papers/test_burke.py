@@ -2,8 +2,9 @@
 
 import pytest
 
-from reproduce.papers.burke import CIPHERS, figures, idioms, mix, prediction, program, session
+from reproduce.papers.burke import idioms, mix, prediction, timings
 from reproduce.papers.burke.claims import _extensions, _setup
+from reproduce.papers.burke.sessions import CIPHERS, program, session
 
 BLOCKS = 4096 // 16
 BARS = "Opt/4W", "Opt/4W+", "Opt/8W+", "Opt/DF"
@@ -50,7 +51,7 @@ def test_a_random_value_repeats_by_chance_alone():
 
 
 def test_no_bottleneck_speeds_a_cipher_up():
-    for line in figures.bottlenecks():
+    for line in timings.bottlenecks():
         assert all(0 < speed <= 1 for bar, speed in line.items() if bar != "cipher")
 
 
@@ -65,7 +66,7 @@ def test_claims_follow_their_figures():
     assert [_extensions(speeds(rc6))["idea-best-rc6-least"].holds for rc6 in (1.1, 1.6)] == [True, False]
 
     def shares(crossing):
-        sessions = [(name, size) for name in CIPHERS.values() for size in figures.SESSIONS]
+        sessions = [(name, size) for name in CIPHERS.values() for size in timings.SESSIONS]
         return [{"cipher": name, "bytes": size, "percent": 10 * crossing / size} for name, size in sessions]
 
     assert [_setup(shares(at))["setup.blowfish"].holds for at in (8000, 37000, 70000)] == [False, True, False]

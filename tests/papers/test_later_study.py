@@ -3,13 +3,14 @@
 import pandas as pd
 
 import reproduce
+from reproduce.papers.studies.later import measure
 from reproduce.report.exhibits import later
 from reproduce.tools import style
 
 
 def test_speck_gains_from_rotates_and_its_speed_ups_are_ratios_of_runs():
     speck = reproduce.cipher("speck")
-    (line,) = later.measure(speck).to_dict("records")
+    (line,) = measure(speck)
     trace = speck.trace(mode="cbc")
     plain, optimised = (
         reproduce.machine("4w").compile(trace, style=name).run(**trace.sample(4096)).cycles

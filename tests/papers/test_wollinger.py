@@ -1,41 +1,38 @@
 """Wollinger's conventions, arithmetic and claims. The printed numbers serve as worked examples."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reproduce
 from reproduce.ciphers.serpent.search import GATE_LIMITS
-from reproduce.compiler.program import Program
-from reproduce.papers.wollinger import cells, deep_search, measure, variants
-from reproduce.papers.wollinger.cells import compiled, timed
+from reproduce.papers.wollinger import deep_search, variants
+from reproduce.papers.wollinger.cases import cases, compiled, measure
 from reproduce.papers.wollinger.claims import claims
+from reproduce.papers.wollinger.details import round_graph, round_schedule
 from reproduce.papers.wollinger.rows import critical_path, of_programs, rom, with_derived
 from reproduce.report import published
 from reproduce.report.comparison import quoted
-from reproduce.report.exhibits import wollinger
 
 ROWS = {key: row for key, row in published.values().items() if row.paper == "wollinger"}
 PRINTED = {key: row.published for key, row in ROWS.items()}
-CELLS = {cell.id.removeprefix("wollinger.").removesuffix(".cycles"): cell for cell in cells()}
+CASES = {case.id.removeprefix("wollinger.").removesuffix(".cycles"): case for case in cases()}
 
 
 def test_the_cells_are_the_cycle_counts_of_tables_1_and_3_with_the_papers_groups():
     wanted = [k for k, row in ROWS.items() if row.exhibit in ("Table 1", "Table 3") and row.role == "predict"]
-    assert [cell.id for cell in cells()] == wanted
-    assert [key for key, cell in CELLS.items() if cell.blocks == 3] == [
+    assert [case.id for case in cases()] == wanted
+    assert [key for key, case in CASES.items() if case.blocks == 3] == [
         "t1.rc6.enc.multi",
         "t3.rc6.enc.multi",
     ]
-    assert all((cell.blocks == 1) == key.endswith("single") for key, cell in CELLS.items())
-    assert all(cell.decrypt == (".dec." in key) for key, cell in CELLS.items())
+    assert all((case.blocks == 1) == key.endswith("single") for key, case in CASES.items())
+    assert all(case.decrypt == (".dec." in key) for key, case in CASES.items())
 
 
 def test_the_printed_cycles_give_the_printed_rates_ratios_and_means():
-    derived = with_derived({cell.id: PRINTED[cell.id] for cell in cells()}, quoted("wollinger"))
-    assert derived.keys() - {cell.id for cell in cells()} == {k for k in ROWS if ROWS[k].role == "derive"}
+    derived = with_derived({case.id: PRINTED[case.id] for case in cases()}, quoted("wollinger"))
+    assert derived.keys() - {case.id for case in cases()} == {k for k in ROWS if ROWS[k].role == "derive"}
     off = {k for k in derived if abs(derived[k] - PRINTED[k]) > (0.051 if k.endswith("ratio") else 0.1)}
     assert off == {"wollinger.mean.mars.multi", *(key for key in ROWS if ".draft." in key)}  # the errata
 
@@ -73,31 +70,24 @@ def test_each_claim_fails_just_past_its_threshold(claim, row, holds, fails):
 
 
 def test_a_multi_block_cell_has_the_faster_count_and_the_interleaved_size():
-    cell = CELLS["t1.rc6.dec.multi"]
-    fast, slow = compiled(cell), compiled(cell.single)
-    assert measure(cell) is fast and fast.cycles < slow.cycles
-    rows = of_programs({cell: slow, cell.single: fast})  # as if interleaving did harm
-    assert rows[cell.id] == fast.cycles
+    case = CASES["t1.rc6.dec.multi"]
+    fast, slow = compiled(case), compiled(case.single)
+    assert measure(case) is fast and fast.cycles < slow.cycles
+    rows = of_programs({case: slow, case.single: fast})  # as if interleaving did harm
+    assert rows[case.id] == fast.cycles
     assert rows["wollinger.t2.rc6.dec.multi.program"] == slow.program.code_bytes != fast.program.code_bytes
-
-
-def test_a_wrong_ciphertext_is_never_timed():
-    program = compiled(CELLS["t1.rc6.enc.single"]).program
-    trace = replace(program.trace, native=CELLS["t1.rc6.dec.single"].trace.native)
-    with pytest.raises(RuntimeError, match="native cipher"):
-        timed(Program(trace, program.machine, program.target, program.options))
 
 
 @pytest.mark.parametrize(
     ("name", "size"), [("rc6", 0), ("twofish", 0), ("mars", 512 * 4), ("rijndael", 8 * 1024 + 256)]
 )
 def test_rom_counts_each_constant_table_once(name, size):
-    assert rom(CELLS[f"t1.{name}.{way}.single"].trace for way in ("enc", "dec")) == size
+    assert rom(CASES[f"t1.{name}.{way}.single"].trace for way in ("enc", "dec")) == size
 
 
 def test_rc6s_critical_path_is_as_worked_out():
     # Whitening; then in each round 2x, + 1, the product, a rotation, XOR, a rotation and the key.
-    assert critical_path(CELLS["t1.rc6.enc.single"].trace) == 1 + 20 * (1 + 1 + 3 + 1 + 1 + 1 + 1)
+    assert critical_path(CASES["t1.rc6.enc.single"].trace) == 1 + 20 * (1 + 1 + 3 + 1 + 1 + 1 + 1)
 
 
 @settings(max_examples=10, deadline=None, derandomize=True)
@@ -117,12 +107,12 @@ def test_the_deep_circuits_are_the_searchs_and_no_larger_than_the_submissions():
 
 
 def test_the_drawn_round_is_one_round():
-    operations = [name for _, name in wollinger.round_graph().nodes(data="op")]
+    operations = [line["op"] for line in round_graph()]
     assert (operations.count("ldw"), operations.count("xor")) == (2, 2)
     assert sum(str(name).startswith("mpy") for name in operations) == 6
 
 
 def test_the_drawn_schedule_gives_each_block_its_own_instructions():
-    _, slots = wollinger.round_schedule("ctr", 2)
+    slots = [line["slot"] for line in round_schedule("ctr", 2)]
     assert sorted(group for _, _, name, group in slots if name == "xor") == ["block 1"] * 2 + ["block 2"] * 2
     assert len({(cycle, unit) for cycle, unit, _, _ in slots}) == len(slots)

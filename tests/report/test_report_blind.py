@@ -1,4 +1,4 @@
-"""Models never see the answers: with other published numbers, every prediction stays as it was."""
+"""Models never see the answers: with false published numbers, every prediction is the stored one."""
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -11,29 +11,39 @@ import pytest
 
 from reproduce import report
 from reproduce.report import comparison, published
+from reproduce.tools import files
+
+DATA = Path(__file__).parents[2] / "data"
 
 
-def predictions(name, factor):
-    """A paper's results with the unquoted numbers scaled, and the answer files it opened for itself."""
+def falsified(name):
+    """A paper's results with the unquoted numbers changed, and the answer files that it opened for itself."""
     rows = {
-        key: row if row.role == "quote" else replace(row, published=factor * row.published + factor - 1)
+        key: row if row.role == "quote" else replace(row, published=3 * row.published + 2)
         for key, row in published.values().items()
     }
     published.values = lambda: dict(rows)
     quoted, opened = comparison.quoted(name), []
     sys.addaudithook(lambda event, args: opened.append(str(args[0])) if event == "open" else None)
     results = import_module(f"reproduce.papers.{name}").results(quoted)
-    answers = [path for path in opened if Path(path).name in ("values.csv", "claims.csv", "comparison.csv")]
-    paper = comparison.compare(name, results)
-    return paper, answers
+    return results, [path for path in opened if path.endswith(".csv")]
+
+
+def stored(name, columns, paper):
+    return [line for line in files.read_csv(DATA / f"{name}.csv", columns) if line["paper"] == paper]
+
+
+def as_text(records):
+    return [{column: files.text(value) for column, value in record.items()} for record in records]
 
 
 @pytest.mark.parametrize("name", report.PAPERS)
 def test_predictions_do_not_depend_on_the_published_numbers(name):
-    # A fresh process for each, so that nothing remembered from the first can serve the second.
-    with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as pool:
-        (true, opened), (false, _) = pool.map(predictions, [name, name], [1, 3])
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # where nothing is remembered
+        results, opened = fresh.submit(falsified, name).result()
     assert not opened
-    assert all(row.published != false[key].published for key, row in true.rows.items() if row.role != "quote")
-    for part in ("values", "claims", "experiments", "fitted"):
-        assert getattr(false.results, part) == getattr(true.results, part)
+    paper = comparison.compare(name, results)
+    rows = map(comparison.row_record, paper.rows.values())
+    claims = map(comparison.claim_record, paper.claims.values())
+    assert as_text(rows) == stored("comparison", comparison.COMPARISON, name)
+    assert as_text(claims) == stored("claims", comparison.CLAIMS, name)

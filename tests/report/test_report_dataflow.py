@@ -4,12 +4,12 @@ import pytest
 
 import reproduce
 from reproduce.__main__ import main
-from reproduce.report.exhibits import dataflow
+from reproduce.papers.studies import dataflow
 
 
 def test_one_papers_lines_keep_their_bounds():
     (job,) = dataflow.jobs("atasu")
-    (line,) = dataflow.exhibits([job()])["dataflow"].to_dict("records")
+    (line,) = job()
     assert (line["cipher"], line["machine"]) == ("rijndael", "sa1110")
     assert line["instructions"] > 160  # ten rounds of sixteen look-ups
     assert line["ilp"] == pytest.approx(line["instructions"] / line["critical_path"], abs=0.001)

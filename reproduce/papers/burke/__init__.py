@@ -26,27 +26,26 @@ Conventions, the same for every cipher:
 from collections.abc import Mapping
 
 from ..results import Results
-from . import figures, idioms, mix, prediction
+from . import idioms, mix, prediction, programs, timings
 from .claims import claims
-from .experiments import experiments, ladder, seeds
-from .figures import graphs
-from .sessions import CIPHERS, Setting, program, session
-
-__all__ = ["CIPHERS", "Setting", "graphs", "program", "results", "seeds", "session"]
+from .experiments import experiments, ladder
+from .sessions import FIRST
 
 
 def results(quoted: Mapping[str, float]) -> Results:
     """Every row and claim. No quoted number enters any of them."""
     tables = {
-        "figure4": figures.throughputs(),
-        "directions": figures.directions(),
-        "figure5": figures.bottlenecks(),
-        "figure6": figures.setup_shares(),
+        "table1": programs.ciphers(),
+        "figure8": programs.extensions(),
+        "figure4": timings.throughputs(),
+        "directions": timings.directions(),
+        "figure5": timings.bottlenecks(),
+        "figure6": timings.setup_shares(),
         "figure7": mix.table(),
-        "figure10": figures.speedups(),
+        "figure10": timings.speedups(),
         "prediction": prediction.table(),
         "idioms": idioms.table(),
         "ladder": ladder(),
     }
-    values = figures.rows(Setting()) | idioms.rows() | prediction.row()
+    values = timings.rows(FIRST) | idioms.rows() | prediction.row()
     return Results(values, claims(tables), experiments(), tables=tables)

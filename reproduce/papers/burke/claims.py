@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from ..results import Claim
-from .figures import FIGURE_5
+from ..results import Claim, Table
 from .mix import CATEGORIES
-from .sessions import CIPHERS, Table
+from .sessions import CIPHERS
+from .timings import FIGURE_5
 
 Numbers = dict[str, float]  # by cipher
 

@@ -15,7 +15,7 @@ from reproduce.models import machine
 from reproduce.tracing import Memory, Word, byte, permute, rotl
 from reproduce.tracing import table as constant_table
 
-from .sessions import Table
+from ..results import Table
 
 P = constant_table([32 - bit for bit in reversed(fips.P)], bits=8)
 

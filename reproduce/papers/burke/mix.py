@@ -6,7 +6,8 @@ from reproduce.compiler.program import Run
 from reproduce.isa.code import Line
 from reproduce.tracing.routine import Body, Loop, Op, operations
 
-from .sessions import CIPHERS, Table, session
+from ..results import Table
+from .sessions import CIPHERS, session
 
 CATEGORIES = (
     "Arithmetic",

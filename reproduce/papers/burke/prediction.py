@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from reproduce.compiler.program import Program
 
-from .sessions import CIPHERS, SESSION_BYTES, Table, program
+from ..results import Table
+from .sessions import CIPHERS, SESSION_BYTES, program
 
 DATA, KEY, FIXED = "data", "key material", "counters, addresses and constants"
 

@@ -11,7 +11,6 @@ from reproduce.models import machine
 from reproduce.tracing import Trace
 
 Changes = tuple[tuple[str, Any], ...]
-Table = list[dict[str, Any]]
 
 CIPHERS = {
     "3des": "3DES",
@@ -37,13 +36,16 @@ BOTTLENECKS = {
 
 
 @dataclass(frozen=True)
-class Setting:
-    """A departure from the conventions: options of the compiler, parameters of every machine, and so on."""
+class Reading:
+    """The conventions of all sessions: options of the compiler, parameters of every machine, and so on."""
 
     options: Changes = ()
     parameters: Changes = ()
     cold: bool = False
     baseline: str = "4w"  # the machine for Figure 10's code without the extensions
+
+
+FIRST = Reading()
 
 
 def dataflow(*bottlenecks: str) -> Changes:
@@ -83,14 +85,9 @@ def _session(name: str, style: str, options: Changes, on: str, changes: Changes,
 
 
 def session(
-    name: str,
-    style: str = "original",
-    on: str = "4w-base",
-    changes: Changes = (),
-    setting: Setting | None = None,
+    name: str, style: str = "original", on: str = "4w-base", changes: Changes = (), reading: Reading = FIRST
 ) -> Run:
     """4 KB through a cipher in a style, on a machine with some parameters changed."""
-    setting = setting or Setting()
     if style != "original" and on == "4w-base":
         changes = (*changes, ("extensions", True))
-    return _session(name, style, setting.options, on, (*changes, *setting.parameters), setting.cold)
+    return _session(name, style, reading.options, on, (*changes, *reading.parameters), reading.cold)

@@ -23,24 +23,23 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from ..results import Results
-from .cells import Cell, cells, compiled, measure
+from .cases import cases, compiled, measure
 from .claims import claims
+from .details import details
 from .experiments import experiments
 from .rows import HAND, PATHS, critical_path, of_programs, with_derived
-
-__all__ = ["Cell", "cells", "measure", "results"]
 
 
 def results(quoted: Mapping[str, float]) -> Results:
     """Every row and claim. `quoted` holds the Pentium Pro's rates."""
-    every = {cell.id: cell for cell in cells()}
-    values = with_derived(of_programs({cell: compiled(cell) for cell in every.values()}), quoted)
-    values |= {key: critical_path(every[cell].trace) for key, cell in PATHS.items()}
-    on_c64x = [cell for cell in every.values() if (cell.machine, cell.blocks) == ("c64x", 1)]
-    values[HAND] = fmean(measure(cell, effort="best").cycles for cell in on_c64x)
+    values = with_derived(of_programs({case: compiled(case) for case in cases()}), quoted)
+    values |= {key: critical_path(case.trace) for key, case in PATHS.items()}
+    on_c64x = [case for case in cases() if (case.machine, case.blocks) == ("c64x", 1)]
+    values[HAND] = fmean(measure(case, effort="best").cycles for case in on_c64x)
     return Results(
         values,
         claims({**values, **quoted}),
         {name: with_derived(rows, quoted) for name, rows in experiments().items()},
-        {key: "load and multiply latency" for key in PATHS if not any(c in key for c in ("mars", "serpent"))},
+        {key: "load and multiply latency" for key, c in PATHS.items() if c.name not in ("mars", "serpent")},
+        details(),
     )

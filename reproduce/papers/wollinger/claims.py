@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from ..results import Claim
-from .cells import CIPHERS, DIRECTIONS, MODES
+from .cases import CIPHERS, DIRECTIONS, MODES, NAMES
 
-NAMES = {"twofish": "Twofish", "rc6": "RC6", "rijndael": "Rijndael", "mars": "MARS", "serpent": "Serpent"}
 _LINES = [f"{name}.{direction}" for name in CIPHERS for direction in DIRECTIONS]
 
 Values = Mapping[str, float]

@@ -1,7 +1,7 @@
 """Experiments that change one thing each.
 
-Compiling MARS and Serpent takes most of the time, so a change is tried only on the cells where it
-is cheap or bears on what the paper says. Which cells those are never depends on a result.
+Compiling MARS and Serpent takes most of the time, so a change is tried only on the cases where it
+is cheap or bears on what the paper says. Which cases those are never depends on a result.
 """
 
 from collections.abc import Callable, Iterable
@@ -11,49 +11,49 @@ from reproduce.ciphers import BlockCipher, cipher
 from reproduce.compiler.target import Options
 from reproduce.models import machine
 
-from .cells import CIPHERS, Cell, Measurement, cells, compiled, measure, timed
-from .rows import PATHS, Rows, critical_path, of_programs, rom
+from ..results import Rows
+from .cases import CIPHERS, Case, Measurement, cases, compiled, timed
+from .rows import PATHS, critical_path, of_programs, rom
 from .variants import DEEP_SERPENT, EIGHT_TABLE_RIJNDAEL
 
-SEEDS = 1, 2, 3
 SMALL = "twofish", "rc6", "rijndael"
 
 
-def _rows(chosen: Iterable[Cell], build: Callable[[Cell], Measurement]) -> Rows:
-    return of_programs({cell: build(cell) for cell in chosen})
+def _rows(chosen: Iterable[Case], build: Callable[[Case], Measurement]) -> Rows:
+    return of_programs({case: build(case) for case in chosen})
 
 
-def _with_options(chosen: Iterable[Cell], **options: Any) -> Rows:
-    return _rows(chosen, lambda cell: compiled(cell, **options))
+def _with_options(chosen: Iterable[Case], **options: Any) -> Rows:
+    return _rows(chosen, lambda case: compiled(case, **options))
 
 
-def _cycles(chosen: Iterable[Cell], build: Callable[[Cell], Measurement]) -> Rows:
+def _cycles(chosen: Iterable[Case], build: Callable[[Case], Measurement]) -> Rows:
     """For a change to the machine: the paper's code was for the real one, so no size is explained by it."""
     return {key: value for key, value in _rows(chosen, build).items() if key.endswith(".cycles")}
 
 
-def _on_c6201(chosen: Iterable[Cell], **changes: Any) -> Rows:
+def _on_c6201(chosen: Iterable[Case], **changes: Any) -> Rows:
     changed = machine("c6201", **changes)
-    return _cycles(chosen, lambda cell: timed(changed.compile(cell.trace, per_call=True)))
+    return _cycles(chosen, lambda case: timed(changed.compile(case.trace, per_call=True)))
 
 
-def _without_bank_conflicts(cell: Cell) -> Measurement:
-    return timed(compiled(cell).program.timed_on(machine(cell.machine, bank_conflicts=False)))
+def _without_bank_conflicts(case: Case) -> Measurement:
+    return timed(compiled(case).program.timed_on(machine(case.machine, bank_conflicts=False)))
 
 
-def _otherwise(chosen: Iterable[Cell], **options: Any) -> Rows:
+def _otherwise(chosen: Iterable[Case], **options: Any) -> Rows:
     """With options of the compiler that `Machine.compile` does not offer."""
     changed = Options(per_call=True, **options)
-    return _rows(chosen, lambda cell: timed(compiled(cell).program.with_options(changed)))
+    return _rows(chosen, lambda case: timed(compiled(case).program.with_options(changed)))
 
 
 def _coded_as(variant: BlockCipher) -> Rows:
-    """A cipher's single-block cells and critical paths, from other source code."""
+    """A cipher's single-block cases and critical paths, from other source code."""
     traces = {
-        c: variant.trace(decrypt=c.decrypt) for c in cells() if c.cipher == variant.name and c.blocks == 1
+        c: variant.trace(decrypt=c.decrypt) for c in cases() if c.cipher == variant.name and c.blocks == 1
     }
-    rows = _rows(traces, lambda cell: timed(machine(cell.machine).compile(traces[cell], per_call=True)))
-    return rows | {key: critical_path(traces[c]) for key in PATHS for c in traces if c.id == PATHS[key]}
+    rows = _rows(traces, lambda case: timed(machine(case.machine).compile(traces[case], per_call=True)))
+    return rows | {key: critical_path(traces[case]) for key, case in PATHS.items() if case in traces}
 
 
 def _rom_with_key_setup() -> Rows:
@@ -62,27 +62,27 @@ def _rom_with_key_setup() -> Rows:
     return {f"wollinger.t2.{name}.rom": rom([cipher(CIPHERS[name]).trace(setup=True)]) for name in names}
 
 
-def _two_at_a_time(cell: Cell) -> Measurement:
-    trace = cipher(cell.cipher).trace(decrypt=cell.decrypt, interleave=2)
-    return timed(machine(cell.machine).compile(trace, per_call=True)) if cell.blocks > 2 else compiled(cell)
+def _two_at_a_time(case: Case) -> Measurement:
+    trace = cipher(case.cipher).trace(decrypt=case.decrypt, interleave=2)
+    return timed(machine(case.machine).compile(trace, per_call=True)) if case.blocks > 2 else compiled(case)
 
 
-def sample() -> list[Cell]:
-    """The cells on which every option is tried: small ciphers, encrypting one block on the C6201."""
+def sample() -> list[Case]:
+    """The cases on which every option is tried: small ciphers, encrypting one block on the C6201."""
     return [
-        c for c in cells() if c.cipher in SMALL and (c.machine, c.decrypt, c.blocks) == ("c6201", False, 1)
+        c for c in cases() if c.cipher in SMALL and (c.machine, c.decrypt, c.blocks) == ("c6201", False, 1)
     ]
 
 
 def experiments() -> dict[str, Rows]:
     """For each change, the cycles, sizes and paths that it reaches."""
-    every = cells()
-    small = [cell for cell in every if cell.cipher in SMALL]
-    rc6 = [cell for cell in every if cell.cipher == "rc6"]
-    tabled = [cell for cell in small if cell.cipher != "rc6"]
+    every = cases()
+    small = [case for case in every if case.cipher in SMALL]
+    rc6 = [case for case in every if case.cipher == "rc6"]
+    tabled = [case for case in small if case.cipher != "rc6"]
     return {
         "removing bank conflicts": _cycles(every, _without_bank_conflicts),
-        "unrolling twice": _with_options((cell for cell in small if cell.blocks == 1), unroll=2),
+        "unrolling twice": _with_options((case for case in small if case.blocks == 1), unroll=2),
         "regrouping": _with_options(sample(), regroup=True),
         "keeping the state in memory": _with_options(sample(), state_in_memory=True),
         "looping over the blocks": _with_options(sample(), per_call=False),
@@ -93,16 +93,9 @@ def experiments() -> dict[str, Rows]:
         "scheduling Serpent in source order": _otherwise(
             (c for c in every if c.cipher == "serpent"), in_order=True
         ),
-        "two blocks in place of three": _rows((cell for cell in rc6 if not cell.decrypt), _two_at_a_time),
-        "not interleaving": {cell.id: compiled(cell.single).cycles for cell in every if cell.blocks > 1},
+        "two blocks in place of three": _rows((case for case in rc6 if not case.decrypt), _two_at_a_time),
+        "not interleaving": {case.id: compiled(case.single).cycles for case in every if case.blocks > 1},
         "deeper Serpent logic": _coded_as(DEEP_SERPENT),
         "adding last-round tables": _coded_as(EIGHT_TABLE_RIJNDAEL),
         "counting key set-up's tables": _rom_with_key_setup(),
-    }
-
-
-def spread(chosen: Iterable[Cell]) -> dict[Cell, list[float]]:
-    """Each cell's cycles with the scheduler's ties broken by rule, and then by lot from each seed."""
-    return {
-        cell: [measure(cell).cycles, *(measure(cell, seed=seed).cycles for seed in SEEDS)] for cell in chosen
     }

@@ -9,26 +9,25 @@ from reproduce.models import machine
 from reproduce.tracing import Trace
 from reproduce.tracing.routine import operations
 
-from .cells import CIPHERS, DIRECTIONS, MODES, Cell, Measurement, cells
-
-Rows = dict[str, float]
+from ..results import Rows
+from .cases import CIPHERS, DIRECTIONS, MODES, Case, Measurement, cases
 
 HAND = "wollinger.c64x.rc6.hand.cycles"
-# Each critical path -> the single-block cell whose trace it is taken from.
+# Each critical path -> the single-block case whose trace it is taken from.
 PATHS = {
-    f"wollinger.path.{name}": f"wollinger.t1.{name if '.' in name else f'{name}.enc'}.single.cycles"
+    f"wollinger.path.{name}": Case(name.partition(".")[0], "c6201", name.endswith(".dec"), 1)
     for name in ("rijndael", "twofish", "rc6.enc", "rc6.dec", "mars", "serpent.enc", "serpent.dec")
 }
 
 
-def size_id(cell: Cell) -> str:
-    """The row of Table 2 for a cell of Table 1."""
-    return cell.id.replace(".t1.", ".t2.").replace(".cycles", ".program")
+def size_id(case: Case) -> str:
+    """The row of Table 2 for a case of Table 1."""
+    return f"wollinger.t2.{case.name}.{case.direction}.{MODES[case.blocks == 1]}.program"
 
 
-def rate(cell: Cell, cycles: float) -> float:
+def rate(case: Case, cycles: float) -> float:
     """Mbit/s at the machine's clock."""
-    clock: int = machine(cell.machine).parameters["clock_mhz"]
+    clock: int = machine(case.machine).parameters["clock_mhz"]
     return 128 * clock / cycles
 
 
@@ -45,15 +44,15 @@ def rom(traces: Iterable[Trace]) -> int:
     return sum(array.size for array in arrays if array and array.kind == "table")
 
 
-def of_programs(measured: Mapping[Cell, Measurement]) -> Rows:
-    """Cycles and sizes, from each cell's own program. A multi-block cell needs its neighbour."""
+def of_programs(measured: Mapping[Case, Measurement]) -> Rows:
+    """Cycles and sizes, from each case's own program. A multi-block case needs its neighbour."""
     rows: Rows = {}
-    for cell, own in measured.items():
-        rows[cell.id] = min(own.cycles, measured[cell.single].cycles)
-        if cell.machine == "c6201":
-            rows[size_id(cell)] = own.program.code_bytes
+    for case, own in measured.items():
+        rows[case.id] = min(own.cycles, measured[case.single].cycles)
+        if case.machine == "c6201":
+            rows[size_id(case)] = own.program.code_bytes
     for name, ours in CIPHERS.items():
-        traces = {cell.decrypt: own.program.trace for cell, own in measured.items() if cell.cipher == ours}
+        traces = {case.decrypt: own.program.trace for case, own in measured.items() if case.cipher == ours}
         if len(traces) == len(DIRECTIONS):
             rows[f"wollinger.t2.{name}.rom"] = rom(traces.values())
     return rows
@@ -62,14 +61,14 @@ def of_programs(measured: Mapping[Cell, Measurement]) -> Rows:
 def with_derived(given: Rows, quoted: Mapping[str, float]) -> Rows:
     """The rows, and every rate, ratio, mean and cell of the draft that follows from them."""
     rows = dict(given)
-    for cell in (cell for cell in cells() if cell.id in given):
-        line, mode, _ = cell.id.rsplit(".", 2)
-        rows[f"{line}.{mode}.rate"] = speed = rate(cell, given[cell.id])
+    for case in (case for case in cases() if case.id in given):
+        line, mode, _ = case.id.rsplit(".", 2)
+        rows[f"{line}.{mode}.rate"] = speed = rate(case, given[case.id])
         if mode == "multi":
             rows[f"{line}.ratio"] = speed / quoted[f"{line}.pentium.rate"]
-        elif (cell.cipher, cell.machine) == ("rc6", "c6201"):
+        elif (case.cipher, case.machine) == ("rc6", "c6201"):
             draft = line.replace(".t1.", ".draft.")
-            rows |= {f"{draft}.single.cycles": given[cell.id], f"{draft}.single.rate": speed}
+            rows |= {f"{draft}.single.cycles": given[case.id], f"{draft}.single.rate": speed}
     for name in CIPHERS:
         for mode in MODES:
             both = [f"wollinger.t1.{name}.{direction}.{mode}.rate" for direction in DIRECTIONS]

@@ -3,10 +3,10 @@
 import numpy as np
 
 from reproduce.ciphers import BlockCipher, serpent
-from reproduce.ciphers.kinds import Block
+from reproduce.ciphers.kinds import Block, Function
 from reproduce.ciphers.rijndael import four_tables
-from reproduce.ciphers.rijndael.four_tables import column, inverse_column
-from reproduce.ciphers.rijndael.shared import INVERSE_S_VALUES, S_VALUES, expand_key, round_table
+from reproduce.ciphers.rijndael.columns import decryption, encryption
+from reproduce.ciphers.rijndael.shared import INVERSE_S_VALUES, S_VALUES, rijndael, round_table
 from reproduce.tracing import Memory, Word, byte, loop, replace, word
 
 # Rijndael with four more tables a direction, which hold the S-box in each of a word's bytes.
@@ -15,51 +15,17 @@ LAST = tuple(round_table(S_VALUES, (1, 0, 0, 0), row) for row in range(4))
 INVERSE_LAST = tuple(round_table(INVERSE_S_VALUES, (1, 0, 0, 0), row) for row in range(4))
 
 
-def _last_column(L: tuple[Memory, ...], k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
-    return k ^ L[0][byte(a, 0)] ^ L[1][byte(b, 1)] ^ L[2][byte(c, 2)] ^ L[3][byte(d, 3)]
+def _last_column(L: tuple[Memory, ...]) -> Function:
+    def column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
+        return k ^ L[0][byte(a, 0)] ^ L[1][byte(b, 1)] ^ L[2][byte(c, 2)] ^ L[3][byte(d, 3)]
+
+    return column
 
 
-def _rijndael_encrypt(K: Memory, block: Block) -> Block:
-    a, b, c, d = block[0] ^ K[0], block[1] ^ K[1], block[2] ^ K[2], block[3] ^ K[3]
-    for i in loop(9):
-        a, b, c, d = (
-            column(K[4 * i + 4], a, b, c, d),
-            column(K[4 * i + 5], b, c, d, a),
-            column(K[4 * i + 6], c, d, a, b),
-            column(K[4 * i + 7], d, a, b, c),
-        )
-    return (
-        _last_column(LAST, K[40], a, b, c, d),
-        _last_column(LAST, K[41], b, c, d, a),
-        _last_column(LAST, K[42], c, d, a, b),
-        _last_column(LAST, K[43], d, a, b, c),
-    )
-
-
-def _rijndael_decrypt(K: Memory, block: Block) -> Block:
-    a, b, c, d = block[0] ^ K[40], block[1] ^ K[41], block[2] ^ K[42], block[3] ^ K[43]
-    for i in loop(9):
-        a, b, c, d = (
-            inverse_column(K[36 - 4 * i], a, d, c, b),
-            inverse_column(K[37 - 4 * i], b, a, d, c),
-            inverse_column(K[38 - 4 * i], c, b, a, d),
-            inverse_column(K[39 - 4 * i], d, c, b, a),
-        )
-    return (
-        _last_column(INVERSE_LAST, K[0], a, d, c, b),
-        _last_column(INVERSE_LAST, K[1], b, a, d, c),
-        _last_column(INVERSE_LAST, K[2], c, b, a, d),
-        _last_column(INVERSE_LAST, K[3], d, c, b, a),
-    )
-
-
-EIGHT_TABLE_RIJNDAEL = BlockCipher(
-    "rijndael",
-    _rijndael_encrypt,
-    _rijndael_decrypt,
-    expand_key,
+EIGHT_TABLE_RIJNDAEL = rijndael(
+    encryption(four_tables.column, _last_column(LAST)),
+    decryption(four_tables.inverse_column, _last_column(INVERSE_LAST)),
     decrypt_setup=four_tables.expand_inverse_key,
-    schedule_words=44,
 )
 
 # Serpent with the circuits of `deep_search`: the eight S-boxes, then their inverses. The inputs are

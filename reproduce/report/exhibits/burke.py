@@ -10,27 +10,16 @@ from matplotlib.figure import Figure
 
 import reproduce
 from reproduce.ciphers import twofish
-from reproduce.papers.burke.figures import FIGURE_4, FIGURE_5, SESSIONS
 from reproduce.papers.burke.mix import CATEGORIES
-from reproduce.papers.burke.sessions import BOTTLENECKS, CIPHERS, TABLE_2, program, session, trace
+from reproduce.papers.burke.sessions import BOTTLENECKS, CIPHERS, TABLE_2
+from reproduce.papers.burke.timings import FIGURE_4, FIGURE_5, SESSIONS
 from reproduce.report import tables
 from reproduce.report.comparison import Paper
 from reproduce.report.style import mark
 from reproduce.simulator.timing.out_of_order import UNLIMITED
 from reproduce.tools import diagrams, style
 from reproduce.tools.diagrams import Box
-from reproduce.tracing.routine import size
 
-ROUNDS = {
-    "3des": 48,
-    "blowfish": 16,
-    "idea": 8,
-    "mars": 16,
-    "rc4": 1,
-    "rc6": 18,
-    "rijndael": 10,
-    "twofish": 16,
-}
 PARAMETERS = {
     "fetch_blocks": "Blocks fetched a cycle",
     "window": "Window",
@@ -45,53 +34,28 @@ PARAMETERS = {
     "sbox_ports": "Ports of each",
     "rotate_units": "Rotate and XBOX units",
 }
-EXTENSIONS = {
-    ("rol", "ror"): "rotate a word, by a constant or a register",
-    ("rolx", "rorx"): "rotate a word by a constant, and XOR it into the destination",
-    ("mulmod",): "multiply modulo 65537",
-    ("sbox",): "read a 1 KB table at one byte of a register; with the alias bit, after earlier stores",
-    ("sboxsync",): "let SBOX see the stores made so far",
-    ("xbox",): "fill one byte with any eight bits of a register",
-}
 BARS = "Orig/4W", *(f"Opt/{name.upper()}" for name in TABLE_2)
 QUOTED_SESSION = 1 << 15
 
 
 def exhibits(paper: Paper) -> dict[str, Any]:
     shown: dict[str, Any] = {name: pd.DataFrame(table) for name, table in paper.results.tables.items()}
+    by_cipher = {name: frame.set_index("cipher") for name, frame in shown.items() if "cipher" in frame}
     return shown | {
-        "table1": _ciphers(),
         "table2": _machines(),
         "figure1": _figure1(),
-        "figure2": _figure2(paper, shown["figure6"]),
+        "figure2": _figure2(paper, shown["figure6"], by_cipher["figure10"]),
         "figure3": _listing(),
-        "figure4.svg": _figure4(paper, shown["figure4"].set_index("cipher")),
-        "real-21264": _hardware(paper, shown["figure4"].set_index("cipher")),
-        "figure5.svg": _figure5(shown["figure5"].set_index("cipher")),
+        "figure4.svg": _figure4(paper, by_cipher["figure4"]),
+        "real-21264": _hardware(paper, by_cipher["figure4"]),
+        "figure5.svg": _figure5(by_cipher["figure5"]),
         "figure6.svg": _figure6(shown["figure6"]),
-        "figure7.svg": _figure7(shown["figure7"].set_index("cipher")),
-        "figure8": _extensions(),
+        "figure7.svg": _figure7(by_cipher["figure7"]),
         "figure9": _figure9(),
-        "figure10.svg": _figure10(paper, shown["figure10"].set_index("cipher")),
+        "figure10.svg": _figure10(paper, by_cipher["figure10"]),
         "experiments": tables.causes(paper),
         "errata": tables.errata(paper),
     }
-
-
-def _ciphers() -> pd.DataFrame:
-    def line(name: str) -> dict[str, object]:
-        traced = trace(name)
-        key_bytes = len(traced.sample(0)["key"])
-        return {
-            "cipher": CIPHERS[name],
-            "key bits": key_bytes * (7 if name == "3des" else 8),  # DES ignores a bit of each byte
-            "block bits": 8 * traced.block_bytes,
-            "rounds": ROUNDS[name],
-            "traced operations a block": size(traced.routines[traced.main].body),
-            "bytes of Alpha code": program(name).code_bytes,
-        }
-
-    return pd.DataFrame(map(line, CIPHERS))
 
 
 def _machines() -> pd.DataFrame:
@@ -109,28 +73,6 @@ def _machines() -> pd.DataFrame:
 def _listing() -> pd.DataFrame:
     lines = "\n".join(inspect.getsource(step) for step in (twofish.g, twofish.F, twofish.encrypt))
     return pd.DataFrame({"source": lines.splitlines()})
-
-
-def _extensions() -> pd.DataFrame:
-    def line(mnemonics: tuple[str, ...], meaning: str) -> dict[str, object]:
-        uses = {
-            name: [
-                line
-                for line in program(name, "optimised").code.lines
-                if line.instruction.name.split(".")[0] in mnemonics
-            ]
-            for name in CIPHERS
-        }
-        name = next(name for name in CIPHERS if uses[name])
-        return {
-            "instruction": ", ".join(mnemonics).upper(),
-            "meaning": meaning,
-            "example": str(uses[name][0]),
-            "cycles on 4W": program(name, "optimised").target.costs.latency(uses[name][0].instruction),
-            "kernels that have it": ", ".join(CIPHERS[name] for name in CIPHERS if uses[name]),
-        }
-
-    return pd.DataFrame(line(*entry) for entry in EXTENSIONS.items())
 
 
 def _hardware(paper: Paper, rates: pd.DataFrame) -> pd.DataFrame:
@@ -204,7 +146,7 @@ def _session_axis(ax: Axes) -> None:
     ax.grid(axis="y")
 
 
-def _figure2(paper: Paper, sessions: pd.DataFrame) -> Figure:
+def _figure2(paper: Paper, sessions: pd.DataFrame, speeds: Any) -> Figure:
     """The quoted share, and how it would move if the rest of a server's work were the same for any length."""
     fig, ax = style.figure(8, 3.4)
     row = paper["f2.private-key-share.32k"]
@@ -213,18 +155,14 @@ def _figure2(paper: Paper, sessions: pd.DataFrame) -> Figure:
         setup, kernel = own["set-up cycles"], own["cycles"] - own["set-up cycles"]
         at_quote = setup[1 << 14] + kernel[1 << 14] * QUOTED_SESSION / (1 << 14)
         rest = at_quote * (100 / row.published - 1)
-        for label, dashes, ratio in (
-            ("", "-", 1),
-            (", optimised on 4W", ":", session(name, "optimised", "4w").cycles / session(name).cycles),
-        ):
+        faster = 1 / speeds.loc[CIPHERS[name], "Opt/4W"] * speeds.loc[CIPHERS[name], "Orig/4W"]
+        for label, dashes, ratio in ("", "-", 1), (", optimised on 4W", ":", faster):
             cipher = setup + kernel * ratio
             ax.plot(100 * cipher / (cipher + rest), dashes, color=colour, label=CIPHERS[name] + label)
     mark(ax, row, at=QUOTED_SESSION)
     _session_axis(ax)
-    ax.set(
-        ylabel="percent of a server's time",
-        title="Figure 2. The symmetric cipher's share: our cycles, anchored to the quoted point",
-    )
+    ax.set(ylabel="percent of a server's time")
+    ax.set_title("Figure 2. The symmetric cipher's share: our cycles, anchored to the quoted point")
     ax.legend(frameon=True)
     return fig
 
@@ -234,12 +172,8 @@ def _figure4(paper: Paper, rates: pd.DataFrame) -> Figure:
     places = _bars(ax, rates, ("1 CPI", "4W", "DF"))
     for name in FIGURE_4:
         mark(ax, paper[f"f4.{name}.4w"], at=places[CIPHERS[name], "4W"])
-    ax.set(
-        yscale="log",
-        ylim=(1, None),
-        ylabel="bytes in 1000 cycles",
-        title="Figure 4. Encryption speed of the original code",
-    )
+    ax.set(yscale="log", ylim=(1, None), ylabel="bytes in 1000 cycles")
+    ax.set_title("Figure 4. Encryption speed of the original code")
     ax.yaxis.set_major_formatter("{x:g}")
     ax.legend(ncols=2, loc="upper left", frameon=True)
     headroom = pd.DataFrame({"headroom": 100 * (rates["DF"] / rates["4W"] - 1)})
@@ -277,11 +211,8 @@ def _figure7(mix: pd.DataFrame) -> Figure:
     fig, ax = style.figure(8, 3.8)
     for j, category in enumerate(CATEGORIES):
         ax.bar(mix.index, mix[category], 0.7, bottom=mix[list(CATEGORIES[:j])].sum(axis=1), label=category)
-    ax.set(
-        ylim=(0, 100),
-        ylabel="percent of instructions",
-        title="Figure 7. What the original code's instructions serve",
-    )
+    ax.set(ylim=(0, 100), ylabel="percent of instructions")
+    ax.set_title("Figure 7. What the original code's instructions serve")
     fig.legend(loc="outside right center", reverse=True)
     return fig
 

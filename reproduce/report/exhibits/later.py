@@ -1,73 +1,38 @@
-"""Do Burke's instructions help algorithms that were designed after them?
+"""The pictures of the later algorithms on Burke's machines, and of every algorithm on every machine."""
 
-The conventions are those of his Figure 10 in `papers.burke`: 4 KB, CBC where there are modes, warm
-caches, no key set-up, and one binary for each style, timed on every machine.
-"""
-
-from collections import Counter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-import reproduce
-from reproduce.compiler.program import Run
-from reproduce.papers.burke.sessions import SESSION_BYTES, TABLE_2, checked
+from reproduce.papers.results import Table
+from reproduce.papers.studies.later import BARS
 from reproduce.tools import style
 
-CIPHERS = "chacha20", "sha256", "sm4", "camellia", "speck"
 BASELINE = "rotates on 4w"
 REFERENCE = "4w-base"  # the machine that the overview's colours compare with
 TALLEST = 2.5  # ChaCha20's blocks are independent, so an unlimited machine runs them all at once
-SETTINGS = ("original", "4w"), ("rotates", "4w"), *(("optimised", name) for name in TABLE_2)
-
-
-def _extensions(run: Run) -> str:
-    """The instructions that a plain Alpha lacks, with their shares of all that ran."""
-    plain = {instruction.name for instruction in run.program.machine.target("original").instructions}
-    new = {instruction.name for instruction in run.program.target.instructions} - plain
-    counts = Counter[str]()
-    for line, count in zip(run.program.code.lines, run.counts.tolist(), strict=True):
-        if line.instruction.name in new:
-            counts[line.instruction.name.partition(".")[0]] += count
-    return ", ".join(f"{name} {n / run.instructions:.0%}" for name, n in counts.most_common())
-
-
-def measure(*ciphers: Any) -> pd.DataFrame:
-    """For each cipher: cycles per byte in each setting, two speed-ups, and the extensions that it uses."""
-    lines = []
-    for cipher in ciphers:
-        trace, machine = cipher.trace(mode="cbc" if cipher.modes else None), reproduce.machine("4w")
-        programs = {name: machine.compile(trace, style=name) for name in machine.styles}
-        runs = {f"{s} on {m}": checked(programs[s].timed_on(reproduce.machine(m))) for s, m in SETTINGS}
-        best = runs["optimised on 4w"]
-        lines.append(
-            {"cipher": cipher.name}
-            | {setting: run.cycles / SESSION_BYTES for setting, run in runs.items()}
-            | {f"speed-up over {s}": runs[f"{s} on 4w"].cycles / best.cycles for s in ("original", "rotates")}
-            | {"extensions used": _extensions(best)}
-        )
-    return pd.DataFrame(lines)
 
 
 def picture(table: pd.DataFrame) -> Figure:
     """Speeds against the code with rotates, as in Burke's Figure 10."""
     fig, ax = style.figure(8, 3.2)
-    settings = [f"{s} on {m}" for s, m in SETTINGS if f"{s} on {m}" != BASELINE]
-    for j, setting in enumerate(settings):
-        places = np.arange(len(table)) + (j - (len(settings) - 1) / 2) * 0.17
-        speeds = table[BASELINE] / table[setting]
-        bars = ax.bar(places, speeds.clip(upper=TALLEST), 0.17, label=setting)
+    shown = [f"{s} on {m}" for s, m in BARS if f"{s} on {m}" != BASELINE]
+    for j, bar in enumerate(shown):
+        places = np.arange(len(table)) + (j - (len(shown) - 1) / 2) * 0.17
+        speeds = table[BASELINE] / table[bar]
+        bars = ax.bar(places, speeds.clip(upper=TALLEST), 0.17, label=bar)
         labels = [f"{speed:.2f}" if speed <= TALLEST else f"↑ {speed:.0f}" for speed in speeds]
         ax.bar_label(bars, labels, fontsize=6.5, padding=1)
     ax.axhline(1, color=style.INK, linewidth=0.8, zorder=0)
     ax.set_xticks(range(len(table)), table["cipher"])
     ax.set(ylabel=f"speed, where {BASELINE} is 1", title="Later algorithms on Burke's machines")
-    fig.legend(loc="outside lower center", ncols=len(settings))
+    fig.legend(loc="outside lower center", ncols=len(shown))
     return fig
 
 
+@style.styled()
 def overview(dataflow: pd.DataFrame) -> Figure:
     """The dataflow study's table as one chart: cycles for a block, coloured against one machine's."""
     cycles = dataflow.pivot(index="cipher", columns="machine", values="cycles")
@@ -88,7 +53,7 @@ def overview(dataflow: pd.DataFrame) -> Figure:
     return fig
 
 
-def exhibits() -> dict[str, Any]:
+def exhibits(lines: Table) -> dict[str, Any]:
     """The five later algorithms, as a table and a figure."""
-    table = measure(*map(reproduce.cipher, CIPHERS))
+    table = pd.DataFrame(lines)
     return {"later": table, "later.svg": picture(table)}

@@ -1,6 +1,5 @@
 """Wollinger et al.: Figure 1, Tables 1 to 3, the critical paths, and pictures of why they come out so."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,50 +8,39 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import reproduce
-from reproduce.isa.code import Line
-from reproduce.models.c6x.legality import mnemonic
-from reproduce.papers.wollinger.cells import BLOCKS, CIPHERS, MODES, Cell, cells, compiled, measure
-from reproduce.papers.wollinger.claims import NAMES, claims
-from reproduce.papers.wollinger.experiments import SEEDS, sample, spread
-from reproduce.papers.wollinger.rows import PATHS, size_id
+from reproduce.papers.results import Table
+from reproduce.papers.wollinger.cases import CIPHERS, MODES, NAMES
+from reproduce.papers.wollinger.claims import claims
+from reproduce.papers.wollinger.rows import PATHS
 from reproduce.report import tables
 from reproduce.report.comparison import Paper, quoted
 from reproduce.report.style import mark
 from reproduce.simulator.timing.exposed import CAUSES
 from reproduce.tools import diagrams, style
 from reproduce.tools.diagrams import Box
-from reproduce.tracing.routine import Loop
 
 DIRECTIONS = {"enc": "encryption", "dec": "decryption"}
 UNITS = [f"{letter}{side}" for side in (1, 2) for letter in "LSMD"]
 
 
 def exhibits(paper: Paper) -> dict[str, Any]:
-    return {
+    details = paper.results.tables
+    return {name: tables.grid(paper, details[name]) for name in ("cycles", "bytes", "tie-breaks")} | {
         "figure1": figure1(),
-        "round": diagrams.dag(round_graph(), "One round of RC6 in the C6201's instructions"),
-        "schedule": _schedules(),
+        "round": _round(details["round"]),
+        "schedule": _schedules(details["cbc"], details["ctr"]),
         "table1": _speeds(paper, "t1", CIPHERS),
         "table2": _sizes(paper),
         "table3": _speeds(paper, "t3", ["rc6"]),
         "paths": _paths(paper),
-        "cycles": _cycles(paper),
         "cycles.svg": _cycles_picture(paper),
-        "bytes": _bytes(paper),
         "rankings": _rankings(paper),
         "rankings.svg": _rankings_picture(paper),
         "bounds": _bounds(paper),
         "experiments": _experiments(paper),
         "failed-claims": _failed_claims(paper),
-        "tie-breaks": tie_breaks(paper, sample()),
         "errata": tables.errata(paper),
     }
-
-
-def _title(cell: Cell) -> str:
-    _, _, name, direction, _, _ = cell.id.split(".")
-    blocks = "1 block" if cell.blocks == 1 else f"{cell.blocks} blocks"
-    return f"{NAMES[name]} {direction}, {blocks}" + ", C64x" * (cell.machine == "c64x")
 
 
 def figure1() -> Figure:
@@ -92,57 +80,26 @@ def figure1() -> Figure:
     return diagrams.boxes(shapes, arrows, title)
 
 
-def round_graph() -> "nx.DiGraph[Any]":
-    """The first round of RC6 on the C6201, and a last node for the next round's start."""
-    program = compiled(next(cell for cell in sample() if cell.cipher == "rc6")).program
-    rounds = next(item for item in program.trace.routines[program.trace.main].body if isinstance(item, Loop))
-    whole = program.graph()
-    origins = {node: data["origin"] for node, data in whole.nodes.items() if data["origin"]}
-    first = {
-        origin.original: origin for origin in reversed(origins.values()) if origin.original in rounds.body
-    }
-    kept = {node for node, origin in origins.items() if origin in first.values()}
+def _round(instructions: Table) -> Figure:
     graph: nx.DiGraph[Any] = nx.DiGraph()
-    graph.add_nodes_from((node, whole.nodes[node]) for node in sorted(kept))
-    graph.add_edges_from(edge for edge in whole.edges(data=True) if kept.issuperset(edge[:2]))
-    results = [node for node in graph if not graph.succ[node]]
-    graph.add_edges_from((node, "next", {"latency": whole.nodes[node]["latency"]}) for node in results)
-    return graph
+    graph.add_nodes_from((line["node"], {"op": line["op"]}) for line in instructions)
+    edges = ((line["node"], *use) for line in instructions for use in line["users"].items())
+    graph.add_weighted_edges_from(edges, weight="latency")
+    return diagrams.dag(graph, "One round of RC6 in the C6201's instructions")
 
 
-def round_schedule(mode: str, blocks: int) -> tuple[int, list[diagrams.Slot]]:
-    """RC6's loop on the C6201: the cycles of a trip, and what each unit does in them."""
-    trace = reproduce.cipher("rc6").trace(mode=mode, interleave=blocks)
-    program = reproduce.machine("c6201").compile(trace)
-    loop = max(program.routines[trace.main].scheduled, key=lambda section: section.weight)
-    slots = []
-    for cycle, packet in enumerate(loop.packets):
-        for line in packet:
-            group = "loop, keys and moves"
-            if line.origin and not line.origin.array and mnemonic(line.instruction) not in ("b", "mv"):
-                group = f"block {line.origin.block + 1}"
-            slots.append((cycle, line.resources[0], mnemonic(line.instruction), group))
-    return len(loop.packets), slots
-
-
-def _schedules() -> Figure:
-    (alone, cbc), (together, ctr) = round_schedule("cbc", 1), round_schedule("ctr", 2)
+def _schedules(cbc: Table, ctr: Table) -> Figure:
     panels = {
-        f"RC6 in CBC: {alone} cycles a round": cbc,
-        f"RC6 in CTR, two blocks: {together / 2:g} cycles a round for each": ctr,
+        f"RC6 in CBC: {cbc[0]['of']} cycles a round": cbc,
+        f"RC6 in CTR, two blocks: {ctr[0]['of'] / 2:g} cycles a round for each": ctr,
     }
-    return diagrams.schedule(panels, UNITS)
+    return diagrams.schedule({name: [line["slot"] for line in own] for name, own in panels.items()}, UNITS)
 
 
 def _speeds(paper: Paper, table: str, names: Iterable[str]) -> pd.DataFrame:
-    columns = {
-        "multi-block cycles": "multi.cycles",
-        "multi-block Mbit/s": "multi.rate",
-        "single-block cycles": "single.cycles",
-        "single-block Mbit/s": "single.rate",
-        "Pentium Pro Mbit/s": "pentium.rate",
-        "multi-block / Pentium": "ratio",
-    }
+    units = {"cycles": "cycles", "Mbit/s": "rate"}
+    columns = {f"{mode}-block {unit}": f"{mode}.{end}" for mode in MODES for unit, end in units.items()}
+    columns |= {"Pentium Pro Mbit/s": "pentium.rate", "multi-block / Pentium": "ratio"}
     lines = (
         {"cipher": NAMES[name], "direction": word}
         | {heading: f"wollinger.{table}.{name}.{direction}.{end}" for heading, end in columns.items()}
@@ -165,65 +122,28 @@ def _sizes(paper: Paper) -> pd.DataFrame:
 
 def _paths(paper: Paper) -> pd.DataFrame:
     lines = (
-        {
-            "cipher": NAMES[cell.split(".")[2]],
-            "direction": DIRECTIONS[cell.split(".")[3]],
-            "critical path": key,
-            "single-block cycles on the C6201": cell,
-        }
-        for key, cell in PATHS.items()
+        {"cipher": NAMES[case.name], "direction": DIRECTIONS[case.direction], "critical path": key}
+        | {"single-block cycles on the C6201": case.id}
+        for key, case in PATHS.items()
     )
     return tables.grid(paper, lines)
 
 
-def _cycles(paper: Paper) -> pd.DataFrame:
-    """Where each cell's cycles go."""
-    lines = []
-    for cell in cells():
-        run = measure(cell).run
-        lines.append(
-            {"program": _title(cell), "cycles": cell.id}
-            | {cause: run.causes.get(cause, 0) / BLOCKS for cause in CAUSES}
-            | {"instructions": run.instructions / BLOCKS, "a cycle": run.instructions / run.cycles}
-        )
-    return tables.grid(paper, lines)
-
-
 def _cycles_picture(paper: Paper) -> Figure:
-    table = _cycles(paper)
+    table = pd.DataFrame(paper.results.tables["cycles"])
     fig, ax = style.figure(8, 6)
     left = pd.Series(0.0, table.index)
     for cause in (cause for cause in CAUSES if table[cause].any()):
         ax.barh(table["program"], table[cause], left=left, label=cause)
         left += table[cause]
-    for at, cell in enumerate(cells()):
-        mark(ax, paper[cell.id], at, horizontal=True)
+    for at, key in enumerate(table["cycles"]):
+        mark(ax, paper[key], at, horizontal=True)
     ax.set(
         title="Tables 1 and 3: where the cycles go", xlabel="cycles a block", ylim=(len(table) - 0.4, -0.6)
     )
     ax.grid(axis="x")
     ax.legend(loc="upper right")
     return fig
-
-
-def _bytes(paper: Paper) -> pd.DataFrame:
-    """What each program of Table 2 is made of."""
-
-    def kind(line: Line) -> str:
-        if line.instruction.kind == "padding":
-            return "NOPs and padding"
-        if "B15" in line.reads:
-            return "stack"
-        return "moves" if mnemonic(line.instruction) == "mv" else "the rest"
-
-    lines = []
-    for cell in (cell for cell in cells() if cell.machine == "c6201"):
-        words = Counter(map(kind, compiled(cell).program.code.lines))
-        lines.append(
-            {"program": _title(cell), "bytes": size_id(cell)}
-            | {name: 4 * words[name] for name in ("NOPs and padding", "stack", "moves", "the rest")}
-        )
-    return tables.grid(paper, lines)
 
 
 def _rankings(paper: Paper) -> pd.DataFrame:
@@ -256,16 +176,12 @@ def _rankings_picture(paper: Paper) -> Figure:
 
 
 def _bounds(paper: Paper) -> pd.DataFrame:
-    """The cells that we miss on the slow side, beside the least that their instructions could take."""
-    lines = []
-    for cell in cells():
-        row, program = paper[cell.id], measure(cell).program
-        if row.missed and (row.deviation or 0) > 0:
-            lines.append(
-                {"program": _title(cell), "cycles": cell.id, "list schedule": program.list_cycles}
-                | {"lower bound": program.lower_bound, "set by": program.bound_by}
-                | {"bound allows the published count": program.lower_bound <= row.published}
-            )
+    """The cases that we miss on the slow side, beside the least that their instructions could take."""
+    lines = (
+        line | {"bound allows the published count": line["lower bound"] <= row.published}
+        for line in paper.results.tables["bounds"]
+        if (row := paper[line["cycles"]]).missed and (row.deviation or 0) > 0
+    )
     return tables.grid(paper, lines)
 
 
@@ -300,15 +216,3 @@ def _failed_claims(paper: Paper) -> pd.DataFrame:
         ],
         columns=["id", "claim", "experiments after which it holds"],
     )
-
-
-def tie_breaks(paper: Paper, chosen: Iterable[Cell]) -> pd.DataFrame:
-    """How far the cells move when the scheduler breaks its ties by lot."""
-    lines = []
-    for cell, (ours, *drawn) in spread(chosen).items():
-        lines.append(
-            {"program": _title(cell), "cycles": cell.id}
-            | {f"seed {seed}": cycles for seed, cycles in zip(SEEDS, drawn)}
-            | {"range, percent": 100 * (max(ours, *drawn) - min(ours, *drawn)) / ours}
-        )
-    return tables.grid(paper, lines)

@@ -3,6 +3,7 @@
 import csv
 import io
 from importlib.resources import files
+from typing import Any
 
 from reproduce.report.evidence import Row
 
@@ -14,20 +15,11 @@ def _read(path: str) -> list[dict[str, str]]:
 
 def values() -> dict[str, Row]:
     """Every published number by id, with nothing reproduced yet."""
-    return {
-        r["id"]: Row(
-            id=r["id"],
-            paper=r["paper"],
-            exhibit=r["exhibit"],
-            relation=r["relation"],
-            published=float(r["published"]),
-            unit=r["unit"],
-            role=r["role"],
-            headline=r["headline"] == "yes",
-            note=r["note"],
-        )
-        for r in _read("values.csv")
-    }
+    typed: list[dict[str, Any]] = [
+        line | {"published": float(line["published"]), "headline": line["headline"] == "yes"}
+        for line in _read("values.csv")
+    ]
+    return {line["id"]: Row(**line) for line in typed}
 
 
 def claims() -> dict[str, dict[str, str]]:

@@ -1,20 +1,21 @@
 """The timings behind Figures 4, 5, 6 and 10, and the graph view beside them."""
 
+from itertools import product
 from statistics import fmean
 
 from reproduce.ciphers import cipher
 from reproduce.models import machine
 
+from ..results import Table
 from .sessions import (
     BOTTLENECKS,
     CIPHERS,
+    FIRST,
     SESSION_BYTES,
     TABLE_2,
-    Setting,
-    Table,
+    Reading,
     checked,
     dataflow,
-    program,
     session,
     trace,
 )
@@ -33,18 +34,18 @@ def _gain(slow: float, fast: float) -> float:
     return 100 * (slow / fast - 1)
 
 
-def rows(setting: Setting) -> dict[str, float]:
+def rows(reading: Reading) -> dict[str, float]:
     """Every published timing."""
 
     def cycles(style: str, on: str) -> dict[str, int]:
-        return {name: session(name, style, on, setting=setting).cycles for name in CIPHERS}
+        return {name: session(name, style, on, reading=reading).cycles for name in CIPHERS}
 
     base, optimised = cycles("original", "4w-base"), cycles("optimised", "4w")
-    original, rotates = cycles("original", setting.baseline), cycles("rotates", setting.baseline)
+    original, rotates = cycles("original", reading.baseline), cycles("rotates", reading.baseline)
     values = {f"f4.{name}.4w": rate(base[name]) for name in FIGURE_4}
     for name in "blowfish", "idea", "rc6", "3des", "mars", "twofish":
         values[f"f4.{name}.df-headroom"] = _gain(
-            base[name], session(name, changes=dataflow(), setting=setting).cycles
+            base[name], session(name, changes=dataflow(), reading=reading).cycles
         )
     for name in "idea", "rijndael", "blowfish", "3des", "rc4", "twofish":
         values[f"f10.{name}.speedup"] = _gain(rotates[name], optimised[name])
@@ -90,16 +91,16 @@ def bottlenecks() -> Table:
 
     Warm caches hold a whole session, so Mem is also given from cold.
     """
-    bars = {bar: (dataflow(bar), Setting()) for bar in BOTTLENECKS}
+    bars = {bar: (dataflow(bar), FIRST) for bar in BOTTLENECKS}
     bars |= {
-        "All": (dataflow(*BOTTLENECKS), Setting()),
-        "Mem from cold": (dataflow("Mem"), Setting(cold=True)),
+        "All": (dataflow(*BOTTLENECKS), FIRST),
+        "Mem from cold": (dataflow("Mem"), Reading(cold=True)),
     }
     table = []
     for name, title in CIPHERS.items():
         free = session(name, changes=dataflow()).cycles
         speeds = {
-            bar: free / session(name, changes=kept, setting=how).cycles for bar, (kept, how) in bars.items()
+            bar: free / session(name, changes=kept, reading=how).cycles for bar, (kept, how) in bars.items()
         }
         table.append({"cipher": title} | speeds)
     return table
@@ -114,15 +115,8 @@ def setup_shares() -> Table:
         for size in SESSIONS:
             run = checked(compiled, size)
             setup = run.by_routine["setup"]
-            table.append(
-                {
-                    "cipher": title,
-                    "bytes": size,
-                    "cycles": run.cycles,
-                    "set-up cycles": setup,
-                    "percent": 100 * setup / run.cycles,
-                }
-            )
+            line = {"cipher": title, "bytes": size, "cycles": run.cycles, "set-up cycles": setup}
+            table.append(line | {"percent": 100 * setup / run.cycles})
     return table
 
 
@@ -142,25 +136,14 @@ def speedups() -> Table:
 def graphs() -> Table:
     """One block's graph and list schedule on each machine, beside the simulated cycles for a block."""
     table = []
-    for name, title in CIPHERS.items():
-        for on in "4w-base", *TABLE_2:
-            style = machine(on).styles[-1]
-            blocks = SESSION_BYTES // trace(name, style).block_bytes
-            scheduled = (
-                program(name, style) if on in ("4w-base", "4w") else machine(on).compile(trace(name, style))
-            )
-            table.append(
-                {
-                    "cipher": title,
-                    "machine": on,
-                    "critical path": scheduled.critical_path,
-                    "ILP": scheduled.ilp,
-                    "list schedule": scheduled.list_cycles,
-                    "simulated": session(name, style, on).cycles / blocks,
-                    "without slots for address adds": session(
-                        name, style, on, (("split_accesses", False),)
-                    ).cycles
-                    / blocks,
-                }
-            )
+    for (name, title), on in product(CIPHERS.items(), ("4w-base", *TABLE_2)):
+        style = machine(on).styles[-1]
+        blocks = SESSION_BYTES // trace(name, style).block_bytes
+        scheduled = machine(on).compile(trace(name, style))
+        unsplit = session(name, style, on, (("split_accesses", False),))
+        table.append(
+            {"cipher": title, "machine": on, "critical path": scheduled.critical_path, "ILP": scheduled.ilp}
+            | {"list schedule": scheduled.list_cycles, "simulated": session(name, style, on).cycles / blocks}
+            | {"without slots for address adds": unsplit.cycles / blocks}
+        )
     return table

@@ -1,0 +1,51 @@
+"""Table 1 and Figure 8: the ciphers and the new instructions, read from the compiled programs."""
+
+from reproduce.tracing.routine import size
+
+from ..results import Table
+from .sessions import CIPHERS, program, trace
+
+ROUNDS = dict(zip(CIPHERS, (48, 16, 8, 16, 1, 18, 10, 16), strict=True))
+EXTENSIONS = {
+    ("rol", "ror"): "rotate a word, by a constant or a register",
+    ("rolx", "rorx"): "rotate a word by a constant, and XOR it into the destination",
+    ("mulmod",): "multiply modulo 65537",
+    ("sbox",): "read a 1 KB table at one byte of a register; with the alias bit, after earlier stores",
+    ("sboxsync",): "let SBOX see the stores made so far",
+    ("xbox",): "fill one byte with any eight bits of a register",
+}
+
+
+def ciphers() -> Table:
+    """Each cipher's sizes. DES ignores a bit of each byte of its key."""
+    return [
+        {
+            "cipher": title,
+            "key bits": len(trace(name).sample(0)["key"]) * (7 if name == "3des" else 8),
+            "block bits": 8 * trace(name).block_bytes,
+            "rounds": ROUNDS[name],
+            "traced operations a block": size(trace(name).routines[trace(name).main].body),
+            "bytes of Alpha code": program(name).code_bytes,
+        }
+        for name, title in CIPHERS.items()
+    ]
+
+
+def extensions() -> Table:
+    """Each new instruction, with an example from the optimised kernels."""
+    kernels = {title: program(name, "optimised") for name, title in CIPHERS.items()}
+    table = []
+    for mnemonics, meaning in EXTENSIONS.items():
+        uses = [
+            (title, line)
+            for title, kernel in kernels.items()
+            for line in kernel.code.lines
+            if line.instruction.name.split(".")[0] in mnemonics
+        ]
+        first, example = uses[0]
+        table.append(
+            {"instruction": ", ".join(mnemonics).upper(), "meaning": meaning, "example": str(example)}
+            | {"cycles on 4W": kernels[first].target.costs.latency(example.instruction)}
+            | {"kernels that have it": ", ".join(dict(uses))}
+        )
+    return table

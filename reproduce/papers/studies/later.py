@@ -1,0 +1,54 @@
+"""Do Burke's instructions help algorithms that were designed after them?
+
+The conventions are those of his Figure 10 in `papers.burke`: 4 KB, CBC where there are modes, warm
+caches, no key set-up, and one binary for each style, timed on every machine.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from reproduce.ciphers import cipher
+from reproduce.compiler.program import Run
+from reproduce.models import machine
+
+from ..burke.sessions import SESSION_BYTES, TABLE_2, checked
+from ..results import Table
+
+CIPHERS = "chacha20", "sha256", "sm4", "camellia", "speck"
+BARS = ("original", "4w"), ("rotates", "4w"), *(("optimised", name) for name in TABLE_2)  # style, machine
+
+
+def _extensions(run: Run) -> str:
+    """The instructions that a plain Alpha lacks, with their shares of all that ran."""
+    plain = {instruction.name for instruction in run.program.machine.target("original").instructions}
+    new = {instruction.name for instruction in run.program.target.instructions} - plain
+    counts = Counter[str]()
+    for line, count in zip(run.program.code.lines, run.counts.tolist(), strict=True):
+        if line.instruction.name in new:
+            counts[line.instruction.name.partition(".")[0]] += count
+    return ", ".join(f"{name} {n / run.instructions:.0%}" for name, n in counts.most_common())
+
+
+def measure(algorithm: Any) -> Table:
+    """One line: cycles per byte for each of `BARS`, two speed-ups, and the extensions that were used."""
+    trace = algorithm.trace(mode="cbc" if algorithm.modes else None)
+    programs = {style: machine("4w").compile(trace, style=style) for style in machine("4w").styles}
+    runs = {f"{style} on {on}": checked(programs[style].timed_on(machine(on))) for style, on in BARS}
+    best = runs["optimised on 4w"]
+    return [
+        {"cipher": algorithm.name}
+        | {bar: run.cycles / SESSION_BYTES for bar, run in runs.items()}
+        | {f"speed-up over {s}": runs[f"{s} on 4w"].cycles / best.cycles for s in ("original", "rotates")}
+        | {"extensions used": _extensions(best)}
+    ]
+
+
+def _named(name: str) -> Table:
+    return measure(cipher(name))
+
+
+def jobs() -> list[Callable[[], Table]]:
+    """One job for each algorithm."""
+    return [partial(_named, name) for name in CIPHERS]

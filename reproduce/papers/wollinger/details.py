@@ -1,0 +1,103 @@
+"""What Wollinger's programs are made of, for the exhibits that show why they take their cycles."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from reproduce.ciphers import cipher
+from reproduce.isa.code import Line
+from reproduce.models import machine
+from reproduce.models.c6x.legality import mnemonic
+from reproduce.simulator.timing.exposed import CAUSES
+from reproduce.tracing.routine import Loop
+
+from ..results import Table
+from .cases import BLOCKS, NAMES, Case, cases, compiled, measure
+from .experiments import sample
+from .rows import size_id
+
+
+def title(case: Case) -> str:
+    """The program's name in a table."""
+    blocks = "1 block" if case.blocks == 1 else f"{case.blocks} blocks"
+    return f"{NAMES[case.name]} {case.direction}, {blocks}" + ", C64x" * (case.machine == "c64x")
+
+
+def round_graph() -> Table:
+    """The instructions of RC6's first round on the C6201, each with the latencies to those that use it."""
+    program = compiled(Case("rc6", "c6201", False, 1)).program
+    rounds = next(item for item in program.trace.routines[program.trace.main].body if isinstance(item, Loop))
+    whole = program.graph()
+    origins = {node: data["origin"] for node, data in whole.nodes.items() if data["origin"]}
+    first = {op.original: op for op in reversed(origins.values()) if op.original in rounds.body}
+    kept = {node: whole.nodes[node] for node, origin in origins.items() if origin in first.values()}
+    users: Any = {node: {n: edge["latency"] for n, edge in whole[node].items() if n in kept} for node in kept}
+    return [
+        {"node": node, "op": data["op"], "users": users[node] or {"next": data["latency"]}}
+        for node, data in sorted(kept.items())
+    ]
+
+
+def round_schedule(mode: str, blocks: int) -> Table:
+    """RC6's loop on the C6201: the cycle and the unit of each instruction, and the block that it serves."""
+    trace = cipher("rc6").trace(mode=mode, interleave=blocks)
+    loop = max(machine("c6201").compile(trace).routines[trace.main].scheduled, key=lambda s: s.weight)
+
+    def group(line: Line) -> str:
+        if line.origin and not line.origin.array and mnemonic(line.instruction) not in ("b", "mv"):
+            return f"block {line.origin.block + 1}"
+        return "loop, keys and moves"
+
+    return [
+        {"slot": (cycle, line.resources[0], mnemonic(line.instruction), group(line)), "of": len(loop.packets)}
+        for cycle, packet in enumerate(loop.packets)
+        for line in packet
+    ]
+
+
+def _cycles(case: Case) -> dict[str, float]:
+    run = measure(case).run
+    causes = {cause: run.causes.get(cause, 0) / BLOCKS for cause in CAUSES}
+    return causes | {"instructions": run.instructions / BLOCKS, "a cycle": run.instructions / run.cycles}
+
+
+def _bytes(case: Case) -> dict[str, int]:
+    def kind(line: Line) -> str:
+        if line.instruction.kind == "padding":
+            return "NOPs and padding"
+        if "B15" in line.reads:
+            return "stack"
+        return "moves" if mnemonic(line.instruction) == "mv" else "the rest"
+
+    words = Counter(map(kind, compiled(case).program.code.lines))
+    return {name: 4 * words[name] for name in ("NOPs and padding", "stack", "moves", "the rest")}
+
+
+def tie_breaks(chosen: Iterable[Case]) -> Table:
+    """How far the cycles move when the scheduler breaks its ties by lot."""
+    lines = []
+    for case in chosen:
+        drawn = {f"seed {seed}": measure(case, seed=seed).cycles for seed in (1, 2, 3)}
+        every = measure(case).cycles, *drawn.values()
+        spread = 100 * (max(every) - min(every)) / every[0]
+        lines.append({"program": title(case), "cycles": case.id, **drawn, "range, percent": spread})
+    return lines
+
+
+def details() -> dict[str, Table]:
+    """The tables by name. A row's id in a table stands for its published and reproduced values."""
+    on_c6201 = [case for case in cases() if case.machine == "c6201"]
+    return {
+        "round": round_graph(),
+        "cbc": round_schedule("cbc", 1),
+        "ctr": round_schedule("ctr", 2),
+        "cycles": [{"program": title(case), "cycles": case.id} | _cycles(case) for case in cases()],
+        "bytes": [{"program": title(case), "bytes": size_id(case)} | _bytes(case) for case in on_c6201],
+        "tie-breaks": tie_breaks(sample()),
+        "bounds": [
+            {"program": title(case), "cycles": case.id, "list schedule": program.list_cycles}
+            | {"lower bound": program.lower_bound, "set by": program.bound_by}
+            for case in cases()
+            for program in [measure(case).program]
+        ],
+    }
