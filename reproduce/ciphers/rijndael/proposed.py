@@ -3,9 +3,9 @@
 from reproduce.tracing import Word, rotr
 
 from .columns import encryption
-from .compact import last_column, substitute, xtime
+from .compact import substitute, xtime
 from .shared import S, rijndael
-from .v1 import decrypt
+from .v1 import decrypt, last_column
 
 
 def mix_column(b: Word) -> Word:
