@@ -5,32 +5,9 @@ from .compiler.select.own_instructions import instruction
 from .models import machine
 from .tools.explain import explain
 from .tools.sweep import sweep
-from .tracing import (
-    Memory,
-    Word,
-    as_bytes,
-    as_words,
-    bswap,
-    byte,
-    equal,
-    less,
-    loop,
-    mulmod,
-    permute,
-    read,
-    replace,
-    rotl,
-    rotr,
-    scratch,
-    select,
-    table,
-    word,
-)
+from .tracing import words as _words
+from .tracing.words import *  # noqa: F403
 
 __version__ = "1.0.0"
-__all__ = [
-    "cipher", "machine", "instruction", "explain", "sweep",
-    "BlockCipher", "StreamCipher", "Hash",
-    "Memory", "Word", "as_bytes", "as_words", "bswap", "byte", "equal", "less", "loop", "mulmod", "permute",
-    "read", "replace", "rotl", "rotr", "scratch", "select", "table", "word",
-]  # fmt: skip
+__all__ = ["cipher", "machine", "instruction", "explain", "sweep", "BlockCipher", "StreamCipher", "Hash"]
+__all__ += _words.__all__

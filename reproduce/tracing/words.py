@@ -18,6 +18,10 @@ import numpy as np
 from .operations import CODES, MASK, evaluate, permuted
 from .tape import MAX_ROWS, TABLES, Array, CipherError, function_key, source_of
 
+__all__ = [
+    "Memory", "Word", "as_bytes", "as_words", "bswap", "byte", "equal", "less", "loop", "mulmod", "permute",
+    "read", "replace", "rotl", "rotr", "scratch", "select", "table", "word",
+]  # fmt: skip
 TAPE: ContextVar[list[tuple[int, ...]] | None] = ContextVar("tape", default=None)
 MAX_ELEMENTS = 1 << 16
 _TOO_LONG = f"the trace passes the limit of {MAX_ROWS:,} operations."

@@ -6,21 +6,12 @@ round reads the inverse S-box.
 
 from reproduce.tracing import Memory, Word, byte, loop
 
+from . import shared
 from .columns import decryption, encryption
-from .shared import (
-    INVERSE_MIX,
-    INVERSE_S,
-    INVERSE_S_VALUES,
-    MIX,
-    S_VALUES,
-    S,
-    expand_key,
-    rijndael,
-    round_table,
-)
+from .shared import INVERSE_MIX, INVERSE_S, INVERSE_S_VALUES, MIX, S_VALUES, S, expand_key
 
-T0, T1, T2, T3 = (round_table(S_VALUES, MIX, row) for row in range(4))
-D0, D1, D2, D3 = (round_table(INVERSE_S_VALUES, INVERSE_MIX, row) for row in range(4))
+T0, T1, T2, T3 = (shared.round_table(S_VALUES, MIX, row) for row in range(4))
+D0, D1, D2, D3 = (shared.round_table(INVERSE_S_VALUES, INVERSE_MIX, row) for row in range(4))
 
 
 def column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
@@ -55,4 +46,4 @@ def expand_inverse_key(key: Memory, K: Memory) -> None:
 
 
 encrypt, decrypt = encryption(column, last_column), decryption(inverse_column, inverse_last_column)
-CIPHER = rijndael(encrypt, decrypt, decrypt_setup=expand_inverse_key)
+CIPHER = shared.rijndael(encrypt, decrypt, decrypt_setup=expand_inverse_key)

@@ -3,13 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from reproduce.isa.architecture import (
-    STACK_NOT_EXECUTABLE,
-    Architecture,
-    Convention,
-    RegisterClass,
-    Toolchain,
-)
+from reproduce.isa import architecture
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
 from reproduce.isa.parameters import CYCLES, LATENCY, SWITCH, Parameter, powers_of_two
 from reproduce.simulator.timing import cache
 from reproduce.simulator.timing.out_of_order import UNLIMITED
@@ -74,7 +69,7 @@ class AlphaArchitecture(Architecture):
     )
     toolchain = Toolchain(
         "4w-base",
-        (".arch ev6", ".set noat", ".set nomacro", STACK_NOT_EXECUTABLE),
+        (".arch ev6", ".set noat", ".set nomacro", architecture.STACK_NOT_EXECUTABLE),
         "Link into the same program or library as the caller, whose global pointer finds the tables.",
         style="original",
     )

@@ -3,13 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from reproduce.isa.architecture import (
-    STACK_NOT_EXECUTABLE,
-    Architecture,
-    Convention,
-    RegisterClass,
-    Toolchain,
-)
+from reproduce.isa import architecture
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
 from reproduce.isa.code import Code
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import LATENCY, SWITCH, Parameter, powers_of_two
@@ -38,7 +33,7 @@ class ArmArchitecture(Architecture):
     flags = frozenset({"flags"})
     toolchain = Toolchain(
         "sa1110",
-        (".cpu strongarm1110", ".syntax unified", ".arm", STACK_NOT_EXECUTABLE),
+        (".cpu strongarm1110", ".syntax unified", ".arm", architecture.STACK_NOT_EXECUTABLE),
         "Call from ARM code, not Thumb. Addresses are absolute, so link with -no-pie or -static.",
     )
 

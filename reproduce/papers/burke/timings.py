@@ -7,18 +7,8 @@ from reproduce.ciphers import cipher
 from reproduce.models import machine
 
 from ..results import Table
-from .sessions import (
-    BOTTLENECKS,
-    CIPHERS,
-    FIRST,
-    SESSION_BYTES,
-    TABLE_2,
-    Reading,
-    checked,
-    dataflow,
-    session,
-    trace,
-)
+from . import sessions
+from .sessions import BOTTLENECKS, CIPHERS, FIRST, SESSION_BYTES, TABLE_2, Reading, session, trace
 
 FIGURE_4 = "3des", "rijndael", "rc4"  # those whose throughput the text gives
 FIGURE_5 = "3des", "mars", "rc4", "rijndael", "twofish"
@@ -45,7 +35,7 @@ def rows(reading: Reading) -> dict[str, float]:
     values = {f"f4.{name}.4w": rate(base[name]) for name in FIGURE_4}
     for name in "blowfish", "idea", "rc6", "3des", "mars", "twofish":
         values[f"f4.{name}.df-headroom"] = _gain(
-            base[name], session(name, changes=dataflow(), reading=reading).cycles
+            base[name], session(name, changes=sessions.dataflow(), reading=reading).cycles
         )
     for name in "idea", "rijndael", "blowfish", "3des", "rc4", "twofish":
         values[f"f10.{name}.speedup"] = _gain(rotates[name], optimised[name])
@@ -64,7 +54,7 @@ def throughputs() -> Table:
             "cipher": title,
             "1 CPI": rate(session(name).instructions),
             "4W": rate(session(name).cycles),
-            "DF": rate(session(name, changes=dataflow()).cycles),
+            "DF": rate(session(name, changes=sessions.dataflow()).cycles),
         }
         for name, title in CIPHERS.items()
     ]
@@ -76,7 +66,7 @@ def directions() -> Table:
     def cycles(name: str, mode: str, decrypt: bool) -> int:
         if name == "rc4" or (mode, decrypt) == ("cbc", False):
             return session(name).cycles
-        return checked(machine("4w-base").compile(trace(name, mode=mode, decrypt=decrypt))).cycles
+        return sessions.checked(machine("4w-base").compile(trace(name, mode=mode, decrypt=decrypt))).cycles
 
     ways = [(mode, way) for mode in ("ecb", "cbc") for way in ("encrypt", "decrypt")]
     return [
@@ -91,14 +81,14 @@ def bottlenecks() -> Table:
 
     Warm caches hold a whole session, so Mem is also given from cold.
     """
-    bars = {bar: (dataflow(bar), FIRST) for bar in BOTTLENECKS}
+    bars = {bar: (sessions.dataflow(bar), FIRST) for bar in BOTTLENECKS}
     bars |= {
-        "All": (dataflow(*BOTTLENECKS), FIRST),
-        "Mem from cold": (dataflow("Mem"), Reading(cold=True)),
+        "All": (sessions.dataflow(*BOTTLENECKS), FIRST),
+        "Mem from cold": (sessions.dataflow("Mem"), Reading(cold=True)),
     }
     table = []
     for name, title in CIPHERS.items():
-        free = session(name, changes=dataflow()).cycles
+        free = session(name, changes=sessions.dataflow()).cycles
         speeds = {
             bar: free / session(name, changes=kept, reading=how).cycles for bar, (kept, how) in bars.items()
         }
@@ -113,7 +103,7 @@ def setup_shares() -> Table:
         whole = cipher("rc4").trace(setup=True) if name == "rc4" else trace(name, setup=True)
         compiled = machine("4w-base").compile(whole)
         for size in SESSIONS:
-            run = checked(compiled, size)
+            run = sessions.checked(compiled, size)
             setup = run.by_routine["setup"]
             line = {"cipher": title, "bytes": size, "cycles": run.cycles, "set-up cycles": setup}
             table.append(line | {"percent": 100 * setup / run.cycles})
