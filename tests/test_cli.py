@@ -32,9 +32,7 @@ def world(monkeypatch):
 
     def results(name, quoted):
         rows = [r for r in published.values().values() if r.paper == name and r.id not in quoted]
-        claims = {
-            k: Claim("rank" in k, "made up") for k, c in published.claims().items() if c["paper"] == name
-        }
+        claims = {k: Claim("rank" in k, "made up") for k, c in published.claims().items() if c.paper == name}
         return Results({r.id: world.changed.get(r.id, r.published) for r in rows}, claims)
 
     def exhibits(paper):
@@ -86,14 +84,17 @@ def test_all_writes_every_row_and_exhibit(capsys, out):
     lines = written["data/comparison.csv"].decode().splitlines()
     assert (
         lines[0]
-        == "id,paper,exhibit,relation,published,reproduced,unit,deviation_percent,role,verdict,fitted,cause"
+        == "id,paper,exhibit,relation,published,reproduced,unit,deviation_percent,role,verdict,fitted,cause,"
+        "kind,second,second_deviation_percent,second_verdict"
     )
     assert [line.split(",")[0] for line in lines[1:]] == list(published.values())
-    assert "burke.f2.private-key-share.32k,burke,Figure 2,=,48,,percent,,quote,quoted,," in lines
+    assert (
+        "burke.f2.private-key-share.32k,burke,Figure 2,=,48,,percent,,quote,quoted,,,quoted,,,quoted" in lines
+    )
     claims = pd.read_csv(out / "data/claims.csv")
-    assert list(claims.columns) == ["id", "paper", "claim", "holds", "evidence"]
-    assert (len(claims), claims["holds"].sum()) == (40, 4)
-    assert "4 of 40" in capsys.readouterr().out
+    assert ",".join(claims.columns) == "id,paper,claim,holds,evidence,holds_second,verdict,evidence_second"
+    assert (len(claims), claims["holds"].sum()) == (42, 4)
+    assert "all 42 4 0 35 3" in " ".join(capsys.readouterr().out.split())
 
 
 def test_one_paper_keeps_the_other_papers_rows(world, out):
@@ -109,6 +110,18 @@ def test_one_paper_keeps_the_other_papers_rows(world, out):
     assert [line.split(",")[0] for line in new_lines("data/comparison.csv")] == [V1]
     assert new_lines("data/dataflow.csv") == ["rijndael,sa1110,100,30,3.333,35,40,60"]
     assert new_lines("data/claims.csv") == []
+
+
+def test_files_with_one_reading_keep_their_rows(world, out):
+    for name, columns in ("comparison", 12), ("claims", 5):
+        path = out / f"data/{name}.csv"
+        pd.read_csv(path, dtype=str).iloc[:, :columns].to_csv(path, index=False)
+    assert main(["atasu"]) == 0
+    rows, claims = (
+        pd.read_csv(out / f"data/{name}.csv", index_col="id") for name in ("comparison", "claims")
+    )
+    assert rows.loc["burke.f4.rc4.4w", "reproduced"] == 88.16 and claims.loc["burke.rank", "holds"] is True
+    assert set(rows.dropna(subset="second")["paper"]) == {"atasu"}
 
 
 def test_papers_run_one_by_one_in_any_order_give_the_same_comparison(world, out):

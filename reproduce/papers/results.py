@@ -1,30 +1,49 @@
 """What a paper's package hands to the report. No published value is in here."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 Rows = dict[str, float]  # values, by the id of the published one
 Table = list[dict[str, Any]]  # lines, each {heading: entry}
+Reading = TypeVar("Reading", bound=Any)  # a paper's own dataclass of conventions
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One convention in which a paper's second reading differs from its first."""
+
+    name: str
+    change: str
+    evidence: str  # where the paper, or code that it names, supports it; and what speaks against it
+    fields: Mapping[str, Any] = field(compare=False)  # what it sets in the paper's `Reading`
+
+
+def steps(first: Reading, choices: Iterable[Choice]) -> dict[Choice, Reading]:
+    """The reading after each choice, made on top of those before it. The last is the second reading."""
+    reading, after = first, {}
+    for choice in choices:
+        reading = after[choice] = replace(reading, **choice.fields)
+    return after
 
 
 @dataclass(frozen=True)
 class Claim:
     """Whether a finding stated in words holds for our results, and the numbers that say so."""
 
-    holds: bool
+    holds: bool | None  # None if our models cannot decide it
     evidence: str
 
 
 @dataclass(frozen=True)
 class Results:
-    """One paper, reproduced. Rows and claims are keyed by the ids of the published ones.
+    """One paper, reproduced under both readings. Rows and claims are keyed by the published ones' ids."""
 
-    An experiment changes one thing and gives the rows again, as far as the change reaches them.
-    The report works out how much of each row's gap it closes.
-    """
-
-    values: Rows
+    values: Rows  # under the first reading, as are `claims`
     claims: dict[str, Claim]
-    experiments: dict[str, Rows] = field(default_factory=dict)
-    fitted: dict[str, str] = field(default_factory=dict)  # row -> the parameter fitted on it
+    experiments: dict[str, Rows] = field(default_factory=dict)  # sensitivities, which explain nothing
+    fitted: dict[str, str] = field(default_factory=dict)  # row -> the fitted parameter that it depends on
     tables: dict[str, Table] = field(default_factory=dict)  # all that the exhibits draw
+    steps: dict[Choice, Rows] = field(default_factory=dict)  # the rows that each choice in turn reaches
+    second_claims: dict[str, Claim] = field(default_factory=dict)  # one left out is as in `claims`
+    sources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # derived row -> what it comes from

@@ -45,8 +45,11 @@ def drawn(name: str, computed: Paper | Table) -> dict[str, Any]:
 
 
 def exhibits_of(paper: Paper) -> dict[str, Any]:
-    """A paper's tables and figures, by key."""
-    return drawn(paper.name, paper)
+    """A paper's tables and figures, by key: its own, and those that every paper has."""
+    from reproduce.report import tables
+
+    common = {"choices": tables.choices, "contributions": tables.contributions, "errata": tables.errata}
+    return drawn(paper.name, paper) | {key: table(paper) for key, table in common.items()}
 
 
 def study(name: str) -> dict[str, Any]:

@@ -1,19 +1,23 @@
 """One paper's results set against what it published."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from reproduce.papers.results import Results
+from reproduce.papers.results import Choice, Results, Rows
 from reproduce.report import published
-from reproduce.report.evidence import Finding, Row, cause
-from reproduce.tools.files import Record, number
+from reproduce.report.evidence import Finding, Row, cause, inherited_cause
+from reproduce.tools.files import number, read_csv
 
-COMPARISON = (
+# Result files only gain columns, so a file that has the first ones is read too.
+FIRST_COMPARISON = (
     *("id", "paper", "exhibit", "relation", "published", "reproduced", "unit"),
     *("deviation_percent", "role", "verdict", "fitted", "cause"),
 )
-CLAIMS = ("id", "paper", "claim", "holds", "evidence")
+COMPARISON = *FIRST_COMPARISON, "kind", "second", "second_deviation_percent", "second_verdict"
+FIRST_CLAIMS = "id", "paper", "claim", "holds", "evidence"
+CLAIMS = *FIRST_CLAIMS, "holds_second", "verdict", "evidence_second"
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Paper:
     results: Results
     rows: dict[str, Row]
     claims: dict[str, Finding]
+    moves: dict[str, dict[Choice, float]]  # for each row, its value after each choice that changes it
 
     def __getitem__(self, key: str) -> Row:
         """A row, by its id with or without the paper's name in front."""
@@ -35,33 +40,50 @@ def quoted(name: str) -> dict[str, float]:
     return {r.id: r.published for r in published.values().values() if r.paper == name and r.role == "quote"}
 
 
-def compare(name: str, results: Results) -> Paper:
-    """Raises ValueError unless the results cover exactly the paper's unquoted rows and its claims."""
-    rows = {key: row for key, row in published.values().items() if row.paper == name}
-    claims = {key: claim for key, claim in published.claims().items() if claim["paper"] == name}
-    wanted = [key for key, row in rows.items() if row.role != "quote"]
-
+def _check(name: str, results: Results, wanted: Collection[str], claims: Collection[str]) -> None:
     _refuse(f"{name} gives no value for", _outside(wanted, results.values))
     _refuse(f"{name} does not judge the claims", _outside(claims, results.claims))
-    _refuse(f"{name} judges unknown claims", _outside(results.claims, claims))
+    _refuse(f"{name} judges unknown claims", _outside([*results.claims, *results.second_claims], claims))
     _refuse(f"{name} marks unknown or quoted rows as fitted", _outside(results.fitted, wanted))
-    sources = {f"{name}'s experiment {title!r}": after for title, after in results.experiments.items()}
-    for source, values in {name: results.values, **sources}.items():
-        _refuse(f"{source} gives unknown or quoted rows", _outside(values, wanted))
-        _refuse(f"{source} gives no finite number for", [k for k in values if not math.isfinite(values[k])])
-
-    experiments = {title: _as_written(after) for title, after in results.experiments.items()}
-    for key, value in _as_written(results.values).items():
-        row = replace(rows[key], reproduced=value, fitted=results.fitted.get(key, ""))
-        rows[key] = replace(row, cause=cause(row, experiments))
-    findings = {
-        key: Finding(**claim, holds=bool(results.claims[key].holds), evidence=results.claims[key].evidence)
-        for key, claim in claims.items()
-    }
-    return Paper(name, replace(results, experiments=experiments), rows, findings)
+    named = [key for derived, sources in results.sources.items() for key in (derived, *sources)]
+    _refuse(f"{name} gives sources among unknown or quoted rows", _outside(named, wanted))
+    parts = {f"{name}'s experiment {title!r}": after for title, after in results.experiments.items()}
+    parts |= {f"{name}'s choice {choice.name!r}": after for choice, after in results.steps.items()}
+    for part, values in {name: results.values, **parts}.items():
+        _refuse(f"{part} gives unknown or quoted rows", _outside(values, wanted))
+        _refuse(f"{part} gives no finite number for", [k for k in values if not math.isfinite(values[k])])
 
 
-def _as_written(values: Mapping[str, float]) -> dict[str, float]:
+def compare(name: str, results: Results) -> Paper:
+    """Judge a paper's results. Raises ValueError unless they cover just its unquoted rows and its claims."""
+    rows = {key: row for key, row in published.values().items() if row.paper == name}
+    claims = {key: claim for key, claim in published.claims().items() if claim.paper == name}
+    _check(name, results, [key for key, row in rows.items() if row.role != "quote"], claims)
+
+    first = _as_written(results.values)
+    second, moves = dict(first), {key: dict[Choice, float]() for key in first}
+    for choice, after in results.steps.items():
+        for key, value in _as_written(after).items():
+            if value != second[key]:
+                second[key] = moves[key][choice] = value
+    for key in first:
+        row = replace(rows[key], reproduced=first[key], second=second[key])
+        names = (choice.name for choice in moves[key])
+        rows[key] = replace(row, fitted=results.fitted.get(key, ""), cause=cause(row, names))
+    for key, ids in results.sources.items():
+        row, sources = rows[key], [rows[source] for source in ids]
+        fits = dict.fromkeys(each.fitted for each in (row, *sources) if each.fitted)
+        rows[key] = replace(row, fitted="; ".join(fits), cause=inherited_cause(row, sources))
+
+    for key, claim in claims.items():
+        one, two = results.claims[key], results.second_claims.get(key, results.claims[key])
+        claims[key] = replace(claim, evidence=one.evidence, evidence_second=two.evidence)
+        if claim.decidable:
+            claims[key] = replace(claims[key], holds=bool(one.holds), holds_second=bool(two.holds))
+    return Paper(name, results, rows, claims, moves)
+
+
+def _as_written(values: Rows) -> Rows:
     """Rounded as in comparison.csv, so that a reader can recompute every deviation from that file."""
     return {key: float(number(value)) for key, value in values.items()}
 
@@ -78,8 +100,9 @@ def _refuse(problem: str, keys: list[str]) -> None:
 
 def row_record(row: Row) -> dict[str, object]:
     """A line of comparison.csv."""
-    deviation = "" if row.deviation is None else f"{row.deviation:z.2f}"
-    return {c: deviation if c == "deviation_percent" else getattr(row, c) for c in COMPARISON}
+    deviations = {"deviation_percent": row.deviation, "second_deviation_percent": row.second_deviation}
+    written = {column: "" if value is None else f"{value:z.2f}" for column, value in deviations.items()}
+    return {column: written[column] if column in written else getattr(row, column) for column in COMPARISON}
 
 
 def claim_record(finding: Finding) -> dict[str, object]:
@@ -87,28 +110,23 @@ def claim_record(finding: Finding) -> dict[str, object]:
     return {column: getattr(finding, column) for column in CLAIMS}
 
 
-def merged_rows(fresh: Mapping[str, Row], earlier: Iterable[Record]) -> list[Row]:
-    """Fresh rows, and for the other papers those of an earlier comparison.csv, in the published order."""
-    rows = published.values()
-    kept = {
-        r["id"]: replace(
-            rows[r["id"]],
-            reproduced=float(r["reproduced"]) if r["reproduced"] else None,
-            fitted=r["fitted"],
-            cause=r["cause"],
-        )
-        for r in earlier
-        if r["id"] in rows
-    } | dict(fresh)
-    return [kept[key] for key in rows if key in kept]
+def stored_rows(data: Path) -> dict[str, Row]:
+    """The rows of the comparison.csv in a folder, if there is one."""
+    rows, stored = published.values(), {}
+    for line in read_csv(data / "comparison.csv", FIRST_COMPARISON):
+        if row := rows.get(line["id"]):
+            one, two = (float(line[key]) if line.get(key) else None for key in ("reproduced", "second"))
+            row = replace(row, reproduced=one, second=two)
+            stored[row.id] = replace(row, fitted=line["fitted"], cause=line["cause"])
+    return stored
 
 
-def merged_claims(fresh: Mapping[str, Finding], earlier: Iterable[Record]) -> list[Finding]:
+def stored_claims(data: Path) -> dict[str, Finding]:
     """The same for claims.csv."""
-    claims = published.claims()
-    kept = {
-        r["id"]: Finding(**claims[r["id"]], holds=r["holds"].lower() == "true", evidence=r["evidence"])
-        for r in earlier
-        if r["id"] in claims
-    } | dict(fresh)
-    return [kept[key] for key in claims if key in kept]
+    claims, stored, truth = published.claims(), {}, {"true": True, "false": False}
+    for line in read_csv(data / "claims.csv", FIRST_CLAIMS):
+        if claim := claims.get(line["id"]):
+            one, two = (truth.get(line.get(key, "").lower()) for key in ("holds", "holds_second"))
+            claim = replace(claim, holds=one, evidence=line["evidence"], holds_second=two)
+            stored[claim.id] = replace(claim, evidence_second=line.get("evidence_second", ""))
+    return stored

@@ -1,17 +1,19 @@
-"""The rules of evidence: deviations, verdicts and measured causes."""
+"""The rules of evidence: deviations, verdicts and causes. `docs/method.md` states them in words."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-VERDICTS = ("match", "close", "deviates", "quoted")
+KINDS = "timing", "speed-up", "size", "count", "share", "energy", "bound", "derived", "quoted"
+VERDICTS = "match", "close", "deviates", "quoted"
+CLAIM_VERDICTS = "reproduced", "depends on the reading", "not reproduced", "undecidable"
 MATCH, CLOSE = 5, 15  # percent; doubled for a value that the paper gives loosely
-EXPLAINED = 0.5  # the share of a gap that an experiment must close
+UNEXPLAINED = "unexplained"
 
 
 @dataclass(frozen=True)
 class Row:
-    """A published number beside ours.
+    """A published number beside ours: `reproduced` under the first reading, `second` under the second.
 
     `relation` is = for a value, ~ for a loose one, <= or >= for a bound. `role` is predict (a model computes
     it), derive (arithmetic on predictions) or quote (measured on hardware that is not modelled).
@@ -24,87 +26,109 @@ class Row:
     published: float
     unit: str
     role: str
-    headline: bool
+    kind: str
     note: str = ""
     reproduced: float | None = None
+    second: float | None = None
     fitted: str = ""
     cause: str = ""
 
-    def gap(self, value: float) -> float:
-        """How far a value lies above the published one; 0 if it keeps a published bound."""
-        gap = value - self.published
-        return {"<=": max(gap, 0.0), ">=": min(gap, 0.0)}.get(self.relation, gap)
+    def compared(self, value: float) -> float:
+        """A value of this row as it is compared and shown: a percent change becomes its ratio."""
+        return 1 + value / 100 if self.unit == "percent change" else value
 
     @property
     def deviation(self) -> float | None:
-        """In percent. A percent change is compared as its ratio; a missed 0 is infinitely far."""
+        """In percent. It is 0 for a bound that holds, and infinite for a missed 0."""
         if self.reproduced is None:
             return None
-        gap = self.gap(self.reproduced)
-        base = self.published + 100 if self.unit == "percent change" else self.published
+        base = self.compared(self.published)
+        gap = self.compared(self.reproduced) - base
+        gap = {"<=": max(gap, 0.0), ">=": min(gap, 0.0)}.get(self.relation, gap)
         if not base:
             return math.copysign(math.inf, gap) if gap else 0.0
         return round(100 * gap / base, 9)  # so that binary fractions cannot tip a verdict
 
     @property
+    def miss(self) -> float:
+        """The deviation without its sign."""
+        return abs(self.deviation or 0)
+
+    @property
     def verdict(self) -> str:
-        if self.deviation is None:
-            return "quoted"
-        miss = abs(self.deviation) / (2 if self.relation == "~" else 1)
+        if self.reproduced is None:
+            return "quoted" if self.role == "quote" else ""
+        miss = self.miss / (2 if self.relation == "~" else 1)
         return "match" if miss <= MATCH else "close" if miss <= CLOSE else "deviates"
+
+    @property
+    def under_second(self) -> "Row":
+        """The row with the second reading's value in the place of the first's."""
+        return replace(self, reproduced=self.second)
+
+    @property
+    def second_deviation(self) -> float | None:
+        return self.under_second.deviation
+
+    @property
+    def second_verdict(self) -> str:
+        return self.under_second.verdict
+
+    @property
+    def independent(self) -> bool:
+        """Whether it counts in the headline: a timing that depends on no fit."""
+        return self.kind == "timing" and not self.fitted
 
     @property
     def missed(self) -> bool:
         return self.verdict in ("close", "deviates")
 
     @property
+    def worse(self) -> bool:
+        """Whether the second reading ends further from the published value than the first."""
+        return self.under_second.miss > self.miss
+
+    @property
     def unexplained(self) -> bool:
-        return self.cause.startswith("unexplained")
+        return self.cause.startswith(UNEXPLAINED)
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A claim made in words, the test it was put to, and the outcome."""
+    """A claim made in words, the test that it was put to, and the outcome under each reading."""
 
     id: str
     paper: str
     exhibit: str
     claim: str
     holds_if: str
-    holds: bool
-    evidence: str
+    decidable: bool
+    holds: bool | None = None
+    evidence: str = ""
+    holds_second: bool | None = None
+    evidence_second: str = ""
+
+    @property
+    def verdict(self) -> str:
+        if not self.decidable:
+            return "undecidable"
+        if self.holds is None or self.holds_second is None:
+            return ""  # read from a file that has one reading only
+        return ("not reproduced", "depends on the reading", "reproduced")[self.holds + self.holds_second]
 
 
-def shares(row: Row, experiments: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
-    """The share of a missed row's gap that each experiment closes: largest first, ties by name.
-
-    1 lands on the published value, and a negative share ends further from it, on either side.
-    """
-    if row.reproduced is None or not row.missed:
-        return {}
-    before = abs(row.gap(row.reproduced))
-    closed = {
-        name: round(1 - abs(row.gap(after[row.id])) / before, 9)
-        for name, after in experiments.items()
-        if row.id in after
-    }
-    return dict(sorted(closed.items(), key=lambda item: (-item[1], item[0])))
-
-
-def percent(share: float) -> str:
-    """A share in whole percent, rounded down so that less than half never reads as 50%."""
-    return f"{math.floor(round(100 * share, 6))}%"
-
-
-def cause(row: Row, experiments: Mapping[str, Mapping[str, float]]) -> str:
-    """The experiment that best accounts for a miss. Begins with `unexplained` if none closes half of it."""
+def cause(row: Row, choices: Iterable[str]) -> str:
+    """For a miss, all the choices that move it, if together they make it a match or halve its gap."""
     if not row.missed:
         return ""
-    closed = shares(row, experiments)
-    if not closed:
-        return "unexplained: no experiment reaches this row"
-    name, share = next(iter(closed.items()))
-    if share <= 0:
-        return f"unexplained: no experiment narrows the gap ({len(closed)} tried)"
-    account = f"{name} closes {percent(share)} of the gap"
-    return account if share >= EXPLAINED else f"unexplained: at best, {account}"
+    after = row.under_second
+    halved = math.isfinite(row.miss) and after.miss <= row.miss / 2
+    return "; ".join(choices) if after.verdict == "match" or halved else UNEXPLAINED
+
+
+def inherited_cause(row: Row, sources: Iterable[Row]) -> str:
+    """A derived row's cause is that of its sources. It is unexplained if one is, or if they all match."""
+    causes = dict.fromkeys(name for source in sources if source.cause for name in source.cause.split("; "))
+    if not row.missed:
+        return ""
+    return "; ".join(causes) if causes and UNEXPLAINED not in causes else UNEXPLAINED

@@ -9,9 +9,8 @@ from reproduce.tools import files
 
 def with_scorecard(text: str, data: Path) -> str:
     """The text with the scorecard of the results in `data` between its two marks."""
-    rows = comparison.merged_rows({}, files.read_csv(data / "comparison.csv", comparison.COMPARISON))
-    claims = comparison.merged_claims({}, files.read_csv(data / "claims.csv", comparison.CLAIMS))
-    table = scorecard.markdown(rows, claims)
+    rows, claims = comparison.stored_rows(data), comparison.stored_claims(data)
+    table = scorecard.markdown(rows.values(), claims.values())
     return re.sub(r"(?s)(?<=<!-- scorecard -->\n).*(?=<!-- end -->)", lambda _: table, text)
 
 

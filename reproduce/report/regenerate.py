@@ -14,7 +14,7 @@ import reproduce
 from reproduce import report
 from reproduce.papers.results import Table
 from reproduce.papers.studies import dataflow
-from reproduce.report import comparison, scorecard, tables
+from reproduce.report import comparison, published, scorecard, tables
 from reproduce.report.comparison import CLAIMS, COMPARISON, Paper
 from reproduce.report.evidence import Finding, Row
 from reproduce.tools import files, style
@@ -45,17 +45,16 @@ def _study(name: str, lines: Table) -> Contents:
 
 
 def _scorecard(rows: list[Row], claims: list[Finding]) -> Contents:
-    return _render({"scorecard": scorecard.table(rows, claims), "scorecard.svg": scorecard.picture(rows)})
+    shown = {"scorecard": scorecard.table(rows, claims), "scorecard-kinds": scorecard.kinds(rows)}
+    return _render(shown | {"scorecard.svg": scorecard.picture(rows)})
 
 
 def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
     """Every file and the scorecard. With `only` one paper, the others' rows are those found in `out`."""
-
-    def earlier(name: str, columns: tuple[str, ...]) -> list[files.Record]:
-        return files.read_csv(out / "data" / f"{name}.csv", columns) if only else []
-
-    old_rows, old_claims = earlier("comparison", COMPARISON), earlier("claims", CLAIMS)
-    lines: dict[str, Table] = {"dataflow": [dict(line) for line in earlier("dataflow", dataflow.COLUMNS)]}
+    old_rows = comparison.stored_rows(out / "data") if only else {}
+    old_claims = comparison.stored_claims(out / "data") if only else {}
+    old_dataflow = files.read_csv(out / "data/dataflow.csv", dataflow.COLUMNS) if only else []
+    lines: dict[str, Table] = {"dataflow": [*map(dict, old_dataflow)]}
 
     names = (only,) if only else report.PAPERS
     studies = {"dataflow": dataflow.jobs(only)}
@@ -69,8 +68,8 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
         papers, exhibits = zip(*(done[name] for name in names))
         fresh_rows = {key: row for paper in papers for key, row in paper.rows.items()}
         fresh_claims = {key: claim for paper in papers for key, claim in paper.claims.items()}
-        rows = comparison.merged_rows(fresh_rows, old_rows)
-        claims = comparison.merged_claims(fresh_claims, old_claims)
+        rows = [row for key in published.values() if (row := fresh_rows.get(key, old_rows.get(key)))]
+        claims = [c for key in published.claims() if (c := fresh_claims.get(key, old_claims.get(key)))]
         summaries = {"scorecard": partial(_scorecard, rows, claims)}
         for name, own in studies.items():
             fresh = [line for i in range(len(own)) for line in done[f"{name} {i + 1}"]]

@@ -1,7 +1,7 @@
 """Tables that every paper needs, and their two forms: CSV for `data/`, HTML for notebooks."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
@@ -9,41 +9,54 @@ import pandas as pd
 
 from reproduce.report import published
 from reproduce.report.comparison import Paper
-from reproduce.report.evidence import Row, percent, shares
+from reproduce.report.evidence import Row
 from reproduce.tools import files
 from reproduce.tools.style import VERDICT_COLOURS, tint
+
+KEY = "published → <b>first reading</b> (deviation); below it the <i>second reading</i>, where that differs"
+
+
+def _value(row: Row, value: float) -> str:
+    return files.number(row.compared(value), 4)
+
+
+def _ours(row: Row) -> str:
+    """Our value, with its deviation."""
+    remark = f"{row.deviation:+z.1f}%" if row.published or not row.deviation else "not 0"
+    if row.relation in ("<=", ">=") and not row.deviation:
+        remark = "holds"
+    return f"{_value(row, row.reproduced or 0)} ({remark}{', fitted' * bool(row.fitted)})"
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A published value, ours and the deviation, in one place of a table."""
+    """A published value and ours under both readings, in one place of a table."""
 
     row: Row
 
-    def _parts(self) -> tuple[str, str, str]:
+    def _theirs(self) -> str:
         row = self.row
-        theirs = row.relation.removeprefix("=") + files.number(row.published)
-        if row.reproduced is None:
-            return theirs, "", "quoted"
-        return theirs, files.number(row.reproduced, 4), _deviation(row) + (", fitted" if row.fitted else "")
+        return row.relation.removeprefix("=") + files.number(row.compared(row.published))
 
     def __str__(self) -> str:
-        theirs, ours, remark = self._parts()
-        return f"{theirs} -> {ours} ({remark})" if ours else f"{theirs} ({remark})"
+        row = self.row
+        if row.reproduced is None:
+            return f"{self._theirs()} (quoted)"
+        second = f", second reading {_ours(row.under_second)}" if row.second != row.reproduced else ""
+        return f"{self._theirs()} -> {_ours(row)}{second}"
 
     def html(self) -> str:
-        theirs, ours, remark = map(escape, self._parts())
-        shade = tint(VERDICT_COLOURS[self.row.verdict], 0.2)
-        style = f"background:{shade};color:#222;text-align:right;white-space:nowrap"
-        pair = f"{theirs} → <b>{ours}</b>" if ours else theirs
-        title = escape(f"{self.row.id}: {self.row.cause or self.row.verdict}")
-        return f'<td style="{style}" title="{title}">{pair}<br><small>{remark}</small></td>'
+        def line(row: Row, text: str) -> str:
+            return f'<div style="background:{tint(VERDICT_COLOURS[row.verdict], 0.2)}">{text}</div>'
 
-
-def _deviation(row: Row) -> str:
-    if row.relation in ("<=", ">=") and not row.deviation:
-        return "holds"
-    return f"{row.deviation:+z.1f}%" if row.published or not row.deviation else "not 0"
+        row, theirs = self.row, self._theirs().replace("<=", "≤ ").replace(">=", "≥ ")
+        lines = line(
+            row, f"{theirs} (quoted)" if row.reproduced is None else f"{theirs} → <b>{_ours(row)}</b>"
+        )
+        if row.second != row.reproduced:
+            lines += line(row.under_second, f"<i>{_ours(row.under_second)}</i>")
+        title = escape(f"{row.id}: {row.cause or row.verdict}")
+        return f'<td style="color:#222;text-align:right;white-space:nowrap" title="{title}">{lines}</td>'
 
 
 def grid(paper: Paper, layout: Iterable[Mapping[str, object]]) -> pd.DataFrame:
@@ -66,36 +79,62 @@ def _chosen(paper: Paper, prefixes: tuple[str, ...]) -> list[Row]:
     return [row for row in paper.rows.values() if row.id.startswith(starts)]
 
 
+def _listed(chosen: Iterable[Row]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [(row.id, row.unit.replace("percent change", "ratio"), Cell(row), row.cause) for row in chosen],
+        columns=["id", "unit", "value", "cause"],
+    )
+
+
 def rows(paper: Paper, *prefixes: str) -> pd.DataFrame:
     """The rows whose ids begin with one of the prefixes (by default all), one a line, with their causes."""
-    return pd.DataFrame(
-        [(row.id, row.unit, Cell(row), row.verdict, row.cause) for row in _chosen(paper, prefixes)],
-        columns=["id", "unit", "value", "verdict", "cause"],
-    )
+    return _listed(_chosen(paper, prefixes))
 
 
-def causes(paper: Paper, *prefixes: str) -> pd.DataFrame:
-    """For each of those rows that is no match: each experiment's result and the share of the gap closed."""
-    experiments = paper.results.experiments
-    missed = {row: shares(row, experiments) for row in _chosen(paper, prefixes) if row.missed}
-    names = [name for name in experiments if any(name in closed for closed in missed.values())]
+def worse(paper: Paper) -> pd.DataFrame:
+    """The predictions that the second reading takes further from the published value."""
+    return _listed(r for r in paper.rows.values() if r.role == "predict" and r.worse).drop(columns="cause")
 
-    def outcome(row: Row, name: str) -> str:
-        if name not in missed[row]:
-            return ""
-        return f"{files.number(experiments[name][row.id], 4)} ({percent(missed[row][name])})"
 
-    return pd.DataFrame(
-        [(row.id, Cell(row), *(outcome(row, name) for name in names), not row.unexplained) for row in missed],
-        columns=["id", "value", *names, "explained"],
-    )
+def choices(paper: Paper) -> pd.DataFrame:
+    """The second reading: each choice, and the evidence for it."""
+    lines = [(choice.name, choice.change, choice.evidence) for choice in paper.results.steps]
+    return pd.DataFrame(lines, columns=["choice", "what changes", "evidence"])
+
+
+def contributions(paper: Paper, *prefixes: str) -> pd.DataFrame:
+    """For each prediction that moves: its value after each choice in turn. A blank is no change."""
+    moved = [row for row in _chosen(paper, prefixes) if row.role == "predict" and paper.moves[row.id]]
+    table = _listed(moved).drop(columns="unit")
+    for choice in paper.results.steps:
+        after = [replace(row, reproduced=paper.moves[row.id].get(choice), fitted="") for row in moved]
+        if any(row.reproduced is not None for row in after):
+            column = ["" if row.reproduced is None else _ours(row) for row in after]
+            table.insert(len(table.columns) - 1, f"after {choice.name}", column)
+    return table
+
+
+def sensitivities(paper: Paper) -> pd.DataFrame:
+    """Each prediction that a sensitivity moves from its value under the first reading."""
+    lines = [
+        (name, key, Cell(replace(row, second=row.reproduced)), _ours(replace(row, reproduced=value)))
+        for name, after in paper.results.experiments.items()
+        for key, value in after.items()
+        if (row := paper[key]).role == "predict" and value != paper.results.values[key]
+    ]
+    return pd.DataFrame(lines, columns=["sensitivity", "id", "first reading", "with the change"])
 
 
 def claims(paper: Paper) -> pd.DataFrame:
-    """Each finding that the paper states in words, its test, and how it fares."""
+    """Each finding that the paper states in words, its test, and how it fares under each reading."""
+    outcome = {True: "Holds. ", False: "Does not hold. ", None: ""}
+    lines = []
+    for c in paper.claims.values():
+        first, second = outcome[c.holds] + c.evidence, outcome[c.holds_second] + c.evidence_second
+        second = "The same." if second == first else second
+        lines.append((c.exhibit, c.claim, c.holds_if, c.verdict, first, second))
     return pd.DataFrame(
-        [(c.exhibit, c.claim, c.holds_if, c.holds, c.evidence) for c in paper.claims.values()],
-        columns=["place", "claim", "holds if", "holds", "evidence"],
+        lines, columns=["place", "claim", "test", "verdict", "first reading", "second reading"]
     )
 
 
@@ -129,15 +168,17 @@ def html(frame: pd.DataFrame) -> str:
 
     headings, lines = _flat(frame)
     compared = any(isinstance(value, Cell) for line in lines for value in line)
-    key = "<small>published → <b>reproduced</b>, and the deviation</small>" if compared else ""
+    key = f"<small>{KEY}</small>" if compared else ""
     head = "".join(f'<th style="text-align:left">{escape(heading)}</th>' for heading in headings)
     body = "".join(f"<tr>{''.join(map(cell, line))}</tr>\n" for line in lines)
     return f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>{key}"
 
 
-def show(*exhibits: object) -> None:
-    """Display tables and figures in a notebook, tables with every line and their text in full."""
+def show(*exhibits: object, caption: str = "") -> None:
+    """Display tables and figures in a notebook under one caption, tables with every line in full."""
     from IPython.display import HTML, display
 
+    if caption:
+        display(HTML(f'<p class="caption"><b>{escape(caption)}</b></p>'))
     for exhibit in exhibits:
         display(HTML(html(exhibit)) if isinstance(exhibit, pd.DataFrame) else exhibit)

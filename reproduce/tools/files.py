@@ -42,11 +42,11 @@ def to_csv(columns: Sequence[object], rows: Iterable[Iterable[object]]) -> str:
 
 
 def read_csv(path: Path, columns: Sequence[str]) -> list[Record]:
-    """The rows that an earlier run wrote, if there was one."""
+    """The rows that an earlier run wrote, if there was one. They may have further columns."""
     if not path.exists():
         return []
     header, *rows = _lines(_read(path)) or [[]]
-    if header != list(columns) or any(len(row) != len(header) for row in rows):
+    if header[: len(columns)] != list(columns) or any(len(row) != len(header) for row in rows):
         raise ValueError(f"{path} does not have the columns {', '.join(columns)}; `all` writes it afresh")
     return [dict(zip(header, row)) for row in rows]
 

@@ -13,23 +13,28 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reproduce import report
-from reproduce.papers.results import Claim, Results
+from reproduce.papers.results import Choice, Claim, Results, steps
 from reproduce.report import comparison, published, scorecard, tables
-from reproduce.report.evidence import Row, cause, shares
+from reproduce.report.evidence import KINDS, Row, cause
 from reproduce.report.style import mark
 from reproduce.tools import diagrams, files, style
 
 V1, V1T, PROPOSED = "atasu.t3.v1.enc", "atasu.t3.v1t.enc", "atasu.t3.proposed.enc"  # 1020, 1033, 943
+BC = "atasu.t4.bc.128.enc"  # repeats PROPOSED
+LOOPS, BYTES = Choice("loops", "Loops stay.", "Section 4", {}), Choice("bytes", "", "", {})
 
 
 def row(theirs, ours, relation="=", unit="cycles", **fields):
-    return replace(Row("p.x", "p", "Table 1", relation, theirs, unit, "predict", True, "", ours), **fields)
+    role = "quote" if ours is None else "predict"
+    return replace(
+        Row("p.x", "p", "Table 1", relation, theirs, unit, role, "timing", "", ours, ours), **fields
+    )
 
 
 def echo(name, changed=(), **fields):
     """Results that repeat the published numbers, but for those changed."""
     values = {k: r.published for k, r in published.values().items() if r.paper == name and r.role != "quote"}
-    claims = {k: Claim(True, "made up") for k, c in published.claims().items() if c["paper"] == name}
+    claims = {k: Claim(True, "made up") for k, c in published.claims().items() if c.paper == name}
     return Results(values | dict(changed), claims, **fields)
 
 
@@ -39,9 +44,10 @@ def texts(figure):
 
 def test_every_published_value_claim_and_erratum_is_there():
     rows, claims = published.values().values(), published.claims().values()
-    assert (len(rows), len(claims)) == (251, 40)
-    assert {r.paper for r in rows} == {c["paper"] for c in claims} == set(report.PAPERS)
+    assert (len(rows), len(claims)) == (251, 42)
+    assert {r.paper for r in rows} == {c.paper for c in claims} == set(report.PAPERS)
     assert {r.relation for r in rows} == {"=", "~", "<=", ">="}
+    assert {r.kind for r in rows} == set(KINDS) and sum(not c.decidable for c in claims) == 3
     assert {r.role for r in rows} == {"predict", "derive", "quote"}
     for name in report.PAPERS:
         errata = published.errata(name)
@@ -77,38 +83,71 @@ def test_deviation_and_verdict(theirs, ours, relation, unit, deviation, verdict)
     assert (compared.deviation, compared.verdict) == (deviation, verdict)
 
 
-def test_experiments_are_ranked_by_the_share_of_the_gap_they_close():
-    after = {"worse": 250, "most": 120, "overshoots": 40, "also most": 80}
-    experiments = {name: {"p.x": value} for name, value in after.items()} | {"elsewhere": {"p.y": 100}}
-    ranked = list(shares(row(100, 200), experiments).items())
-    assert ranked == [("also most", 0.8), ("most", 0.8), ("overshoots", 0.4), ("worse", -0.5)]
-    assert shares(row(100, 200, "<="), experiments)["overshoots"] == 1  # it keeps the bound
-
-
 @pytest.mark.parametrize(
-    ("ours", "after", "expected"),
+    ("first", "second", "expected", "worse"),
     [
-        (104, {"p.x": 100}, ""),
-        (200, {"p.x": 150}, "unrolling closes 50% of the gap"),
-        (200, {"p.x": 150.1}, "unexplained: at best, unrolling closes 49% of the gap"),
-        (110, {"p.x": 110}, "unexplained: no experiment narrows the gap (1 tried)"),
-        (110, {}, "unexplained: no experiment reaches this row"),
+        (104, 130, "", True),
+        (200, 150, "a; b", False),
+        (200, 50, "a; b", False),  # half the gap, on the other side
+        (200, 150.1, "unexplained", False),
+        (106, 105, "a; b", False),  # a match
+        (110, 110, "unexplained", False),
+        (110, 89, "unexplained", True),
     ],
 )
-def test_cause(ours, after, expected):
-    assert cause(row(100, ours), {"unrolling": after}) == expected
+def test_a_miss_is_explained_by_a_match_or_half_the_gap(first, second, expected, worse):
+    compared = row(100, first, second=second)
+    assert (cause(compared, ["a", "b"]), compared.worse) == (expected, worse)
 
 
-def test_a_paper_is_compared_row_by_row():
+def test_a_missed_zero_is_explained_only_by_reaching_it():
+    assert [cause(row(0, 8, second=second), ["a"]) for second in (1, 0)] == ["unexplained", "a"]
+
+
+def test_each_choice_is_made_on_top_of_those_before():
+    one, two = Choice("one", "", "", {"note": "x"}), Choice("two", "", "", {"cause": "y"})
+    after = steps(row(1, 1), [one, two])
+    assert [(reading.note, reading.cause) for reading in after.values()] == [("x", ""), ("x", "y")]
+
+
+def test_a_paper_is_compared_row_by_row_and_no_sensitivity_is_a_cause():
     results = echo(
-        "atasu", {V1: np.int64(1224)}, experiments={"loops": {V1: 1071}}, fitted={V1T: "miss cost"}
+        "atasu",
+        {V1: np.int64(1224), V1T: 1300},
+        experiments={"luck": {V1T: 1033}},
+        fitted={V1T: "miss cost"},
+        steps={LOOPS: {V1: 1300, V1T: 1300}, BYTES: {V1: 1071}},
     )
     paper = pickle.loads(pickle.dumps(comparison.compare("atasu", results)))
     lines = files.to_csv([], [comparison.row_record(paper[key]).values() for key in ("t3.v1.enc", V1T)])
-    assert lines.split("\n")[1:3] == [
-        f"{V1},atasu,Table 3,=,1020,1224,cycles/block,20.00,predict,deviates,,loops closes 75% of the gap",
-        f"{V1T},atasu,Table 3,=,1033,1033,cycles/block,0.00,predict,match,miss cost,",
+    assert [line.split(",", 4)[4] for line in lines.split("\n")[1:3]] == [
+        "1020,1224,cycles/block,20.00,predict,deviates,,loops; bytes,timing,1071,5.00,match",
+        "1033,1300,cycles/block,25.85,predict,deviates,miss cost,unexplained,timing,1300,25.85,deviates",
     ]
+
+
+@pytest.mark.parametrize(("second", "expected"), [(1100, "loops"), (1300, "unexplained")])
+def test_a_derived_row_takes_the_cause_and_the_fit_of_its_source(second, expected):
+    after = {LOOPS: {PROPOSED: second, BC: 1150}}  # which alone would not explain BC
+    results = echo("atasu", {PROPOSED: 1300, BC: 1200}, steps=after, fitted={PROPOSED: "cost"})
+    derived = comparison.compare("atasu", replace(results, sources={BC: (PROPOSED,)}))[BC]
+    assert (derived.cause, derived.fitted) == (expected, "cost")
+
+
+@pytest.mark.parametrize(
+    ("key", "first", "second", "verdict"),
+    [
+        ("atasu.memory-order", True, True, "reproduced"),
+        ("atasu.memory-order", False, True, "depends on the reading"),
+        ("atasu.memory-order", True, False, "depends on the reading"),
+        ("atasu.memory-order", False, False, "not reproduced"),
+        ("atasu.minicache-gain", True, True, "undecidable"),
+    ],
+)
+def test_a_claims_verdict(key, first, second, verdict):
+    results = echo("atasu", second_claims={key: Claim(second, "")})
+    results.claims[key] = Claim(first, "")
+    assert comparison.compare("atasu", results).claims[key].verdict == verdict
 
 
 def test_only_quoted_numbers_are_handed_to_a_paper():
@@ -125,6 +164,8 @@ def test_only_quoted_numbers_are_handed_to_a_paper():
         ({"values": echo("atasu").values | {"atasu.t9": 1}}, "unknown or quoted rows: atasu.t9"),
         ({"values": echo("atasu").values | {V1: math.nan}}, f"no finite number for: {V1}"),
         ({"experiments": {"loops": {"atasu.t9": 1}}}, "experiment 'loops' gives unknown"),
+        ({"steps": {LOOPS: {V1: math.inf}}}, "choice 'loops' gives no finite"),
+        ({"sources": {BC: ("atasu.t9",)}}, "sources among unknown or quoted rows: atasu.t9"),
         ({"fitted": {"atasu.t9": "miss cost"}}, "as fitted: atasu.t9"),
     ],
 )
@@ -140,29 +181,30 @@ def test_unknown_names_are_refused_with_the_choices():
         report.study("x")
 
 
-def test_the_median_is_over_unfitted_headline_rows():
-    rows = [row(100, 80), row(100, 102), row(100, 110), row(100, 130)]
-    rows += [row(100, 100, fitted="miss cost"), row(100, 100, headline=False)]
-    assert scorecard.median_deviation(rows) == 15  # of 2, 10, 20 and 30
-    assert scorecard.median_deviation(rows[4:]) is None
-
-
-def test_scorecard():
-    atasu = echo("atasu", {V1: 1224, V1T: 1100}, experiments={"loops": {V1: 1071}}, fitted={PROPOSED: "cost"})
-    atasu.claims["atasu.memory-order"] = Claim(False, "made up")
-    papers = [comparison.compare("atasu", atasu), comparison.compare("burke", echo("burke"))]
-    rows = [r for paper in papers for r in paper.rows.values()]
-    claims = [c for paper in papers for c in paper.claims.values()]
-    assert scorecard.markdown(rows, claims).splitlines()[2:] == [
-        "| atasu | 0.0% | 70 | 68 | 1 | 1 | 0 | 1 | 1 | 8 of 9 |",
-        "| burke | 0.0% | 33 | 30 | 0 | 0 | 3 | 0 | 0 | 16 of 16 |",
-        "| all | 0.0% | 103 | 98 | 1 | 1 | 3 | 1 | 1 | 24 of 25 |",
+def test_the_scorecard_keeps_kinds_and_fits_out_of_the_headline_and_its_counts_add_up():
+    rows = [row(100, 80, second=99, cause="a"), row(100, 102, second=108)]
+    rows += [row(100, ours, cause="unexplained") for ours in (110, 130)]
+    rows += [row(100, 100, fitted="miss cost"), row(100, 100, kind="size"), row(100, None, kind="quoted")]
+    findings = comparison.compare("atasu", echo("atasu")).claims.values()
+    lines = [line for line in scorecard.markdown(rows, findings).splitlines() if line.startswith("| ")]
+    assert lines[2] == "| p | 4 | 15.0% | 15.5% | 30.0% | 9.0% | 12.2% | 30.0% |"  # 2 10 20 30; 1 8 10 30
+    assert lines[5:9] == [
+        "| timing, independent | 4 | 0 | 15.0% | 1 / 1 / 2 | 9.0% | 1 / 2 / 1 | 1 | 2 | 1 |",
+        "| timing, fitted | 1 | 1 | 0.0% | 1 / 0 / 0 | 0.0% | 1 / 0 / 0 | 0 | 0 | 0 |",
+        "| size | 1 | 0 | 0.0% | 1 / 0 / 0 | 0.0% | 1 / 0 / 0 | 0 | 0 | 0 |",
+        "| quoted | 1 | 0 |  |  |  |  | 0 | 0 | 0 |",
     ]
-    axes = scorecard.picture(rows).axes
-    points, ratios = axes[0].lines[1:], axes[2].lines[1:]  # the first line of each marks equality
-    assert len(points) == sum(r.role == "predict" for r in papers[0].rows.values())
-    assert [[1020, 1224]] in [point.get_xydata().tolist() for point in points]
-    assert [[1020, 1.2]] in [point.get_xydata().tolist() for point in ratios]
+    assert lines[-1] == "| atasu | 9 | 8 | 0 | 0 | 1 |"
+
+
+def test_the_picture_tells_the_readings_and_the_kinds_apart():
+    values, ratios = scorecard.picture([row(10, 20, kind="size"), row(100, 150, second=90)]).axes
+    first, second, size, _ = values.lines[1:]  # the first line marks equality
+    assert [point.get_xydata().tolist() for point in (first, second)] == [[[100, 150]], [[100, 90]]]
+    assert (
+        first.get_markerfacecolor() != second.get_markerfacecolor() == first.get_color() != size.get_color()
+    )
+    assert [point.get_ydata()[0] for point in ratios.lines[1:]] == [1.5, 0.9, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -205,19 +247,25 @@ def test_a_table_in_the_papers_layout():
         'V1T,"1033 -> 1033 (+0.0%, fitted)",2',
     ]
     page = tables.html(table)
-    assert "&lt;V1&gt;" in page and "<V1>" not in page and "1020 → <b>1224</b>" in page
+    assert "&lt;V1&gt;" in page and "<V1>" not in page and "1020 → <b>1224 (+20.0%)</b>" in page
     with pytest.raises(KeyError):
         tables.grid(paper, [{"enc": "atasu.t3.v9.enc"}])
 
 
-def test_causes_show_each_experiments_share():
-    experiments = {"loops": {V1: 1071, PROPOSED: 900}, "latency": {V1: 1275, V1T: 1090}}
-    paper = comparison.compare("atasu", echo("atasu", {V1: 1224, V1T: 1100}, experiments=experiments))
-    assert tables.csv(tables.causes(paper, "t3.")).splitlines() == [
-        "id,value,loops,latency,explained",
-        f"{V1},1020 -> 1224 (+20.0%),1071 (75%),1275 (-25%),true",
-        f"{V1T},1033 -> 1100 (+6.5%),,1090 (14%),false",
+def test_a_percent_change_is_shown_as_its_ratio_and_a_bound_as_one():
+    assert str(tables.Cell(row(60, 68, unit="percent change"))) == "1.6 -> 1.68 (+5.0%)"
+    assert "≤ 500 → <b>400 (holds)</b>" in tables.Cell(row(500, 400, "<=")).html()
+
+
+def test_each_choices_contribution_and_the_rows_that_get_worse():
+    after = {LOOPS: {V1: 1122, V1T: 1033}, BYTES: {V1: 1071, V1T: 1100}}
+    paper = comparison.compare("atasu", echo("atasu", {V1: 1224}, steps=after))
+    assert tables.csv(tables.contributions(paper, "t3.")).splitlines() == [
+        "id,value,after loops,after bytes,cause",
+        f'{V1},"1020 -> 1224 (+20.0%), second reading 1071 (+5.0%)",1122 (+10.0%),1071 (+5.0%),loops; bytes',
+        f'{V1T},"1033 -> 1033 (+0.0%), second reading 1100 (+6.5%)",,1100 (+6.5%),',
     ]
+    assert list(tables.worse(paper)["id"]) == [V1T]
     assert len(tables.rows(paper, "t3.")) == 6 and len(tables.claims(paper)) == 9
     with pytest.raises(ValueError, match="no row's id begins with 'atasu.t9'"):
         tables.rows(paper, "t9")

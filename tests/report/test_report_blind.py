@@ -1,4 +1,4 @@
-"""Models never see the answers: with false published numbers, every prediction is the stored one."""
+"""Models never see the answers: with false published numbers, both readings give the stored results."""
 
 import sys
 from concurrent.futures import ProcessPoolExecutor

@@ -14,7 +14,7 @@ def stored(name):
 
 def test_every_value_and_claim_is_there():
     assert [row["id"] for row in stored("comparison")] == list(published.values())
-    assert (len(stored("comparison")), len(stored("claims"))) == (251, 40)
+    assert (len(stored("comparison")), len(stored("claims"))) == (251, 42)
 
 
 def test_no_row_misses_without_a_cause():

@@ -127,6 +127,7 @@ def _extensions(figure: Table) -> dict[str, Claim]:
         _percent(_column(figure, "Opt/4W+", "Opt/4W")),
         _percent(_column(figure, "Opt/8W+", "Opt/DF"), -1),
     )
+    wider, hungry = _percent(_column(figure, "Opt/8W+", "Opt/4W")), ("RC4", "Rijndael", "Twofish")
     order, saturated = _ranked(gain), ("Rijndael", "Twofish")
     return {
         "idea-best-rc6-least": Claim((order[0], order[-1]) == ("IDEA", "RC6"), f"speed-ups: {_listed(gain)}"),
@@ -134,6 +135,9 @@ def _extensions(figure: Table) -> dict[str, Claim]:
         "4wplus-saturated": Claim(
             all(ipc[name] > 3.4 and more[name] < 5 for name in saturated),
             "; ".join(f"{name}: IPC {ipc[name]:.2f}, gains {more[name]:z.1f}%" for name in saturated),
+        ),
+        "resources-help": Claim(
+            all(wider[name] > 5 for name in hungry), f"8W+ over 4W: {_listed(wider, hungry)}"
         ),
         "8wplus-dataflow": Claim(
             all((lost > 10) == (name == "RC4") for name, lost in short.items()),

@@ -68,6 +68,14 @@ def _c64x_faster(v: Values) -> Claim:
     return Claim(all(new < old for new, old in pairs.values()), f"cycles: {listed}")
 
 
+def _serpent_slower(v: Values) -> Claim:
+    pairs = {f"{mode}-block": [v[f"t1.serpent.{way}.{mode}.cycles"] for way in DIRECTIONS] for mode in MODES}
+    slower = all(dec > enc for enc, dec in pairs.values())
+    pairs["critical path"] = enc, dec = [v[f"path.serpent.{way}"] for way in DIRECTIONS]
+    listed = ", ".join(f"{name} {dec:.0f} against {enc:.0f}" for name, (enc, dec) in pairs.items())
+    return Claim(slower and dec < enc, f"cycles, decryption against encryption: {listed}")
+
+
 def _program_size(v: Values) -> Claim:
     holds, remarks = True, []
     for kind in (f"{direction}.{mode}" for direction in DIRECTIONS for mode in MODES):
@@ -89,6 +97,7 @@ def claims(values: Values) -> dict[str, Claim]:
         "rank.path": _path_ranking(v),
         **_against_pentium(v),
         **_gains(v),
+        "serpent-dec-slower": _serpent_slower(v),
         "c64x-faster": _c64x_faster(v),
         "program-size": _program_size(v),
     }

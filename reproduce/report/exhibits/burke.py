@@ -53,8 +53,6 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "figure7.svg": _figure7(by_cipher["figure7"]),
         "figure9": _figure9(),
         "figure10.svg": _figure10(paper, by_cipher["figure10"]),
-        "experiments": tables.causes(paper),
-        "errata": tables.errata(paper),
     }
 
 

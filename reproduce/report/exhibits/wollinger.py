@@ -10,10 +10,9 @@ from matplotlib.figure import Figure
 import reproduce
 from reproduce.papers.results import Table
 from reproduce.papers.wollinger.cases import CIPHERS, MODES, NAMES
-from reproduce.papers.wollinger.claims import claims
 from reproduce.papers.wollinger.rows import PATHS
 from reproduce.report import tables
-from reproduce.report.comparison import Paper, quoted
+from reproduce.report.comparison import Paper
 from reproduce.report.style import mark
 from reproduce.simulator.timing.exposed import CAUSES
 from reproduce.tools import diagrams, style
@@ -37,9 +36,6 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "rankings": _rankings(paper),
         "rankings.svg": _rankings_picture(paper),
         "bounds": _bounds(paper),
-        "experiments": _experiments(paper),
-        "failed-claims": _failed_claims(paper),
-        "errata": tables.errata(paper),
     }
 
 
@@ -183,36 +179,3 @@ def _bounds(paper: Paper) -> pd.DataFrame:
         if (row := paper[line["cycles"]]).missed and (row.deviation or 0) > 0
     )
     return tables.grid(paper, lines)
-
-
-def _experiments(paper: Paper) -> pd.DataFrame:
-    """Every measured row that an experiment moves."""
-    return pd.DataFrame(
-        [
-            (name, key, paper[key].unit, paper[key].published, paper[key].reproduced, after)
-            for name, rows in paper.results.experiments.items()
-            for key, after in rows.items()
-            if paper[key].role == "predict" and after != paper[key].reproduced
-        ],
-        columns=["experiment", "id", "unit", "published", "before", "after"],
-    )
-
-
-def _failed_claims(paper: Paper) -> pd.DataFrame:
-    """For each claim that fails, the experiments whose rows, put in place of ours, make it hold."""
-
-    def comparable(rows: dict[str, float]) -> dict[str, float]:
-        """Claims compare the two modes, so an experiment on one alone lends only its critical paths."""
-        both = all(any(f".{mode}." in key for key in rows) for mode in MODES)
-        return {key: value for key, value in rows.items() if both or key in PATHS}
-
-    ours = quoted(paper.name) | paper.results.values
-    after = {name: claims(ours | comparable(rows)) for name, rows in paper.results.experiments.items()}
-    return pd.DataFrame(
-        [
-            (key, claim.claim, "; ".join(name for name in after if after[name][key].holds) or "none")
-            for key, claim in paper.claims.items()
-            if not claim.holds
-        ],
-        columns=["id", "claim", "experiments after which it holds"],
-    )

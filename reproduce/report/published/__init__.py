@@ -5,26 +5,22 @@ import io
 from importlib.resources import files
 from typing import Any
 
-from reproduce.report.evidence import Row
+from reproduce.report.evidence import Finding, Row
 
 
-def _read(path: str) -> list[dict[str, str]]:
+def _read(path: str) -> list[dict[str, Any]]:
     text = files(__name__).joinpath(path).read_text(encoding="utf-8-sig")
     return list(csv.DictReader(io.StringIO(text)))
 
 
 def values() -> dict[str, Row]:
     """Every published number by id, with nothing reproduced yet."""
-    typed: list[dict[str, Any]] = [
-        line | {"published": float(line["published"]), "headline": line["headline"] == "yes"}
-        for line in _read("values.csv")
-    ]
-    return {line["id"]: Row(**line) for line in typed}
+    return {r["id"]: Row(**r | {"published": float(r["published"])}) for r in _read("values.csv")}
 
 
-def claims() -> dict[str, dict[str, str]]:
-    """Every finding stated in words, by id: its paper, exhibit, claim and holds_if."""
-    return {r["id"]: r for r in _read("claims.csv")}
+def claims() -> dict[str, Finding]:
+    """Every finding stated in words by id, with nothing judged yet."""
+    return {r["id"]: Finding(**r | {"decidable": r["decidable"] == "yes"}) for r in _read("claims.csv")}
 
 
 def errata(paper: str) -> list[dict[str, str]]:
