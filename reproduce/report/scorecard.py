@@ -54,11 +54,8 @@ def statistics(rows: Collection[Row]) -> dict[str, str]:
     if not rows or any(row.reproduced is None for row in rows):
         return dict.fromkeys(("median", "mean", "worst"), "")
     misses = [row.miss for row in rows]
-    return {
-        "median": f"{median(misses):.1f}%",
-        "mean": f"{fmean(misses):.1f}%",
-        "worst": f"{max(misses):.1f}%",
-    }
+    found = {"median": median(misses), "mean": fmean(misses), "worst": max(misses)}
+    return {name: f"{value:.1f}%" for name, value in found.items()}
 
 
 def headline(rows: Collection[Row]) -> pd.DataFrame:
@@ -130,7 +127,7 @@ def markdown(rows: Collection[Row], findings: Collection[Finding]) -> str:
     """The scorecard for the README and the index."""
     shown = []
     for frame, note in parts(rows, findings):
-        lines = [frame.columns, ["---"] + ["--:"] * (len(frame.columns) - 1), *frame.to_numpy()]
+        lines = [list(frame), ["---"] + ["--:"] * (len(frame.columns) - 1), *frame.to_numpy().tolist()]
         shown += ["".join(f"| {' | '.join(map(str, line))} |\n" for line in lines), f"{fill(note, 110)}\n"]
     return "\n".join(shown)
 

@@ -15,12 +15,12 @@ def _read(path: str) -> list[dict[str, Any]]:
 
 def values() -> dict[str, Row]:
     """Every published number by id, with nothing reproduced yet."""
-    return {r["id"]: Row(**r | {"published": float(r["published"])}) for r in _read("values.csv")}
+    return {r["id"]: Row(published=float(r.pop("published")), **r) for r in _read("values.csv")}
 
 
 def claims() -> dict[str, Finding]:
     """Every finding stated in words by id, with nothing judged yet."""
-    return {r["id"]: Finding(**r | {"decidable": r["decidable"] == "yes"}) for r in _read("claims.csv")}
+    return {r["id"]: Finding(decidable=r.pop("decidable") == "yes", **r) for r in _read("claims.csv")}
 
 
 def errata(paper: str) -> list[dict[str, str]]:
