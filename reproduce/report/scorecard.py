@@ -127,7 +127,11 @@ def markdown(rows: Collection[Row], findings: Collection[Finding]) -> str:
     """The scorecard for the README and the index."""
     shown = []
     for frame, note in parts(rows, findings):
-        lines = [list(frame), ["---"] + ["--:"] * (len(frame.columns) - 1), *frame.to_numpy().tolist()]
+        lines: list[list[object]] = [
+            [*frame],
+            ["---", *["--:"] * (frame.shape[1] - 1)],
+            *frame.values.tolist(),
+        ]
         shown += ["".join(f"| {' | '.join(map(str, line))} |\n" for line in lines), f"{fill(note, 110)}\n"]
     return "\n".join(shown)
 
