@@ -16,7 +16,7 @@ def mark(
     A value is a diamond, hollow if it was given loosely; a bound is a triangle that points to the side it
     allows. `value` replaces the number where the axis has another unit. `horizontal` is for values along x.
     """
-    value = row.published if value is None else value
+    value = row.compared(row.published) if value is None else value
     kind = {"=": "published", "~": "published, loosely", "<=": "published limit", ">=": "published minimum"}
     label = kind[row.relation]
     if label in ax.get_legend_handles_labels()[1]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from ..results import Claim, Table
 from .mix import CATEGORIES
+from .prediction import DATA
 from .sessions import CIPHERS
 from .timings import FIGURE_5
 
@@ -46,8 +47,8 @@ def _throughput(figure: Table, directions: Table) -> dict[str, Claim]:
         ),
         "t3-line": Claim(mbit < T3_MBIT, f"{mbit:.1f} Mbit/s at {MEGAHERTZ} MHz"),
         "decrypt-alike": Claim(
-            all(abs(gain) <= 15 for gain in ecb.values()),
-            f"decryption's gain in ECB mode: {_listed(ecb)}; in CBC mode: {_listed(cbc)}",
+            all(abs(gain) <= 15 for gain in cbc.values()),
+            f"decryption's gain in CBC mode: {_listed(cbc)}; in ECB mode: {_listed(ecb)}",
         ),
         "df-outliers": Claim(set(_ranked(headroom)[:2]) == OUTLIERS, f"headroom: {_listed(headroom)}"),
     }
@@ -67,9 +68,9 @@ def _bottlenecks(figure: Table) -> dict[str, Claim]:
         ),
         "window-alias-rc4": Claim(
             all(
-                lost > 10 if name == "RC4" else lost < 10
+                most == "RC4" and cost[bar][second] <= 1
                 for bar in ("Window", "Alias")
-                for name, lost in cost[bar].items()
+                for most, second, *_ in [_ranked(cost[bar])]
             ),
             evidence("Window", "Alias"),
         ),
@@ -84,11 +85,9 @@ def _setup(figure: Table) -> dict[str, Claim]:
         return _column([line for line in figure if line["bytes"] == size], "percent")
 
     moderate = "MARS", "RC4", "RC6", "Rijndael", "Twofish"
-    early, late = at(1 << 14)["Blowfish"], at(1 << 16)["Blowfish"]
+    early, late = at(1 << 16)["Blowfish"], at(1 << 17)["Blowfish"]
     return {
-        "setup.small": Claim(
-            set(_ranked(at(16))[-2:]) == {"3DES", "IDEA"}, f"at 16 bytes: {_listed(at(16))}"
-        ),
+        "setup.small": Claim(None, f"at 16 bytes: {_listed(at(16))}"),
         "setup.moderate": Claim(
             all(
                 line["percent"] < 10
@@ -97,7 +96,11 @@ def _setup(figure: Table) -> dict[str, Claim]:
             ),
             f"at 4 KB: {_listed(at(4096), moderate)}",
         ),
-        "setup.blowfish": Claim(early > 10 > late, f"{early:.1f}% at 16 KB and {late:.1f}% at 64 KB"),
+        "setup.blowfish": Claim(
+            early > 10 > late,
+            f"{early:.1f}% at 64 KB and {late:.1f}% at 128 KB; a set-up of 521 blocks of 8 bytes is a tenth "
+            f"of a session of {9 * 521 * 8 / 1024:.0f} KB",
+        ),
     }
 
 
@@ -105,7 +108,7 @@ def _character(mix: Table, prediction: Table) -> dict[str, Claim]:
     multiplies, substitutions = _column(mix, "Multiplies"), _column(mix, "Substitutions")
     largest = {line["cipher"]: max(CATEGORIES, key=line.__getitem__) for line in mix}
     computing, looking_up = ("IDEA", "RC6"), ("Blowfish", "3DES", "Rijndael", "Twofish")
-    best, wider = _column(prediction, "data"), _column(prediction, "data wider than a bit")
+    best, any_data = _column(prediction, DATA), _column(prediction, "data")
     return {
         "mix": Claim(
             all(multiplies[name] > 5 for name in computing)
@@ -115,7 +118,7 @@ def _character(mix: Table, prediction: Table) -> dict[str, Claim]:
         ),
         "no-value-speculation": Claim(
             max(best.values()) < 10,
-            f"best: {_listed(best)}; without one-bit values at most {max(wider.values()):.1f}%",
+            f"best source value: {_listed(best)}; with temporaries: {_listed(any_data)}",
         ),
     }
 

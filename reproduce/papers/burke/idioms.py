@@ -9,13 +9,15 @@ from reproduce import dataflow
 from reproduce.ciphers import BlockCipher
 from reproduce.ciphers.des import fips
 from reproduce.ciphers.des.sp_tables import initial_permutation
+from reproduce.ciphers.des.xbox import IP_L, IP_R
 from reproduce.ciphers.kinds import Block
 from reproduce.ciphers.rijndael.four_tables import T0
 from reproduce.models import machine
 from reproduce.tracing import Memory, Word, byte, permute, rotl
 from reproduce.tracing import table as constant_table
 
-from ..results import Table
+from ..results import Rows, Table
+from .reading import Reading
 
 P = constant_table([32 - bit for bit in reversed(fips.P)], bits=8)
 
@@ -44,15 +46,20 @@ def permutation(x: Word) -> Word:
     return permute(x, x, P)
 
 
+def whole_permutation(L: Word, R: Word) -> tuple[Word, Word]:
+    return permute(R, L, IP_L), permute(R, L, IP_R)
+
+
 def _one_of_each(K: Memory, block: Block) -> Block:
     a, b, c, d = block
     left, right = initial_permutation(K[0], K[1])
+    high, low = whole_permutation(K[2], K[3])
     rotated = constant_rotate(a & 0xFF00FFFF) + variable_rotate(b & 0xFF00FFFF, K[2] & 31)
     return (
         rotated,
         any_constant_rotate(c) + any_variable_rotate(d, K[3]),
         look_up(a) + permutation(b),
-        left + right,
+        left + right + high + low,
     )
 
 
@@ -66,12 +73,12 @@ IDIOMS = {
     "look-up with SBOX": (("look_up",), "optimised"),
     "initial permutation": (("initial_permutation", "_swap"), "original"),
     "permutation with XBOX": (("permutation",), "optimised"),
+    "initial permutation with XBOX": (("whole_permutation",), "optimised"),
 }
 _ROWS = {
     "rotate.constant": "constant rotate",
     "rotate.variable": "variable rotate",
     "sbox.baseline": "look-up",
-    "permutation.xbox": "permutation with XBOX",
 }
 
 
@@ -105,11 +112,12 @@ def table() -> Table:
     return [_measure(idiom) for idiom in IDIOMS]
 
 
-def rows() -> dict[str, float]:
+def rows(reading: Reading) -> Rows:
     """The published counts."""
+    xbox = "initial permutation with XBOX" if reading.one_permutation else "permutation with XBOX"
     values = {
         f"burke.{key}.{what}": _measure(idiom)[what]
-        for key, idiom in _ROWS.items()
+        for key, idiom in (_ROWS | {"permutation.xbox": xbox}).items()
         for what in ("instructions", "cycles")
     }
     return values | {

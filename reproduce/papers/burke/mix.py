@@ -7,6 +7,7 @@ from reproduce.isa.code import Line
 from reproduce.tracing.routine import Body, Loop, Op, operations
 
 from ..results import Table
+from .reading import Reading
 from .sessions import CIPHERS, session
 
 CATEGORIES = (
@@ -79,9 +80,9 @@ def counts(run: Run) -> Counter[str]:
     return found
 
 
-def table() -> Table:
+def table(reading: Reading) -> Table:
     """Percentages of the original code."""
-    mixes = {title: counts(session(name)) for name, title in CIPHERS.items()}
+    mixes = {title: counts(session(name, reading=reading)) for name, title in CIPHERS.items()}
     return [
         {"cipher": title} | {c: 100 * mix[c] / mix.total() for c in CATEGORIES}
         for title, mix in mixes.items()

@@ -1,6 +1,7 @@
 """Section 4.3: how often each instruction repeats its last result."""
 
 import random
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -8,11 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.compiler.program import Program
+from reproduce.isa.code import Line
 
-from ..results import Table
+from ..results import Rows, Table
+from .reading import Reading
 from .sessions import CIPHERS, SESSION_BYTES, program
 
-DATA, KEY, FIXED = "data", "key material", "counters, addresses and constants"
+KEY, FIXED = "key material", "counters, addresses and constants"
+DATA, TEMPORARY = "source values from data", "temporaries from data"
 
 
 class Edge(NamedTuple):
@@ -34,45 +38,50 @@ def _results(compiled: Program, inputs: dict[str, Any]) -> list[NDArray[np.uint6
     return np.split(results[np.argsort(lines.astype(np.int16), kind="stable")], np.cumsum(run.counts)[:-1])
 
 
+def _temporary(line: Line, later: Sequence[Line]) -> bool:
+    """Whether a result is read only by the instructions that make up the same operation of the source."""
+    readers = []
+    for other in later:
+        readers += [other] * (line.writes[0] in other.reads)
+        if line.writes[0] in other.writes:
+            break
+    return bool(line.origin and readers) and all(other.origin is line.origin for other in readers)
+
+
 @cache
 def edges(compiled: Program) -> list[Edge]:
     """Every instruction that gives a result in each block. A session on other inputs tells the kinds."""
     inputs, generator = compiled.trace.sample(SESSION_BYTES), random.Random(1)
     others = {name: generator.randbytes(len(value)) for name, value in inputs.items()}
-    blocks, found = SESSION_BYTES // compiled.trace.block_bytes, []
-    for line, ours, theirs in zip(
-        compiled.code.lines, _results(compiled, inputs), _results(compiled, others), strict=True
-    ):
-        if line.instruction.results and len(ours) >= blocks:
-            by_block = ours.reshape(blocks, -1)
+    blocks, lines, found = SESSION_BYTES // compiled.trace.block_bytes, compiled.code.lines, []
+    for at, (ours, theirs) in enumerate(zip(_results(compiled, inputs), _results(compiled, others))):
+        if lines[at].instruction.results and len(ours) >= blocks:
+            by_block, repeats = ours.reshape(blocks, -1), 100 * float(np.mean(ours[1:] == ours[:-1]))
             kind = FIXED if (ours == theirs).all() else KEY if (by_block == by_block[0]).all() else DATA
-            found.append(
-                Edge(kind, 100 * float(np.mean(ours[1:] == ours[:-1])), len(np.unique(ours)), str(line))
-            )
+            kind = TEMPORARY if kind == DATA and _temporary(lines[at], lines[at + 1 :]) else kind
+            found.append(Edge(kind, repeats, len(np.unique(ours)), str(lines[at])))
     return found
 
 
-def _best(name: str, kind: str = DATA, least_values: int = 1) -> Edge:
-    candidates = (e for e in edges(program(name)) if e.kind == kind and e.values >= least_values)
-    return max(candidates, key=lambda edge: edge.percent, default=Edge(kind, 0, 0, ""))
+def table(reading: Reading) -> Table:
+    """The best rate of each kind, in percent. "data" is the better of source values and temporaries."""
+    lines = []
+    for name, title in CIPHERS.items():
+        found = edges(program(name, reading=reading))
+        data = [edge for edge in found if edge.kind in (DATA, TEMPORARY)]
+        best = max(data, key=lambda edge: edge.percent)
+        lines.append(
+            {"cipher": title, "data": best.percent, "its instruction": best.instruction}
+            | {"its different results": best.values}
+            | {"data wider than a bit": max(edge.percent for edge in data if edge.values > 2)}
+            | {
+                kind: max((edge.percent for edge in found if edge.kind == kind), default=0)
+                for kind in (KEY, FIXED, DATA)
+            }
+        )
+    return lines
 
 
-def row(least_values: int = 1) -> dict[str, float]:
-    """The best rate on data in any kernel, among instructions with so many different results."""
-    return {"burke.value-prediction.best": max(_best(name, DATA, least_values).percent for name in CIPHERS)}
-
-
-def table() -> Table:
-    """The best rate of each kind, in percent."""
-    return [
-        {
-            "cipher": title,
-            DATA: _best(name).percent,
-            "its instruction": _best(name).instruction,
-            "its different results": _best(name).values,
-            "data wider than a bit": _best(name, DATA, 3).percent,
-            KEY: _best(name, KEY).percent,
-            FIXED: _best(name, FIXED).percent,
-        }
-        for name, title in CIPHERS.items()
-    ]
+def row(reading: Reading, heading: str = "data") -> Rows:
+    """The best rate in any kernel, in one column of the table."""
+    return {"burke.value-prediction.best": max(line[heading] for line in table(reading))}

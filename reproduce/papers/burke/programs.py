@@ -7,7 +7,7 @@ from .sessions import CIPHERS, program, trace
 
 ROUNDS = dict(zip(CIPHERS, (48, 16, 8, 16, 1, 18, 10, 16), strict=True))
 EXTENSIONS = {
-    ("rol", "ror"): "rotate a word, by a constant or a register",
+    ("rol", "ror"): "rotate 32 bits, by a constant or a register",
     ("rolx", "rorx"): "rotate a word by a constant, and XOR it into the destination",
     ("mulmod",): "multiply modulo 65537",
     ("sbox",): "read a 1 KB table at one byte of a register; with the alias bit, after earlier stores",
@@ -24,7 +24,7 @@ def ciphers() -> Table:
             "key bits": len(trace(name).sample(0)["key"]) * (7 if name == "3des" else 8),
             "block bits": 8 * trace(name).block_bytes,
             "rounds": ROUNDS[name],
-            "traced operations a block": size(trace(name).routines[trace(name).main].body),
+            "traced operations a block": size(trace(name).routines["blocks"].body),
             "bytes of Alpha code": program(name).code_bytes,
         }
         for name, title in CIPHERS.items()

@@ -1,7 +1,8 @@
 """The paper's ciphers and machines, and one session of a cipher on a machine."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 from reproduce.ciphers import cipher
@@ -9,6 +10,9 @@ from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
+
+from . import variants
+from .reading import FIRST, Reading
 
 Changes = tuple[tuple[str, Any], ...]
 
@@ -35,19 +39,6 @@ BOTTLENECKS = {
 }
 
 
-@dataclass(frozen=True)
-class Reading:
-    """The conventions of all sessions: options of the compiler, parameters of every machine, and so on."""
-
-    options: Changes = ()
-    parameters: Changes = ()
-    cold: bool = False
-    baseline: str = "4w"  # the machine for Figure 10's code without the extensions
-
-
-FIRST = Reading()
-
-
 def dataflow(*bottlenecks: str) -> Changes:
     """What turns `4w-base` into its dataflow machine, but for these bottlenecks."""
     lifted = (key for name, keys in BOTTLENECKS.items() if name not in bottlenecks for key in keys)
@@ -59,19 +50,36 @@ def _machine(name: str, changes: Changes) -> Machine:
     return machine(name, **dict(changes))
 
 
-@cache
-def trace(name: str, style: str = "original", **options: Any) -> Trace:
-    """The cipher as the paper configures it for a style."""
-    variant = "18-rounds" if name == "rc6" else "xbox" if (name, style) == ("3des", "optimised") else None
-    return cipher(name, variant).trace(**({} if name == "rc4" else {"mode": "cbc"} | options))
+def _algorithm(name: str, style: str, reading: Reading) -> Any:
+    if style == "optimised" and name == "3des":
+        return cipher(name, "xbox")
+    if style != "optimised" and name == "3des" and reading.key_first:
+        return variants.TRIPLE_DES
+    if style != "optimised" and name == "twofish" and reading.figure_3:
+        return variants.TWOFISH
+    return cipher(name, "18-rounds" if name == "rc6" else None)
 
 
 @cache
-def program(name: str, style: str = "original", options: Changes = ()) -> Program:
-    """The one binary of a cipher in a style."""
-    return machine("4w-base" if style == "original" else "4w").compile(
-        trace(name, style), style=style, **dict(options)
-    )
+def _trace(algorithm: Any, **options: Any) -> Trace:
+    return algorithm.trace(**({"mode": "cbc"} if algorithm.modes else {}) | options)
+
+
+def trace(name: str, style: str = "original", reading: Reading = FIRST, **options: Any) -> Trace:
+    """A cipher as it is coded for a style. It encrypts in CBC mode, unless the options say otherwise."""
+    return _trace(_algorithm(name, style, reading), **options)
+
+
+@cache
+def _program(traced: Trace, style: str, **options: Any) -> Program:
+    return machine("4w-base" if style == "original" else "4w").compile(traced, style=style, **options)
+
+
+def program(name: str, style: str = "original", reading: Reading = FIRST, **options: Any) -> Program:
+    """The one binary of that trace."""
+    by_hand = style == "optimised"
+    in_memory, regroup = not by_hand and name in reading.in_memory, by_hand and reading.tuned
+    return _program(trace(name, style, reading, **options), style, state_in_memory=in_memory, regroup=regroup)
 
 
 def checked(compiled: Program, size: int = SESSION_BYTES, cold: bool = False) -> Run:
@@ -80,14 +88,43 @@ def checked(compiled: Program, size: int = SESSION_BYTES, cold: bool = False) ->
 
 
 @cache
-def _session(name: str, style: str, options: Changes, on: str, changes: Changes, cold: bool) -> Run:
-    return checked(program(name, style, options).timed_on(_machine(on, changes)), cold=cold)
+def _timed(compiled: Program, on: Machine, size: int, cold: bool) -> Run:
+    return checked(compiled.timed_on(on), size, cold)
+
+
+def timed(
+    compiled: Program,
+    on: str = "4w-base",
+    changes: Changes = (),
+    size: int = SESSION_BYTES,
+    cold: bool = False,
+) -> Run:
+    """A binary on a machine with some parameters changed. `4w-base` gets the extensions if it needs them."""
+    if compiled.target.style != "original" and on == "4w-base":
+        changes = (*changes, ("extensions", True))
+    return _timed(compiled, _machine(on, changes), size, cold)
 
 
 def session(
     name: str, style: str = "original", on: str = "4w-base", changes: Changes = (), reading: Reading = FIRST
 ) -> Run:
     """4 KB through a cipher in a style, on a machine with some parameters changed."""
-    if style != "original" and on == "4w-base":
-        changes = (*changes, ("extensions", True))
-    return _session(name, style, reading.options, on, (*changes, *reading.parameters), reading.cold)
+    return timed(program(name, style, reading), on, changes)
+
+
+@cache
+def with_fresh_message(compiled: Program, changes: Changes) -> Run:
+    """A session on `4w-base` with warm code and tables, whose input and output no cache has yet seen."""
+    rehearsed = False
+
+    def driver(host: Any, **inputs: Any) -> Any:
+        def call(routine: str, *arrays: Any) -> None:
+            nonlocal rehearsed
+            *kept, source, result = arrays
+            moved = [host.array(source), host.array(result)] if rehearsed else [source, result]
+            host.call(routine, *kept, *moved)
+            result[:], rehearsed = moved[1], True
+
+        return compiled.trace.driver(SimpleNamespace(array=host.array, call=call), **inputs)
+
+    return checked(compiled.timed_on(_machine("4w-base", changes), replace(compiled.trace, driver=driver)))

@@ -3,12 +3,21 @@
 from itertools import product
 from statistics import fmean
 
-from reproduce.ciphers import cipher
 from reproduce.models import machine
 
-from ..results import Table
-from . import sessions
-from .sessions import BOTTLENECKS, CIPHERS, FIRST, SESSION_BYTES, TABLE_2, Reading, session, trace
+from ..results import Rows, Table
+from .reading import Reading
+from .sessions import (
+    BOTTLENECKS,
+    CIPHERS,
+    SESSION_BYTES,
+    TABLE_2,
+    dataflow,
+    program,
+    session,
+    timed,
+    with_fresh_message,
+)
 
 FIGURE_4 = "3des", "rijndael", "rc4"  # those whose throughput the text gives
 FIGURE_5 = "3des", "mars", "rc4", "rijndael", "twofish"
@@ -24,7 +33,7 @@ def _gain(slow: float, fast: float) -> float:
     return 100 * (slow / fast - 1)
 
 
-def rows(reading: Reading) -> dict[str, float]:
+def rows(reading: Reading) -> Rows:
     """Every published timing."""
 
     def cycles(style: str, on: str) -> dict[str, int]:
@@ -35,7 +44,7 @@ def rows(reading: Reading) -> dict[str, float]:
     values = {f"f4.{name}.4w": rate(base[name]) for name in FIGURE_4}
     for name in "blowfish", "idea", "rc6", "3des", "mars", "twofish":
         values[f"f4.{name}.df-headroom"] = _gain(
-            base[name], session(name, changes=sessions.dataflow(), reading=reading).cycles
+            base[name], session(name, changes=dataflow(), reading=reading).cycles
         )
     for name in "idea", "rijndael", "blowfish", "3des", "rc4", "twofish":
         values[f"f10.{name}.speedup"] = _gain(rotates[name], optimised[name])
@@ -47,28 +56,26 @@ def rows(reading: Reading) -> dict[str, float]:
     return {f"burke.{key}": value for key, value in values.items()}
 
 
-def throughputs() -> Table:
-    """Figure 4, in bytes per 1000 cycles."""
+def throughputs(reading: Reading) -> Table:
+    """Figure 4, in bytes per 1000 cycles. Its DF has the slow multiplier, and Table 2's the fast one."""
     return [
-        {
-            "cipher": title,
-            "1 CPI": rate(session(name).instructions),
-            "4W": rate(session(name).cycles),
-            "DF": rate(session(name, changes=sessions.dataflow()).cycles),
-        }
+        {"cipher": title, "1 CPI": rate(timed(code).instructions), "4W": rate(timed(code).cycles)}
+        | {"DF": rate(timed(code, "4w-base", dataflow()).cycles)}
+        | {"Table 2's DF": rate(timed(code, "df").cycles)}
         for name, title in CIPHERS.items()
+        for code in [program(name, reading=reading)]
     ]
 
 
-def directions() -> Table:
+def directions(reading: Reading) -> Table:
     """Both directions on the baseline, in bytes per 1000 cycles. RC4 is its own inverse."""
 
     def cycles(name: str, mode: str, decrypt: bool) -> int:
-        if name == "rc4" or (mode, decrypt) == ("cbc", False):
-            return session(name).cycles
-        return sessions.checked(machine("4w-base").compile(trace(name, mode=mode, decrypt=decrypt))).cycles
+        usual = name == "rc4" or (mode, decrypt) == ("cbc", False)
+        tracing = {} if usual else {"mode": mode, "decrypt": decrypt}
+        return timed(program(name, "original", reading, **tracing)).cycles
 
-    ways = [(mode, way) for mode in ("ecb", "cbc") for way in ("encrypt", "decrypt")]
+    ways = list(product(("ecb", "cbc"), ("encrypt", "decrypt")))
     return [
         {"cipher": title}
         | {f"{mode.upper()} {way}": rate(cycles(name, mode, way == "decrypt")) for mode, way in ways}
@@ -76,49 +83,43 @@ def directions() -> Table:
     ]
 
 
-def bottlenecks() -> Table:
+def bottlenecks(reading: Reading) -> Table:
     """Figure 5: speed relative to the dataflow machine's, for all eight ciphers.
 
-    Warm caches hold a whole session, so Mem is also given from cold.
+    Warm caches would hold the whole message, so for Mem it starts outside them.
     """
-    bars = {bar: (sessions.dataflow(bar), FIRST) for bar in BOTTLENECKS}
-    bars |= {
-        "All": (sessions.dataflow(*BOTTLENECKS), FIRST),
-        "Mem from cold": (sessions.dataflow("Mem"), Reading(cold=True)),
-    }
     table = []
     for name, title in CIPHERS.items():
-        free = session(name, changes=sessions.dataflow()).cycles
-        speeds = {
-            bar: free / session(name, changes=kept, reading=how).cycles for bar, (kept, how) in bars.items()
-        }
-        table.append({"cipher": title} | speeds)
+        code = program(name, reading=reading)
+        runs = {bar: timed(code, "4w-base", dataflow(bar)) for bar in BOTTLENECKS if bar != "Mem"}
+        runs = dict(sorted((runs | {"Mem": with_fresh_message(code, dataflow("Mem"))}).items()))
+        runs |= {"All": timed(code), "Mem from cold": timed(code, "4w-base", dataflow("Mem"), cold=True)}
+        free = timed(code, "4w-base", dataflow()).cycles
+        table.append({"cipher": title} | {bar: free / run.cycles for bar, run in runs.items()})
     return table
 
 
-def setup_shares() -> Table:
+def setup_shares(reading: Reading) -> Table:
     """Figure 6: every session is run, with its key set-up."""
     table = []
-    for name, title in CIPHERS.items():
-        whole = cipher("rc4").trace(setup=True) if name == "rc4" else trace(name, setup=True)
-        compiled = machine("4w-base").compile(whole)
-        for size in SESSIONS:
-            run = sessions.checked(compiled, size)
-            setup = run.by_routine["setup"]
-            line = {"cipher": title, "bytes": size, "cycles": run.cycles, "set-up cycles": setup}
-            table.append(line | {"percent": 100 * setup / run.cycles})
+    for (name, title), size in product(CIPHERS.items(), SESSIONS):
+        run = timed(program(name, reading=reading, setup=True), size=size)
+        setup = run.by_routine["setup"]
+        line = {"cipher": title, "bytes": size, "cycles": run.cycles, "set-up cycles": setup}
+        table.append(line | {"percent": 100 * setup / run.cycles})
     return table
 
 
-def speedups() -> Table:
-    """Figure 10, and its second bar again over the other reading of the baseline."""
+def speedups(reading: Reading) -> Table:
+    """Figure 10, and its second bar again over section 3.2's machine, whatever the reading's baseline."""
     table = []
     for name, title in CIPHERS.items():
-        baseline, optimised = session(name, "rotates", "4w").cycles, session(name, "optimised", "4w")
-        line = {"cipher": title, "Orig/4W": baseline / session(name, on="4w").cycles}
-        line |= {f"Opt/{on.upper()}": baseline / session(name, "optimised", on).cycles for on in TABLE_2}
-        line["IPC of Opt/4W"] = optimised.instructions / optimised.cycles
-        line["Opt/4W over 4w-base with rotates"] = session(name, "rotates").cycles / optimised.cycles
+        original, rotates, optimised = (program(name, style, reading) for style in machine("4w").styles)
+        baseline, on_4w = timed(rotates, reading.baseline).cycles, timed(optimised, "4w")
+        line = {"cipher": title, "Orig/4W": baseline / timed(original, reading.baseline).cycles}
+        line |= {f"Opt/{on.upper()}": baseline / timed(optimised, on).cycles for on in TABLE_2}
+        line["IPC of Opt/4W"] = on_4w.instructions / on_4w.cycles
+        line["Opt/4W over 4w-base with rotates"] = timed(rotates).cycles / on_4w.cycles
         table.append(line)
     return table
 
@@ -128,8 +129,8 @@ def graphs() -> Table:
     table = []
     for (name, title), on in product(CIPHERS.items(), ("4w-base", *TABLE_2)):
         style = machine(on).styles[-1]
-        blocks = SESSION_BYTES // trace(name, style).block_bytes
-        scheduled = machine(on).compile(trace(name, style))
+        trace = program(name, style).trace
+        scheduled, blocks = machine(on).compile(trace), SESSION_BYTES // trace.block_bytes
         unsplit = session(name, style, on, (("split_accesses", False),))
         table.append(
             {"cipher": title, "machine": on, "critical path": scheduled.critical_path, "ILP": scheduled.ilp}

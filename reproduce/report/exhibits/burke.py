@@ -1,9 +1,10 @@
 """Burke et al.: Tables 1 and 2, Figures 1 to 10, and the tables that explain them."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -13,6 +14,7 @@ from reproduce.ciphers import twofish
 from reproduce.papers.burke.mix import CATEGORIES
 from reproduce.papers.burke.sessions import BOTTLENECKS, CIPHERS, TABLE_2
 from reproduce.papers.burke.timings import FIGURE_4, FIGURE_5, SESSIONS
+from reproduce.papers.burke.variants import twofish_encrypt
 from reproduce.report import tables
 from reproduce.report.comparison import Paper
 from reproduce.report.style import mark
@@ -20,70 +22,104 @@ from reproduce.simulator.timing.out_of_order import UNLIMITED
 from reproduce.tools import diagrams, style
 from reproduce.tools.diagrams import Box
 
+# Table 1: whose code the paper ran, and where the cipher is used.
+ORIGINS = {
+    "3DES": ("CryptSoft", "SSL, SSH"),
+    "Blowfish": ("CryptSoft", "Norton Utilities"),
+    "IDEA": ("Ascom", "PGP, SSH"),
+    "MARS": ("IBM", "AES candidate"),
+    "RC4": ("CryptSoft", "SSL"),
+    "RC6": ("RSA Security", "AES candidate"),
+    "Rijndael": ("Rijmen", "AES candidate"),
+    "Twofish": ("Counterpane", "AES candidate"),
+}
+NOTES = {"3DES": "the paper prints 186 key bits", "RC6": "the specification has 20 rounds"}
 PARAMETERS = {
     "fetch_blocks": "Blocks fetched a cycle",
     "window": "Window",
     "load_store_queue": "Load/store queue",
     "issue_width": "Issue width",
     "alu_units": "ALUs",
+    "alu_latency": "Cycles in an ALU",
     "multiply_units": "32-bit multipliers",
     "multiply_latency": "Cycles for a multiply",
     "cache_ports": "Data cache ports",
-    "load_latency": "Cycles for a load, with its address",
+    "load_latency": "Cycles for a load: one for its address, the rest in the cache",
     "sbox_caches": "S-box caches",
     "sbox_ports": "Ports of each",
+    "sbox_latency": "Cycles in an S-box cache",
     "rotate_units": "Rotate and XBOX units",
+    "rotate_latency": "Cycles for a rotate or XBOX",
 }
+WIDE_MULTIPLIERS = "1", "1", "1", "2", "unlimited"  # as printed, for `4w-base` and Table 2's machines
 BARS = "Orig/4W", *(f"Opt/{name.upper()}" for name in TABLE_2)
 QUOTED_SESSION = 1 << 15
+WITHIN = 10  # percent: how near the paper's model came to a real 21264, but for MARS and Twofish
 
 
 def exhibits(paper: Paper) -> dict[str, Any]:
     shown: dict[str, Any] = {name: pd.DataFrame(table) for name, table in paper.results.tables.items()}
-    by_cipher = {name: frame.set_index("cipher") for name, frame in shown.items() if "cipher" in frame}
+    shown["figure8"].loc[len(shown["figure8"])] = "ROL, ROR", "rotate 64 bits", "", None, "none"
     return shown | {
+        "table1": _ciphers(shown["table1"]),
         "table2": _machines(),
         "figure1": _figure1(),
-        "figure2": _figure2(paper, shown["figure6"], by_cipher["figure10"]),
+        "figure2": _figure2(paper, shown["figure6"]),
         "figure3": _listing(),
-        "figure4.svg": _figure4(paper, by_cipher["figure4"]),
-        "real-21264": _hardware(paper, by_cipher["figure4"]),
-        "figure5.svg": _figure5(by_cipher["figure5"]),
-        "figure6.svg": _figure6(shown["figure6"]),
-        "figure7.svg": _figure7(by_cipher["figure7"]),
+        "figure4.svg": _both(_figure4, paper, shown["figure4"], "Figure 4. Encryption speed"),
+        "headroom": _both(_headroom, paper, shown["figure4"], "How much faster DF is than 4W"),
+        "real-21264": _hardware(paper, shown["figure4"]),
+        "figure5.svg": _both(_figure5, paper, shown["figure5"], "Figure 5. DF with one bottleneck put back"),
+        "figure6.svg": _both(_figure6, paper, shown["figure6"], "Figure 6. Key set-up on 4W"),
+        "figure7.svg": _both(_figure7, paper, shown["figure7"], "Figure 7. What the instructions serve"),
         "figure9": _figure9(),
-        "figure10.svg": _figure10(paper, by_cipher["figure10"]),
+        "figure10.svg": _both(_figure10, paper, shown["figure10"], "Figure 10. What the extensions give"),
+        "sensitivities": tables.sensitivities(paper),
     }
+
+
+def _ciphers(table: pd.DataFrame) -> pd.DataFrame:
+    table[["author of the paper's code", "example application"]] = [ORIGINS[n] for n in table["cipher"]]
+    return table.assign(note=table["cipher"].map(NOTES))
 
 
 def _machines() -> pd.DataFrame:
     def cell(name: str, key: str) -> str:
         p = reproduce.machine(name).parameters
-        unused = {"rotate_units": not p["extensions"], "sbox_ports": not p["sbox_caches"]}.get(key)
-        return "none" if unused or not p[key] else "unlimited" if p[key] == UNLIMITED else str(p[key])
+        needs = dict.fromkeys(("rotate_units", "rotate_latency"), "extensions")
+        needs |= dict.fromkeys(("sbox_ports", "sbox_latency"), "sbox_caches")
+        return "none" if not p[needs.get(key, key)] else "unlimited" if p[key] == UNLIMITED else str(p[key])
 
     names = "4w-base", *TABLE_2
-    return pd.DataFrame(
-        {"parameter": title} | {name: cell(name, key) for name in names} for key, title in PARAMETERS.items()
-    )
+    lines = [(title, *(cell(name, key) for name in names)) for key, title in PARAMETERS.items()]
+    lines.append(("64-bit multipliers of 7 cycles (quoted: no kernel uses them)", *WIDE_MULTIPLIERS))
+    return pd.DataFrame(lines, columns=["parameter", *names])
 
 
 def _listing() -> pd.DataFrame:
-    lines = "\n".join(inspect.getsource(step) for step in (twofish.g, twofish.F, twofish.encrypt))
+    lines = "\n".join(inspect.getsource(step) for step in (twofish.g, twofish.F, twofish_encrypt))
     return pd.DataFrame({"source": lines.splitlines()})
 
 
+def _over_21264(paper: Paper, name: str) -> tuple[float, float]:
+    """The least and the most that the paper's model ran over a real 21264, as ratios."""
+    if row := paper.rows.get(f"burke.f4.{name}.model-over-21264"):
+        return (row.compared(row.published),) * 2
+    return 1 - WITHIN / 100, 1 + WITHIN / 100
+
+
 def _hardware(paper: Paper, rates: pd.DataFrame) -> pd.DataFrame:
-    def line(name: str) -> dict[str, object]:
-        key, ours = f"burke.f4.{name}.model-over-21264", rates["4W"][CIPHERS[name]]
+    def line(name: str, ours: float) -> dict[str, object]:
+        ratios = dict.fromkeys(_over_21264(paper, name))
+        real = [f"{ours / ratio:.1f}" for ratio in reversed(ratios)]
         return {
             "cipher": CIPHERS[name],
-            "the paper's model over a real 21264, percent": key,
+            "the paper's model over a real 21264, percent": " to ".join(f"{r - 1:+.0%}" for r in ratios),
             "our 4W, bytes/1000 cycles": ours,
-            "a 21264, if that ratio held for our code": ours / (1 + paper[key].published / 100),
+            "a 21264, if that ratio held for our code": " to ".join(real),
         }
 
-    return tables.grid(paper, map(line, ("mars", "twofish")))
+    return pd.DataFrame(map(line, CIPHERS, rates[rates["reading"] == "first"]["4W"]))
 
 
 def _figure1() -> Figure:
@@ -144,89 +180,89 @@ def _session_axis(ax: Axes) -> None:
     ax.grid(axis="y")
 
 
-def _figure2(paper: Paper, sessions: pd.DataFrame, speeds: Any) -> Figure:
-    """The quoted share, and how it would move if the rest of a server's work were the same for any length."""
-    fig, ax = style.figure(8, 3.4)
+def _figure2(paper: Paper, sessions: pd.DataFrame) -> Figure:
+    """The three shares of a server's time, in the two extreme cases that the one known point allows."""
+    fig, axes = style.figure(8, 3.4, columns=2, sharey=True)
     row = paper["f2.private-key-share.32k"]
-    for name, colour in zip(("3des", "rc4"), style.COLOURS, strict=False):
-        own = sessions[sessions["cipher"] == CIPHERS[name]].set_index("bytes")
-        setup, kernel = own["set-up cycles"], own["cycles"] - own["set-up cycles"]
-        at_quote = setup[1 << 14] + kernel[1 << 14] * QUOTED_SESSION / (1 << 14)
-        rest = at_quote * (100 / row.published - 1)
-        faster = 1 / speeds.loc[CIPHERS[name], "Opt/4W"] * speeds.loc[CIPHERS[name], "Orig/4W"]
-        for label, dashes, ratio in ("", "-", 1), (", optimised on 4W", ":", faster):
-            cipher = setup + kernel * ratio
-            ax.plot(100 * cipher / (cipher + rest), dashes, color=colour, label=CIPHERS[name] + label)
-    mark(ax, row, at=QUOTED_SESSION)
-    _session_axis(ax)
-    ax.set(ylabel="percent of a server's time")
-    ax.set_title("Figure 2. The symmetric cipher's share: our cycles, anchored to the quoted point")
-    ax.legend(frameon=True)
+    own = sessions[(sessions["cipher"] == "3DES") & (sessions["reading"] == "first")]
+    sizes = np.union1d(own["bytes"], [QUOTED_SESSION])
+    symmetric = np.interp(sizes, own["bytes"], own["cycles"])
+    rest = symmetric[sizes == QUOTED_SESSION] * (100 / row.published - 1)
+    cases = {
+        "If the rest is all the key exchange": (rest * np.ones(len(sizes)), 0 * sizes),
+        "If the rest all grows with the session": (0 * sizes, rest * sizes / QUOTED_SESSION),
+    }
+    for ax, (title, others) in zip(axes, cases.items(), strict=True):
+        shares = 100 * np.array([symmetric, *others]) / sum(others, symmetric)
+        labels = "symmetric cipher (our 3DES)", "public-key cipher", "server and operating system"
+        ax.stackplot(sizes, shares, labels=labels, colors=[style.tint(c, 0.6) for c in style.COLOURS])
+        mark(ax, row, at=QUOTED_SESSION)
+        _session_axis(ax)
+        ax.set_title(title)
+    axes[0].set_ylabel("percent of a server's time")
+    fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return fig
 
 
-def _figure4(paper: Paper, rates: pd.DataFrame) -> Figure:
-    fig, (ax, below) = style.figure(8, 6.2, rows=2, height_ratios=(3, 2))
-    places = _bars(ax, rates, ("1 CPI", "4W", "DF"))
+def _both(
+    draw: Callable[[Axes, Paper, pd.DataFrame], None], paper: Paper, table: pd.DataFrame, title: str
+) -> Figure:
+    """A figure with a panel for each reading."""
+    fig, axes = style.figure(9, 6, rows=2, sharey=True)
+    for ax, (reading, own) in zip(axes, table.groupby("reading"), strict=True):
+        draw(ax, paper, own.drop(columns="reading").set_index("cipher"))
+        ax.set_title(f"{title}: {reading} reading")
+    fig.legend(*axes[0].get_legend_handles_labels(), loc="outside right center")
+    return fig
+
+
+def _figure4(ax: Axes, paper: Paper, rates: pd.DataFrame) -> None:
+    ratios = np.array([_over_21264(paper, name) for name in CIPHERS])
+    slowest, fastest = rates["4W"] / ratios[:, 1], rates["4W"] / ratios[:, 0]
+    real = "a 21264, by the text's\nratios to 4W"
+    places = _bars(ax, rates.assign(**{real: (slowest + fastest) / 2}), ("1 CPI", real, "4W", "DF"))
+    ax.vlines([places[title, real] for title in rates.index], slowest, fastest, color=style.INK)
     for name in FIGURE_4:
         mark(ax, paper[f"f4.{name}.4w"], at=places[CIPHERS[name], "4W"])
-    ax.set(yscale="log", ylim=(1, None), ylabel="bytes in 1000 cycles")
-    ax.set_title("Figure 4. Encryption speed of the original code")
+    ax.set(yscale="log", ylim=(1, 1000), ylabel="bytes in 1000 cycles")
     ax.yaxis.set_major_formatter("{x:g}")
-    ax.legend(ncols=2, loc="upper left", frameon=True)
-    headroom = pd.DataFrame({"headroom": 100 * (rates["DF"] / rates["4W"] - 1)})
-    places = _bars(below, headroom, ["headroom"])
+
+
+def _headroom(ax: Axes, paper: Paper, rates: pd.DataFrame) -> None:
+    places = _bars(ax, (rates["DF"] / rates["4W"]).to_frame("DF"), ["DF"])
     for name, title in CIPHERS.items():
         if row := paper.rows.get(f"burke.f4.{name}.df-headroom"):
-            mark(below, row, at=places[title, "headroom"])
-        if (value := headroom["headroom"][title]) > 50:
-            below.text(places[title, "headroom"], 45, f"{value:.0f} ↑", ha="center", color="white")
-    below.set(ylim=(0, 50), ylabel="percent", title="How much faster DF is than 4W")
-    below.legend(loc="upper left", frameon=True)
-    return fig
+            mark(ax, row, at=places[title, "DF"])
+    ax.set(yscale="log", ylim=(1, 5), ylabel="speed relative to 4W")
+    ax.set_yticks([1, 1.1, 1.3, 1.5, 2, 3, 5], ["1", "1.1", "1.3", "1.5", "2", "3", "5"])
+    ax.minorticks_off()
 
 
-def _figure5(speeds: pd.DataFrame) -> Figure:
-    fig, ax = style.figure(8, 3.6)
+def _figure5(ax: Axes, paper: Paper, speeds: pd.DataFrame) -> None:
     _bars(ax, speeds.loc[[CIPHERS[name] for name in FIGURE_5]], (*BOTTLENECKS, "All"))
-    ax.set(ylabel="speed relative to DF", title="Figure 5. The dataflow machine with one bottleneck put back")
-    fig.legend(ncols=7, loc="outside lower center")
-    return fig
+    ax.set_ylabel("speed relative to DF")
 
 
-def _figure6(sessions: pd.DataFrame) -> Figure:
-    fig, ax = style.figure(8, 3.8)
+def _figure6(ax: Axes, paper: Paper, sessions: pd.DataFrame) -> None:
     for (title, own), marker in zip(sessions.groupby("cipher"), "os^vDxP*", strict=True):
         ax.plot(own["bytes"], own["percent"], marker=marker, markersize=4, label=title)
     ax.axhline(10, color=style.INK, linestyle="--", linewidth=1, label="the text's 10%")
     _session_axis(ax)
-    ax.set(ylabel="percent of the session's cycles", title="Figure 6. Key set-up on 4W")
-    fig.legend(loc="outside right center")
-    return fig
+    ax.set_ylabel("percent of the session's cycles")
 
 
-def _figure7(mix: pd.DataFrame) -> Figure:
-    fig, ax = style.figure(8, 3.8)
+def _figure7(ax: Axes, paper: Paper, mix: pd.DataFrame) -> None:
     for j, category in enumerate(CATEGORIES):
         ax.bar(mix.index, mix[category], 0.7, bottom=mix[list(CATEGORIES[:j])].sum(axis=1), label=category)
     ax.set(ylim=(0, 100), ylabel="percent of instructions")
-    ax.set_title("Figure 7. What the original code's instructions serve")
-    fig.legend(loc="outside right center", reverse=True)
-    return fig
 
 
-def _figure10(paper: Paper, speeds: pd.DataFrame) -> Figure:
-    fig, ax = style.figure(9, 4.2)
-    speeds = pd.concat([speeds, speeds.mean().to_frame("Mean").T])
-    places = _bars(ax, speeds, BARS)
+def _figure10(ax: Axes, paper: Paper, speeds: pd.DataFrame) -> None:
+    places = _bars(ax, pd.concat([speeds, speeds.mean().to_frame("Mean").T]), BARS)
     for name, title in (CIPHERS | {"mean": "Mean"}).items():
         if row := paper.rows.get(f"burke.f10.{name}.speedup"):
-            mark(ax, row, at=places[title, "Opt/4W"], value=1 + row.published / 100)
+            mark(ax, row, at=places[title, "Opt/4W"])
         if row := paper.rows.get(f"burke.f10.{name}.no-rotate-slowdown"):
-            mark(ax, row, at=places[title, "Orig/4W"], value=1 / (1 + row.published / 100))
+            mark(ax, row, at=places[title, "Orig/4W"], value=1 / row.compared(row.published))
     ax.axhline(1, color=style.INK, linewidth=0.8)
-    ax.set(
-        ylabel="speed relative to the code with rotates on 4W", title="Figure 10. What the extensions give"
-    )
-    fig.legend(ncols=7, loc="outside lower center")
-    return fig
+    ax.set_ylabel("speed over the code with rotates")
