@@ -6,7 +6,8 @@ executor has, or a name private to one family, which its rules produce and its p
 """
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from reproduce.tracing import Word
@@ -36,6 +37,13 @@ def sized(kind: str, bits: int) -> str:
 def operation(name: str) -> Operation:
     """The kind and width that a name stands for; the inverse of `sized`."""
     return _SIZED.get(name) or Operation(name)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A constant table inside an instruction. The tree ("entry", index, table) reads it."""
+
+    values: tuple[int, ...] = field(repr=False)
 
 
 class Symbol(Word):
@@ -92,6 +100,16 @@ def store(at: Word, value: Word | int, bits: int = 32) -> Word:
 def jump(target: Word, condition: Word | int = 1) -> Word:
     """Go to a label (an operand named `target`) or a return address, if the condition is not 0."""
     return op("jump", condition, target)
+
+
+def entry(index: Word, values: Iterable[int], bits: int = 32) -> Word:
+    """An entry of a constant table that is part of the instruction, so that no memory is read."""
+    return Symbol((sized("entry", bits), tree_of(index), Table(tuple(values))))
+
+
+def note(value: Word) -> Word:
+    """Shows a value to the timing model, in place of an address. Like a store, it has no result."""
+    return op("note", value)
 
 
 def register(name: str) -> Word:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from reproduce.isa.code import CODE_AT
 from reproduce.jit import fast
 
 if TYPE_CHECKING:
@@ -17,13 +18,18 @@ if TYPE_CHECKING:
 
 NAMES = (
     *("load", "store", "xor", "add", "sub", "mul", "and", "or", "not", "shl", "shr", "rotl", "rotr", "byte"),
-    *("move", "jump", "post", "tick", "sext", "less", "equal", "select", "bswap", "mulmod", "gather"),
+    *("move", "jump", "post", "tick", "sext", "note", "entry", "less", "equal", "select", "bswap", "mulmod"),
+    *("gather", "sar", "mulhi", "clmul", "clmulh", "addc", "subb", "carry", "borrow", "divu", "remu"),
+    *("clz", "popcount"),
 )
 (
     LOAD, STORE, XOR, ADD, SUB, MUL, AND, OR, NOT, SHL, SHR, ROTL, ROTR, BYTE,
-    MOVE, JUMP, POST, TICK, SEXT, LESS, EQUAL, SELECT, BSWAP, MULMOD, GATHER,
+    MOVE, JUMP, POST, TICK, SEXT, NOTE, ENTRY, LESS, EQUAL, SELECT, BSWAP, MULMOD,
+    GATHER, SAR, MULHI, CLMUL, CLMULH, ADDC, SUBB, CARRY, BORROW, DIVU, REMU,
+    CLZ, POPCOUNT,
 ) = range(len(NAMES))  # fmt: skip
 CODES = {name: code for code, name in enumerate(NAMES)}
+CODES |= dict.fromkeys(("zext", "trunc", "barrier"), MOVE)
 
 # A micro-operation: register d = code(a, b, c), on `bits` bits. Operands and result are cut to `mask`,
 # which for a load or store is as wide as an address.
@@ -33,7 +39,7 @@ HEAD = np.dtype([(name, np.uint32) for name in ("first", "result", "opens")])
 POSTED = np.dtype([("register", np.uint64), ("value", np.uint64)])
 STATE = np.dtype([(name, np.int64) for name in ("line", "cycle", "status")])
 
-PC, ZERO, SINK = 0, 1, 2  # registers: a jump's target as line + 1, or 0; the constant 0; unused results
+PC, ZERO, SINK = 0, 1, 2  # registers: a jump's address + 1, or 0; the constant 0; unused results
 RETURN = 0x7FFFFFF0  # the return address that ends a call
 RING = 256  # cycles ahead that a result can be posted
 WIDEST = 64  # instructions in a packet
@@ -43,26 +49,60 @@ U = np.uint64
 
 
 @fast
-def _compute(code: int, a: Any, b: Any, c: Any) -> Any:
-    """The rarer operations, kept out of the main loop."""
-    if code == BSWAP:
-        a = (a & U(0xFF00FF)) << U(8) | a >> U(8) & U(0xFF00FF)
-        return a << U(16) | a >> U(16)
-    if code == MULMOD:
-        a, b = (a - U(1) & U(0xFFFF)) + U(1), (b - U(1) & U(0xFFFF)) + U(1)
-        return a * b % U(0x10001) & U(0xFFFF)
-    if code == GATHER:  # eight bits of a, by the eight 6-bit numbers in b
-        result = U(0)
-        for j in range(8):
-            result |= (a >> (b >> U(6 * j) & U(63)) & U(1)) << U(j)
-        return result
-    if code == SELECT:
-        return b if a else c
-    return U(a < b) if code == LESS else U(a == b)
+def _bit_by_bit(code: int, bits: Any, a: Any, b: Any) -> Any:
+    result = bits if code == CLZ else U(0)
+    for step in range(np.int64(bits)):
+        j = U(step)
+        if code == GATHER and j < 8:  # eight bits of a, by the eight 6-bit numbers in b
+            result |= (a >> (b >> U(6) * j & U(63)) & U(1)) << j
+        elif code == GATHER or not a >> j & U(1):
+            continue
+        elif code == CLMUL or code == CLMULH:
+            result ^= b << j if code == CLMUL else b >> U(1) >> bits - U(1) - j
+        else:
+            result = bits - U(1) - j if code == CLZ else result + U(1)
+    return result
 
 
 @fast
-def _run(steps: Any, heads: Any, r: Any, memory: Any, ring: Any, states: Any, chunk: Any) -> int:
+def _compute(code: int, bits: Any, mask: Any, a: Any, b: Any, c: Any) -> Any:
+    """The rarer operations, kept out of the main loop. The caller masks the result."""
+    one, half = U(1), bits >> U(1)
+    if code == LESS or code == EQUAL:
+        return U(a < b) if code == LESS else U(a == b)
+    if code == SELECT:
+        return b if a else c
+    if code == BSWAP:
+        a = (a & U(0x00FF00FF00FF00FF)) << U(8) | a >> U(8) & U(0x00FF00FF00FF00FF)
+        a = (a & U(0x0000FFFF0000FFFF)) << U(16) | a >> U(16) & U(0x0000FFFF0000FFFF)
+        return a if bits == 32 else a << half | a >> half
+    if code == MULMOD:
+        a, b = (a - one & U(0xFFFF)) + one, (b - one & U(0xFFFF)) + one
+        return a * b % U(0x10001) & U(0xFFFF)
+    if code == SAR:
+        sign, count = one << bits - one, b & bits - one
+        return ((a ^ sign) >> count) - (sign >> count)
+    if code == MULHI:
+        low = mask >> half
+        middle = (a >> half) * (b & low) + ((a & low) * (b & low) >> half)
+        return (
+            (a >> half) * (b >> half) + (middle >> half) + ((a & low) * (b >> half) + (middle & low) >> half)
+        )
+    if code == ADDC or code == SUBB:
+        return a + b + (c & one) if code == ADDC else a - b - (c & one)
+    if code == CARRY or code == BORROW:
+        a = a ^ mask if code == CARRY else a
+        return U(a <= b) if c & one else U(a < b)
+    if code == DIVU or code == REMU:  # by 0 as on RISC-V
+        quotient = a // b if b else mask
+        return quotient if code == DIVU else a - quotient * b
+    return _bit_by_bit(code, bits, a, b)
+
+
+@fast
+def _run(
+    steps: Any, heads: Any, line_at: Any, r: Any, memory: Any, ring: Any, states: Any, chunk: Any
+) -> int:
     """Run until the chunk is full or the call returns, and give the number of lines that ran."""
     halves, words, longs = memory.view(np.uint16), memory.view(np.uint32), memory.view(np.uint64)
     (lines, addresses, values), (posted, waiting), state = chunk, ring, states[0]
@@ -120,7 +160,11 @@ def _run(steps: Any, heads: Any, r: Any, memory: Any, ring: Any, states: Any, ch
                 r[d] = (a & U(0xFFFFFFFF) ^ U(1 << 31)) - U(1 << 31)
             elif code == JUMP:
                 noted = noted if noted else U(a != U(0))
-                r[d] = b if a else U(0)
+                r[d] = b + U(1) if a else U(0)
+            elif code == NOTE:
+                noted = a
+            elif code == ENTRY:  # a table of b entries lies in the registers from c on
+                r[d] = r[step["c"] + a % b]
             elif code == POST:  # a lands in register d after b cycles
                 slot = (cycle + np.int64(b)) & (RING - 1)
                 posted[slot, waiting[slot]]["register"], posted[slot, waiting[slot]]["value"] = d, a
@@ -133,14 +177,17 @@ def _run(steps: Any, heads: Any, r: Any, memory: Any, ring: Any, states: Any, ch
                         r[posted[slot, k]["register"]] = posted[slot, k]["value"]
                     waiting[slot] = 0
             else:
-                r[d] = _compute(code, a, b, r[step["c"]] & mask) & mask
+                r[d] = _compute(code, bits, mask, a, b, r[step["c"]] & mask) & mask
         lines[count], addresses[count], values[count] = pc, noted, r[heads[pc]["result"]]
         count += 1
         pc += U(1)
         if r[PC]:
-            pc, r[PC] = r[PC] - U(1), 0
+            target, r[PC] = r[PC] - U(1), 0
+            halfword = target - U(CODE_AT) >> U(1)
+            pc = U(line_at[halfword] if halfword < U(len(line_at)) and not target & U(1) else len(heads))
+            status = RETURNED if target == RETURN and status == RUNNING else status
         if pc >= U(len(heads) - 1) and status == RUNNING:
-            status = RETURNED if pc == U(RETURN - 1) else BAD_JUMP
+            status = BAD_JUMP
     state["line"], state["cycle"], state["status"] = pc, cycle, status
     return count
 
@@ -150,7 +197,7 @@ class Processor:
 
     def __init__(self, executable: "Executable", memory: NDArray[np.uint8]) -> None:
         self.executable, self.memory = executable, memory
-        self.registers = np.zeros(len(executable.index), dtype=np.uint64)
+        self.registers = np.array([0] * len(executable.index) + executable.entries, dtype=np.uint64)
         for key, number in executable.index.items():
             if isinstance(key, int):
                 self.registers[number] = key % (1 << 64)
@@ -169,7 +216,7 @@ class Processor:
         machine = self.registers, self.memory, self.ring, state, self.chunk
         state["line"], status = executable.code.labels[routine], RUNNING
         while status == RUNNING:
-            count = _run(executable.steps, executable.heads, *machine)
+            count = _run(executable.steps, executable.heads, executable.line_at, *machine)
             limit, status = limit - count, state["status"].item()
             if status > RETURNED or limit < 0:
                 faults = {BAD_ADDRESS: "used a bad address", BAD_JUMP: "left its code"}

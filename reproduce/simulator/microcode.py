@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from reproduce.dataflow.arrays import ints
-from reproduce.isa.code import Code
-from reproduce.isa.expression import TABLES_AT, Tree, operation, sized
+from reproduce.isa.code import CODE_AT, Code
+from reproduce.isa.expression import TABLES_AT, Table, Tree, operation, sized
 from reproduce.isa.instruction import Instruction
 from reproduce.tracing.operations import MASK, MEANINGS, evaluate
 
@@ -81,6 +81,8 @@ class _Template:
             if kind in ("load", "store"):  # an access adds its address by itself
                 summed = isinstance(args[0], tuple) and args[0][0] in ("lea", sized("add", self.address_bits))
                 args[:1] = args[0][1:] if summed else (args[0], 0)
+            if kind == "entry":
+                args.insert(1, len(args[1].values))
             operands = [self._value(arg) for arg in args]
             self.made[tree] = self._step(kind, bits, ("temporary", len(self.made)), *operands)
         return self.made[tree]
@@ -100,8 +102,17 @@ class Executable:
         for names in (*costs.isa.files.values(), [convention.stack_pointer, convention.link_register]):
             for name in names:
                 self.index[name]  # noqa: B018 (a caller may set registers that the code never names)
+        # The entries of the tables inside instructions are in the registers after all the others.
+        self.entries: list[int] = []
         self.delays: set[int | None] = set()
         self.literals: dict[int, int] = {}  # words among the code, by address
+        # The line that a jump to each halfword of the code goes to, and the address of each line's packet.
+        self.line_at = np.full((code.end - CODE_AT) // 2, len(code.lines), dtype=np.uint32)
+        starts: list[int] = []
+        for packet in filter(None, code.packets()):
+            if any(line.instruction.size for line in packet):
+                self.line_at[(packet[0].address - CODE_AT) // 2] = len(starts)
+            starts += [packet[0].address] * len(packet)
         heads, codes, places, cycles = list[int](), list[int](), list[Hashable](), 1
         for line, opens, last in zip(code.lines, code.opens, [*code.opens[1:], True], strict=True):
             instruction, own = line.instruction, dict[Any, Hashable](line.operands)
@@ -110,7 +121,7 @@ class Executable:
             for tree in template.constants:
                 own[tree] = constant(tree, line.operands, line.address)
             if "target" in own:
-                own["target"] = code.labels[line.operands["target"]] + 1
+                own["target"] = starts[code.labels[line.operands["target"]]]
             if instruction.kind == "data":
                 self.literals[line.address] = (constant(instruction.effects["d"], line.operands) or 0) & MASK
             heads += len(places) // 4, self.index[own.get(template.result, template.result)], opens
@@ -125,5 +136,9 @@ class Executable:
         self.steps = steps = np.empty(len(places) // 4, dtype=STEP)
         steps["code"], steps["bits"], kept = ints(codes).reshape(-1, 3).T
         registers = ints(map(self.index.__getitem__, places))
+        for key, number in self.index.items():
+            if isinstance(key, Table):
+                registers[registers == number] = len(self.index) + len(self.entries)
+                self.entries += key.values
         steps["d"], steps["a"], steps["b"], steps["c"] = registers.reshape(-1, 4).T
         steps["mask"] = np.where(kept == 64, ~np.uint64(0), np.uint64(MASK))

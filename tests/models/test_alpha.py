@@ -44,6 +44,7 @@ PRIVATE |= {"xbox64": PRIVATE["xbox32"], "srl_unclean": PRIVATE["srl"]}
 def execute(instruction, values):
     """The result register and the memory, after one instruction."""
     operands = {name: values[name] if name in instruction.immediates else name for name in (*values, "d")}
+    operands["table"] = 0
     code = Code({"f": [Section("", [[Line(instruction, operands)], [Line(instructions.RETURN)]])]})
     memory = AddressSpace()
     memory.contents = MEMORY.copy()
