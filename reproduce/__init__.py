@@ -3,6 +3,7 @@
 from .ciphers import BlockCipher, Hash, StreamCipher, cipher
 from .compiler.select.own_instructions import instruction
 from .models import machine
+from .tools import timing as _timing  # noqa: F401 (it shows a call of assembled code in Jupyter)
 from .tools.explain import explain
 from .tools.sweep import sweep
 from .tracing import words as _words

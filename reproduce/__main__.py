@@ -17,6 +17,7 @@ COMMANDS = {
     "notebooks": ("report.notebooks", "run each notebook in a fresh kernel and render it as HTML"),
     "explain": ("tools.explain", "say why a cipher takes its cycles on a machine"),
     "export": ("tools.export", "print a compiled cipher as GNU assembly"),
+    "time": ("tools.timing", "call a function of an assembly file and count its cycles"),
     "sweep": ("tools.sweep", "time ciphers by machines by parameters"),
 }
 

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from reproduce.isa.instruction import Instruction
+from reproduce.simulator.assembled import Assembled
 from reproduce.tracing import Trace
 
 from .best import best
@@ -42,6 +43,11 @@ class Machine:
         if style not in self._targets:
             self._targets[style] = self.family(self.parameters, style, self.instructions)
         return self._targets[style]
+
+    def assemble(self, text: str) -> Assembled:
+        """Read GNU assembly, as `export` writes it. Raises ValueError, naming the line, for a mistake."""
+        target = self.target()
+        return Assembled(text, self.name, target.costs, target.own_instructions)
 
     def compile(
         self,

@@ -60,6 +60,7 @@ class Program(Shown):
         """With `code_of` nothing is compiled: this program runs that one's code.
         `others` is a cache of the routines beside the main one, which no option changes."""
         self.trace, self.machine, self.target, self.options = trace, machine, target, options
+        self.costs = target.costs
         self.tables: dict[Array, int] = code_of.tables if code_of else lay_out_tables(trace.routines.values())
         self.rivals: list[Program] = []  # other choices of instructions that a search has tried
         self._code_of, self._others = code_of, {} if others is None else others
@@ -198,6 +199,13 @@ class Program(Shown):
     def code_bytes(self) -> int:
         """The size of all the routines, with their literals and padding but not their tables."""
         return sum(self.code.sizes.values())
+
+    def listing(self) -> str:
+        """The finished code as text, in the machine's assembly language, with the lines of the cipher."""
+        rows = []
+        for name, sections in self.code.routines.items():
+            rows += [f"{name}:", *self.target.isa.listing(sections)]
+        return "\n".join(rows) + "\n"
 
     def simulate(
         self,

@@ -1,11 +1,15 @@
 """What a programmer sees of a machine: its instructions, its registers and its calling convention."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from .code import Code, Line, Packet
+from .code import Code, Line, Packet, Section
 from .instruction import Instruction
 from .parameters import Parameter
+
+if TYPE_CHECKING:
+    from .parser import Parser
 
 
 class RegisterClass(NamedTuple):
@@ -30,6 +34,7 @@ class Convention(NamedTuple):
     frame_start: int = 0  # bytes at the stack pointer that belong to the next function called
     argument_class: str = "word"
     stack_class: str = "word"
+    result: str = ""  # the register of a function's result, if not that of its first argument
 
 
 class Toolchain(NamedTuple):
@@ -43,9 +48,27 @@ class Toolchain(NamedTuple):
     style: str | None = None  # the only style that it can run, if the others need new instructions
     prefix: str = ""  # of C names in assembly
     remark: str = "/* {} */"  # the form of a comment after an instruction
+    comment: str = "#"  # a regular expression for what starts a comment that ends with its line
+    separator: str = ";"  # of statements on one line
+    widest: int = 1  # how many instructions `||` may join
+    word_bytes: int = 4  # the size of `.word`
+    aligns_in_bytes: bool = False  # whether `.align` counts bytes, and not low bits of the address
 
 
 STACK_NOT_EXECUTABLE = '.section .note.GNU-stack, "", %progbits'
+
+
+def defined_in(*modules: ModuleType) -> Iterator[Instruction]:
+    """Every instruction that the modules hold in a global variable, alone or in a collection."""
+
+    def within(value: object) -> Iterator[Instruction]:
+        if isinstance(value, Instruction):
+            yield value
+        elif isinstance(value, list | tuple | dict):
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from within(item)
+
+    return within([value for module in modules for name, value in vars(module).items() if name[:2] != "__"])
 
 
 class Architecture:
@@ -65,6 +88,14 @@ class Architecture:
     toolchain: Toolchain | None = None  # None if no real processor runs the code
     exposed = False  # whether a result lands after its latency with no interlock to wait for it
 
+    # What the assembler must know besides the instructions' syntax.
+    zero: tuple[str, ...] = ()  # the zero register's name as a source, and another one for it as a result
+    aliases: Mapping[str, str] = {}  # other names of registers, in lower case
+    operators: Mapping[str, Callable[[int], int]] = {}  # for expressions, such as `%hi`
+    # A syntax that is tried if no instruction fits -> the real instructions that it stands for, parted
+    # by semicolons, or a function of its operands that gives them.
+    pseudo: Mapping[str, str | Callable[..., str]] = {}
+
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         self.parameters = parameters
 
@@ -82,4 +113,37 @@ class Architecture:
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:
         """A packet as rows of assembly, each with the line that it shows."""
-        return [(str(line), line) for line in packet]
+        return [("|| " * (j > 0) + str(line), line) for j, line in enumerate(packet)]
+
+    def listing(self, sections: Iterable[Section]) -> Iterator[str]:
+        """Code as rows of assembly, each with the line of the cipher that it serves."""
+        remark = self.toolchain.remark if self.toolchain else "/* {} */"
+        for section in sections:
+            yield f"{section.label}:"
+            for text, line in (row for packet in section.packets for row in self.text(packet)):
+                yield f"\t{text:39} {remark.format(comment)}" if (comment := line.comment) else f"\t{text}"
+
+    def readable(self) -> Iterable[Instruction]:
+        """The instructions that assembly may use. A text is the smallest, then the first, that fits it."""
+        return self.instructions
+
+    def registers(self, regclass: str) -> Collection[str]:
+        """The registers that assembly may name for an operand of a class."""
+        file, _, only = self.classes[regclass]
+        reserved = self.convention.stack_pointer, self.convention.link_register, *self.zero[:1]
+        return only or (self.files[file] if file in self.flags else (*self.files[file], *reserved))
+
+    def unknown(self, mnemonic: str) -> str:
+        """The sentence for a mnemonic that no instruction has."""
+        return f"this model has no instruction `{mnemonic}`"
+
+    def directive(self, name: str, arguments: list[str], parser: "Parser") -> bool:
+        """Take a directive of the family's own, and say whether this was one."""
+        return False
+
+    def read(self, text: str, parser: "Parser") -> list[Line]:
+        """The lines that the text of one instruction stands for. The inverse of `text`."""
+        return parser.lines(text)
+
+    def link(self, sections: list[Section]) -> None:
+        """Add to assembled code what the text leaves implicit."""

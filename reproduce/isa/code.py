@@ -1,5 +1,7 @@
 """Finished code: instructions with real registers, in packets, at addresses."""
 
+import linecache
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,6 +15,12 @@ from reproduce.tracing.routine import Op
 from .instruction import Instruction
 
 CODE_AT = 0x10000
+
+
+def inert(text: str) -> str:
+    """Text for a comment: printable ASCII on one line, which neither ends it nor joins the next line."""
+    text = re.sub(r"[^ -~]|\\", "?", text)
+    return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?\?)(?=/)", " ", text)  # C reads ??/ as a backslash
 
 
 @dataclass(eq=False, slots=True)
@@ -35,11 +43,27 @@ class Line:
         """The registers written, in the order of the meaning."""
         return [*map(self.operands.get, self.instruction.written, self.instruction.written)]
 
+    @property
+    def comment(self) -> str:
+        """The line of the cipher that it serves, if any."""
+        if not (source := self.origin and self.origin.source):
+            return ""
+        text = linecache.getline(source.file, source.line).strip()
+        return inert(f"{source}  {text[:77] + '...' if len(text) > 80 else text}".rstrip())
+
     def __str__(self) -> str:
         return self.instruction.syntax.format(**self.operands)
 
 
 Packet = list[Line]
+
+
+class Illegal(ValueError):
+    """Code breaks a rule of its machine at this line."""
+
+    def __init__(self, fault: str, line: Line | None = None) -> None:
+        super().__init__(fault)
+        self.line = line
 
 
 @dataclass(eq=False)
@@ -90,14 +114,17 @@ class Code:
         self.lines: list[Line] = []
         self.opens: list[bool] = []  # whether each line is the first of its packet
         self.labels: dict[str, int] = {}  # routines' names and sections' labels -> line
+        self.addresses: dict[str, int] = {}  # of the same names
+        self.entries: dict[int, int] = {}  # each address that a jump may go to -> line
         self.sizes: dict[str, int] = {}
         self.end = CODE_AT
         for name, sections in routines.items():
             self.end = start = self.end + -self.end % 32
-            self.labels[name] = len(self.lines)
+            self.labels[name], self.addresses[name] = len(self.lines), start
             for section in sections:
-                self.labels[section.label] = len(self.lines)
+                self.labels[section.label], self.addresses[section.label] = len(self.lines), self.end
                 for packet in section.packets:
+                    self.entries[self.end] = len(self.lines)
                     for line in packet:
                         line.address = self.end
                         self.end += line.instruction.size

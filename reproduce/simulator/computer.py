@@ -59,7 +59,9 @@ class Computer:
         self.timing = costs.timing(self.code, memory.extents)
         self._number, convention = executable.index, self.isa.convention
         kept = convention.stack_pointer, *sorted(convention.preserved - {convention.link_register})
-        self._kept = np.array([self._number[name] for name in kept if name in self._number])
+        self._kept = {name: self._number[name] for name in kept if name in self._number}
+        for zero in set(self.isa.zero[:1]).intersection(self._number):
+            self[zero] = 0
         self.restart()
 
     def __getitem__(self, register: str) -> int:
@@ -68,12 +70,12 @@ class Computer:
     def __setitem__(self, register: str, value: int) -> None:
         self.processor.registers[self._number[register]] = value
 
-    def restart(self, observer: Observer | None = None) -> None:
+    def restart(self, observer: Observer | None = None, timed: bool = True) -> None:
         """Empty the heap and count from zero. Caches and predictors stay as they are.
 
         An observer gets each chunk of executed lines, with their addresses and results.
         """
-        self.memory.free, self.observer = self.memory.heap, observer
+        self.memory.free, self.observer, self.timed = self.memory.heap, observer, timed
         self.counts = np.zeros(len(self.code.lines), dtype=np.int64)  # how often each line has run
         self._before = self.timing.causes()
 
@@ -84,7 +86,8 @@ class Computer:
         """
         self[self.isa.convention.link_register] = RETURN
         for lines, addresses, results in self.processor.call(label, limit):
-            self.timing.advance(lines, addresses)
+            if self.timed:
+                self.timing.advance(lines, addresses)
             _tally(self.counts, lines)
             if self.observer:
                 self.observer(lines, addresses, results)
@@ -98,10 +101,12 @@ class Computer:
         if rest := arguments[len(convention.arguments) :]:
             at = self.memory.stack + convention.stack_arguments_at
             self.memory.contents[at : at + len(rest) * size].view(f"<u{size}")[:] = rest
-        kept = self.processor.registers[self._kept].tobytes()
+        registers, numbers = self.processor.registers, [*self._kept.values()]
+        before = registers[numbers].tolist()
         self.execute(function, limit)
-        if self.processor.registers[self._kept].tobytes() != kept:
-            raise RuntimeError(f"{function} did not preserve its caller's registers")
+        if (after := registers[numbers].tolist()) != before:
+            changed = ", ".join(name for name, old, new in zip(self._kept, before, after) if old != new)
+            raise RuntimeError(f"{function} did not preserve its caller's registers: {changed}")
 
     def causes(self) -> dict[str, int]:
         """The cycles since the restart, each booked to one cause."""

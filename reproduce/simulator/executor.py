@@ -192,6 +192,14 @@ def _run(
     return count
 
 
+class Fault(RuntimeError):
+    """A run went wrong, or past its limit with the `status` RUNNING, at a line of the code."""
+
+    def __init__(self, message: str, status: int = RUNNING, line: int = 0) -> None:
+        super().__init__(message)
+        self.status, self.line = status, line
+
+
 class Processor:
     """Registers and memory, on which an executable's routines are called."""
 
@@ -221,5 +229,6 @@ class Processor:
             if status > RETURNED or limit < 0:
                 faults = {BAD_ADDRESS: "used a bad address", BAD_JUMP: "left its code"}
                 line = executable.code.lines[lines[count - 1]]
-                raise RuntimeError(f"{routine} {faults.get(status, 'does not end')} at `{line}`")
+                message = f"{routine} {faults.get(status, 'does not end')} at `{line}`"
+                raise Fault(message, status, lines[count - 1])
             yield lines[:count], addresses[:count], results[:count]

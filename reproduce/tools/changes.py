@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from reproduce import dataflow, models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program, Run
+from reproduce.simulator.assembled import Call
 from reproduce.simulator.costs import Costs
 from reproduce.tools.workload import Workload
 
@@ -37,9 +38,9 @@ def candidates(machine: Machine) -> Iterator[tuple[str, Machine]]:
                 continue
 
 
-def resource_use(run: Run) -> Counter[str]:
+def resource_use(run: Run | Call) -> Counter[str]:
     """For each of the machine's resources, the cycles for which the run's instructions took one."""
-    used, units = Counter[str](), run.program.target.costs.units
+    used, units = Counter[str](), run.program.costs.units
     for line, times in zip(run.program.code.lines, run.counts.tolist(), strict=True):
         instruction = line.instruction
         if instruction.size and instruction.unit != "nop" and instruction.unit in units:

@@ -1,7 +1,6 @@
 """A program as commented GNU assembly that can be called from C."""
 
 import argparse
-import linecache
 import re
 import sys
 import textwrap
@@ -16,7 +15,7 @@ from reproduce.compiler.host import MachineHost
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.isa.architecture import Toolchain
-from reproduce.isa.code import Line
+from reproduce.isa.code import inert
 from reproduce.tracing import Array
 from reproduce.tracing.routine import operations
 
@@ -40,12 +39,6 @@ def processor(machine: Machine, style: str | None = None) -> Toolchain:
         if given > real or (given < real and key in found.exactly):
             raise ValueError(f"no real processor runs code for {key}={given}; use --set {key}={real}")
     return found
-
-
-def _inert(text: str) -> str:
-    """Text for a comment: printable ASCII on one line, which neither ends it nor joins the next line."""
-    text = re.sub(r"[^ -~]|\\", "?", text)
-    return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?\?)(?=/)", " ", text)  # C reads ??/ as a backslash
 
 
 def symbol(name: str, routine: str) -> str:
@@ -164,31 +157,18 @@ def _header(program: Program, name: str, real: Toolchain) -> Iterator[str]:
     yield real.caution
 
 
-def _origin(line: Line) -> str:
-    """The line of the cipher that an instruction serves."""
-    if not (source := line.origin and line.origin.source):
-        return ""
-    text = linecache.getline(source.file, source.line).strip()
-    return f"{source}  {text[:77] + '...' if len(text) > 80 else text}".rstrip()
-
-
-def _function(program: Program, routine: str, label: str, remark: str) -> Iterator[str]:
+def _function(program: Program, routine: str, label: str) -> Iterator[str]:
     # Unless it is told to pad with zeros, the C6x's assembler puts NOPs inside the function before.
     yield from ("", "\t.balign 32, 0", f"\t.global {label}", f"\t.hidden {label}")
     yield from (f"\t.type {label}, STT_FUNC", f"{label}:")
-    for section in program.code.routines[routine]:
-        yield f"{section.label}:"
-        for packet in section.packets:
-            for text, line in program.target.isa.text(packet):
-                origin = _inert(_origin(line))
-                yield f"\t{text:39} {remark.format(origin)}" if origin else f"\t{text}"
+    yield from program.target.isa.listing(program.code.routines[routine])
     yield f"\t.size {label}, . - {label}"
 
 
 def _table(table: Array, offset: int) -> Iterator[str]:
     width, data = table.width, table.contents
     entries = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
-    yield f"/* {_inert(table.name)} */"
+    yield f"/* {inert(table.name)} */"
     yield f"\t.org tables+{offset}"
     for at in range(0, len(entries), row := 16 if width == 1 else 8):
         numbers = ", ".join(f"{entry:#0{2 + 2 * width}x}" for entry in entries[at : at + row])
@@ -202,10 +182,10 @@ def assembly(program: Program, name: str | None = None) -> str:
     """
     real = processor(program.machine, program.target.style)
     name = program.trace.name if name is None else name
-    rows = ["/*", *(f" * {_inert(row)}".rstrip() for row in _header(program, name, real)), " */", ""]
+    rows = ["/*", *(f" * {inert(row)}".rstrip() for row in _header(program, name, real)), " */", ""]
     rows += [f"\t{directive}" for directive in (*real.directives, ".text")]
     for routine in program.trace.routines:
-        rows += _function(program, routine, real.prefix + symbol(name, routine), real.remark)
+        rows += _function(program, routine, real.prefix + symbol(name, routine))
     if program.tables:
         rows += ["", "\t.section .rodata", "\t.balign 1024", "tables:"]
         for table, offset in program.tables.items():

@@ -132,7 +132,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """CIPHER, MACHINE and the options that choose one program."""
     add = parser.add_argument
     add("cipher", metavar="CIPHER", help=CIPHER_HELP)
-    add("machine", metavar="MACHINE", help=MACHINE_HELP)
+    add_machine(parser)
     add("--decrypt", action="store_true", default=None, help="decrypt instead of encrypting")
     add("--key-bits", type=int, metavar="N", help="default: 128, or else the smallest size")
     add("--mode", help="ecb (the default), cbc or ctr; for block ciphers")
@@ -141,12 +141,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--unroll", type=value, nargs="?", const=True, metavar="N", help="by N, or without N completely")
     add("--style", help="the machine's way of coding (default: its last)")
     add("--effort", help="list (the default), or best to search for a faster program")
+
+
+def add_machine(parser: argparse.ArgumentParser) -> None:
+    """MACHINE and the options that change it."""
+    add = parser.add_argument
+    add("machine", metavar="MACHINE", help=MACHINE_HELP)
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change a parameter of the machine")
     add("--instructions", action="append", default=[], metavar="FILE.py", help="add the file's instructions")
 
 
 def machine(args: argparse.Namespace) -> Machine:
-    """The machine that `add_arguments` has parsed."""
+    """The machine that `add_machine` has parsed."""
     changes = {key: value(text) for key, text in assignments("--set", args.set).items()}
     if "instructions" in changes:
         raise ValueError("--set cannot add instructions; use --instructions FILE.py")

@@ -8,6 +8,7 @@ import pytest
 from gnu_tools import Assembled, Emulator, check
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from roundtrip import same_when_read_back
 
 import reproduce
 from reproduce.__main__ import main
@@ -149,6 +150,7 @@ def test_header_says_where_the_cycles_assume_the_data():
     assert "second block" not in export.assembly(program)
     program = program.with_options(replace(program.options, place_data=True))
     assert "byte 2048 of `K` starts the second block of RAM" in export.assembly(program)
+    same_when_read_back(program)
 
 
 def test_code_for_one_block_takes_no_count():
@@ -210,6 +212,6 @@ def test_users_text_stays_text(command, tmp_path):
 @given(st.text(st.sampled_from("*/?\\\n\r\0 a7_;#\u2028\xe9") | st.characters()))
 def test_any_text_makes_a_symbol_and_a_comment(text):
     assert re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", export.symbol(text, "blocks"))
-    comment = export._inert(text)
+    comment = export.inert(text)
     assert comment.isascii() and comment.isprintable()
     assert not any(mark in comment for mark in ("*/", "/*", "\\", "??/"))

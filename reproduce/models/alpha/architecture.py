@@ -1,22 +1,28 @@
 """The Alpha under the calling convention of Tru64 and Linux, and the parameters of its core."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from reproduce.isa import architecture
 from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
+from reproduce.isa.expression import jump, op64
+from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import CYCLES, LATENCY, SWITCH, Parameter, powers_of_two
 from reproduce.simulator.timing import cache
 from reproduce.simulator.timing.out_of_order import UNLIMITED
 
-from . import extensions
-from .instructions import INSTRUCTIONS
+from . import extensions, instructions
 
 RESERVED = 3  # the global pointer, the stack pointer and zero
 PRESERVED = *range(9, 16), 26
 # Registers in order of use. A smaller machine lacks the last ones, and a larger has more temporaries.
 TEMPORARIES = *range(1, 9), 0, *range(22, 26), 27, 28
 ARGUMENTS = range(16, 22)
+
+BY_HAND = (  # what the compiler never needs, but a programmer does
+    Instruction("br {target}", lambda target: jump(target)),
+    Instruction("beq {a}, {target}", lambda a, target: jump(target, op64("equal", a, 0))),
+)
 
 _UNITS = Parameter(range(1, UNLIMITED + 1))
 _ENTRIES = Parameter(range(1, UNLIMITED + 1), changes="timing")
@@ -66,18 +72,29 @@ class AlphaArchitecture(Architecture):
         preserved=frozenset(f"${n}" for n in PRESERVED),
         argument_class="pointer",
         stack_class="pointer",
+        result="$0",
     )
     toolchain = Toolchain(
         "4w-base",
         (".arch ev6", ".set noat", ".set nomacro", architecture.STACK_NOT_EXECUTABLE),
         "Link into the same program or library as the caller, whose global pointer finds the tables.",
         style="original",
+        word_bytes=2,
     )
+    zero = "$31", "$r31"
+    aliases = {"$at": "$28", "$gp": "$29", "$sp": "$30", "$fp": "$15", "$r31": "$31"}
+    pseudo = {
+        "nop": "bis $31, $31, $31",
+        "clr {d}": "bis $31, $31, {d}",
+        "mov {a}, {d}": "bis $31, {a}, {d}",
+        "mov {n}, {d}": "lda {d}, {n}($31)",
+        **dict.fromkeys(("ret", "ret ($26)", "ret $31, ($26)"), "ret $31, ($26), 1"),
+    }
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         super().__init__(parameters)
         proposed = [*extensions.ROTATES, *extensions.OPTIMISED] if parameters["extensions"] else []
-        self.instructions = [*INSTRUCTIONS, *proposed]
+        self.instructions = [*instructions.INSTRUCTIONS, *proposed]
         numbers = *ARGUMENTS, *TEMPORARIES, *range(32, parameters["registers"]), *PRESERVED
         self.files = {"integer": tuple(f"${n}" for n in numbers[: parameters["registers"] - RESERVED])}
 
@@ -89,3 +106,12 @@ class AlphaArchitecture(Architecture):
             if not cache.fits(parameters[size], parameters[ways], entry):
                 return f"{size} and {ways} must give a number of sets that is a power of two"
         return ""
+
+    def readable(self) -> Iterable[Instruction]:
+        return *self.instructions, *architecture.defined_in(instructions), *BY_HAND
+
+    def registers(self, regclass: str) -> Collection[str]:
+        return *super().registers(regclass), "$29"
+
+    def directive(self, name: str, arguments: list[str], parser: object) -> bool:
+        return name in (".ent", ".frame", ".mask", ".prologue")

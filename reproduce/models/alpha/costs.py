@@ -10,7 +10,6 @@ from reproduce.simulator.timing import out_of_order as core
 from reproduce.simulator.timing.out_of_order import UNLIMITED, OutOfOrderTiming, Work
 
 from . import extensions
-from .instructions import BRANCH, RETURN
 
 # Each pool of units: the parameter that counts them, and the core's number for it.
 POOLS = {
@@ -19,7 +18,6 @@ POOLS = {
     "rotators": ("rotate_units", core.ROTATOR),
     "cache ports": ("cache_ports", core.PORT),
 }
-KINDS = {BRANCH: core.BRANCH, RETURN: core.RETURN, extensions.SBOXSYNC: core.SYNC}
 
 
 class AlphaCosts(Costs):
@@ -60,8 +58,14 @@ class AlphaCosts(Costs):
             return Work(core.DIRECT_LOAD)
         if instruction.width:
             return Work(core.LOAD if instruction.loads else core.STORE)
+        if instruction.jumps:
+            return Work(
+                core.BRANCH if instruction.sources else core.RETURN, core.ALU, self.latency(instruction)
+            )
         _, unit = POOLS[self.units[instruction.unit].choices[0][0]]
-        return Work(KINDS.get(instruction, core.PLAIN), unit, self.latency(instruction))
+        return Work(
+            core.SYNC if instruction is extensions.SBOXSYNC else core.PLAIN, unit, self.latency(instruction)
+        )
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
         p = self.parameters

@@ -1,15 +1,17 @@
 """ARMv4 under the ARM procedure call standard, and the parameters of the StrongARM."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from reproduce.isa import architecture
 from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
-from reproduce.isa.code import Code
+from reproduce.isa.code import Code, Line
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import LATENCY, SWITCH, Parameter, powers_of_two
+from reproduce.isa.parser import Parser
 from reproduce.simulator.timing import cache
 
+from . import syntax
 from .instructions import INSTRUCTIONS
 
 CACHES = {"icache": "round-robin", "dcache": "round-robin", "minicache": "lru"}
@@ -35,7 +37,9 @@ class ArmArchitecture(Architecture):
         "sa1110",
         (".cpu strongarm1110", ".syntax unified", ".arm", architecture.STACK_NOT_EXECUTABLE),
         "Call from ARM code, not Thumb. Addresses are absolute, so link with -no-pie or -static.",
+        comment="@|//",
     )
+    aliases, pseudo = syntax.ALIASES, syntax.PSEUDO
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         super().__init__(parameters)
@@ -56,3 +60,12 @@ class ArmArchitecture(Architecture):
         for line in code.lines:
             if any(line.operands[name] not in values for name, values in line.instruction.immediates.items()):
                 raise ValueError(f"`{line}` is out of an ARM instruction's reach; a frame holds at most 4 KB")
+
+    def readable(self) -> Iterable[Instruction]:
+        return syntax.READABLE
+
+    def directive(self, name: str, arguments: list[str], parser: Parser) -> bool:
+        return name in (".arch", ".fpu", ".eabi_attribute", ".ltorg", ".pool")
+
+    def read(self, text: str, parser: Parser) -> list[Line]:
+        return syntax.read(text, parser)

@@ -1,13 +1,14 @@
 """The Blackfin under the calling convention of its C compilers, and its parameters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 
 from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
-from reproduce.isa.code import Code, Line, Packet
+from reproduce.isa.code import Code, Illegal, Line, Packet, Section
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import CYCLES, LATENCY, SWITCH, Parameter
+from reproduce.isa.parser import Parser
 
-from . import legality
+from . import legality, syntax
 from .instructions import DISJOINT, EXTRACT, MULTIPLY, SELECTABLE
 
 _ENERGY = Parameter(range(1, 10_001), None, "timing")
@@ -46,8 +47,17 @@ class BlackfinArchitecture(Architecture):
         stack_class="pointer",
     )
     toolchain = Toolchain(
-        "blackfin", (), "L0 to L3 must be 0, as they are in C. Addresses are absolute.", (), prefix="_"
+        "blackfin",
+        (),
+        "L0 to L3 must be 0, as they are in C. Addresses are absolute.",
+        (),
+        prefix="_",
+        comment="#|//",
+        widest=3,
+        word_bytes=2,
+        aligns_in_bytes=True,
     )
+    pseudo = syntax.PSEUDO
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:
         shown = next((line for line in packet if line.origin), packet[0])
@@ -57,4 +67,17 @@ class BlackfinArchitecture(Architecture):
         for packet in code.packets():
             own = [line.instruction.name for line in packet if line.instruction.own]
             if len(packet) > 1 and (fault := legality.fault(text := self.text(packet)[0][0], own)):
-                raise ValueError(f"illegal bundle `{text}`: {fault}")
+                raise Illegal(f"illegal bundle `{text}`: {fault}", packet[0])
+
+    def readable(self) -> Iterable[Instruction]:
+        return syntax.readable()
+
+    def registers(self, regclass: str) -> Collection[str]:
+        file, _, only = self.classes[regclass]
+        return only or (*self.files[file], *("SP", "FP") * (file == "P"))
+
+    def read(self, text: str, parser: Parser) -> list[Line]:
+        return parser.lines(syntax.respelled(text))
+
+    def link(self, sections: list[Section]) -> None:
+        syntax.close_loops(sections)

@@ -1,14 +1,15 @@
 """The C62x and C64x under TI's calling convention, and their parameters."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
-from reproduce.isa.code import Code, Line, Packet
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain, defined_in
+from reproduce.isa.code import Code, Line, Packet, Section
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import LATENCY, SWITCH, Parameter, powers_of_two
+from reproduce.isa.parser import Parser
 
-from . import instructions, legality, syntax
+from . import frame, instructions, legality, syntax
 
 _UNITS = "l_units", "s_units", "m_units", "d_units", "cross_paths"
 _LATENCIES = "load_latency", "multiply_latency", "rotate_latency", "branch_latency"
@@ -39,10 +40,11 @@ class C6xArchitecture(Architecture):
         stack_class="stack",
     )
     exposed = True
+    pseudo = syntax.PSEUDO
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         super().__init__(parameters)
-        c64x = parameters["generation"] == "c64x"
+        self.c64x = c64x = parameters["generation"] == "c64x"
         self.instructions = instructions.C64X if c64x else instructions.C62X
         # Predicates late, as loops need them; registers that must be saved last. B15 is the stack pointer.
         numbers = [*range(3, 10), *range(16, parameters["registers"]), 0, 1, 2, *range(10, 16)]
@@ -63,6 +65,9 @@ class C6xArchitecture(Architecture):
             at_most=("issue_width", "registers", *_UNITS),
             exactly=_LATENCIES,
             remark="; {}",
+            comment=r";|^\*",
+            separator="@",
+            widest=8,
         )
 
     def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
@@ -70,3 +75,18 @@ class C6xArchitecture(Architecture):
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:
         return [(("|| " if j else "   ") + syntax.assembly(line), line) for j, line in enumerate(packet)]
+
+    def readable(self) -> Iterable[Instruction]:
+        others = (i for i in defined_in(instructions) if i not in instructions.C64X)
+        return *self.instructions, *others, *map(instructions.nop, range(1, 10))
+
+    def registers(self, regclass: str) -> Collection[str]:
+        special = {"stack": ("B14", "B15"), "predicate": self.classes["predicate"].only}
+        return special.get(regclass) or (*self.files["A"], *self.files["B"], "B15")
+
+    def read(self, text: str, parser: Parser) -> list[Line]:
+        return syntax.read(text, parser, self.c64x)
+
+    def link(self, sections: list[Section]) -> None:
+        if not self.c64x:
+            frame.pad(sections)

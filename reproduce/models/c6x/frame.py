@@ -112,11 +112,17 @@ def finish(sections: list[Section], frame: Frame, target: Target, padded: bool) 
         _prologue(sections[0], size, slots, target)
     _epilogue(sections[-1], size, slots, target)
     sections = [with_nops(section) for section in sections]
+    if padded:
+        pad(sections)
+    return sections
+
+
+def pad(sections: list[Section]) -> None:
+    """Add parallel NOPs, so that no execute packet crosses from one fetch packet into the next."""
     previous: Packet = []
     words = 0
-    for packet in (packet for section in sections for packet in section.packets if padded):
+    for packet in (packet for section in sections for packet in section.packets):
         if words + len(packet) > FETCH_PACKET:
             previous += [Line(nop(1)) for _ in range(FETCH_PACKET - words)]
             words = 0
         previous, words = packet, (words + len(packet)) % FETCH_PACKET
-    return sections

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from reproduce.isa.code import Code, Line, Packet
+from reproduce.isa.code import Code, Illegal, Line, Packet
 from reproduce.isa.instruction import Instruction
 
 C62X_UNITS = {
@@ -114,5 +114,5 @@ def check(code: Code, parameters: Mapping[str, Any], latency: Callable[[Instruct
         if straddles and parameters["generation"] == "c62x":
             fault = fault or "it straddles two fetch packets"
         if fault:
-            raise ValueError(f"illegal execute packet at {packet[0].address:#x}: {fault}")
+            raise Illegal(f"illegal execute packet at {packet[0].address:#x}: {fault}", packet[0])
         cycle += max(line.instruction.occupancy for line in packet)

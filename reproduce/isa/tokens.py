@@ -1,0 +1,133 @@
+"""The lexical rules of GNU as: comments, statements, labels, tokens and expressions."""
+
+import operator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+STRING = r'"(?:\\.|[^"\\\n])*"?'
+CHARACTER = r"'\\?.'?"
+NAME = re.compile(r"[A-Za-z_.$][\w.$]*", re.ASCII)
+tokenise = re.compile(rf"{STRING}|{CHARACTER}|[\w.$]+|<<|>>|\S", re.ASCII).findall
+_LABEL = re.compile(rf"\s*({NAME.pattern}|[0-9]+)\s*:")
+_LOCAL_REFERENCE = re.compile(rf"{STRING}|(?<![\w.$])([0-9]+)([bf])(?![\w.$])")
+
+# The binary operators and their precedence, which is not C's: shifts bind tightest, and `+` loosest.
+_BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
+    "+": (1, operator.add),
+    "-": (1, operator.sub),
+    "|": (2, operator.or_),
+    "&": (2, operator.and_),
+    "^": (2, operator.xor),
+    "*": (3, operator.mul),
+    "/": (3, lambda a, b: abs(a) // abs(b) * (-1 if a ^ b < 0 else 1)),
+    "%": (3, lambda a, b: abs(a) % abs(b) * (-1 if a < 0 else 1)),
+    "<<": (3, lambda a, b: a << b if 0 <= b < 64 else 0),
+    ">>": (3, lambda a, b: a % (1 << 64) >> b if 0 <= b < 64 else 0),
+}
+_UNARY: dict[str, Callable[[int], int]] = {"-": operator.neg, "+": operator.pos, "~": operator.invert}
+
+
+class Mismatch(ValueError):
+    """Tokens do not have the form that was tried."""
+
+
+class Statement(NamedTuple):
+    """An instruction, a directive, or a label with its colon."""
+
+    line: int
+    text: str
+
+    def error(self, fault: object) -> ValueError:
+        """An error that names the statement."""
+        text = " ".join(self.text.split())
+        return ValueError(f"line {self.line}, `{text[:57] + '...' if text[60:] else text}`: {fault!s:.200}")
+
+
+def statements(text: str, comment: str, separator: str) -> Iterator[Statement]:
+    """The statements of a file. `comment` is a pattern for what starts a comment to the end of the line."""
+    pieces = rf"/\*(?s:.*?)(?:\*/|\Z)|(?P<comment>^[ \t]*#|{comment}).*|{STRING}|{CHARACTER}|\w+|\|\|\s*|.|\n"
+    line, parts = 1, list[str]()
+    for found in re.finditer(pieces, text.removeprefix("\ufeff") + "\n" + separator, re.MULTILINE):
+        if (piece := found[0]).startswith("/*"):
+            parts.append(" ")
+        elif piece in (separator, "\n"):
+            whole, at, parts = "".join(parts), 0, []
+            while label := _LABEL.match(whole, at):
+                at = label.end()
+                yield Statement(line, f"{label[1]}:")
+            if rest := whole[at:].strip():
+                yield Statement(line, rest)
+        elif not found["comment"]:
+            parts.append(piece)
+        line += piece.count("\n")
+
+
+def with_unique_labels(found: Iterable[Statement]) -> Iterator[Statement]:
+    """Give each definition of a numeric label, as in `1:`, `1b` and `1f`, a name of its own."""
+    defined = Counter[str]()
+
+    def name(reference: re.Match[str]) -> str:
+        label, direction = reference.groups()
+        return f".L{label}${defined[label] + (direction == 'f')}" if label else reference[0]
+
+    for line, text in found:
+        if re.fullmatch("[0-9]+:", text):
+            defined[text[:-1]] += 1
+            text = f"{text[:-1]}b:"
+        yield Statement(line, _LOCAL_REFERENCE.sub(name, text))
+
+
+def unescaped(text: str) -> bytes:
+    """The bytes that the inside of a string or a character constant stands for."""
+    return text.encode().decode("unicode_escape").encode("latin-1")
+
+
+def number(token: str) -> int | None:
+    """The value of a token, if it is a number. A leading zero means octal."""
+    if re.fullmatch(r"0[xX][0-9a-fA-F]+|0[bB][01]+|[1-9][0-9]{0,30}", token):
+        return int(token, 0)
+    if token[0] == "'" and len(character := unescaped(token[1:].removesuffix("'"))) == 1:
+        return character[0]
+    return int(token, 8) if re.fullmatch(r"0[0-7]*", token) else None
+
+
+def _signed(value: int) -> int:
+    return (value + (1 << 63)) % (1 << 64) - (1 << 63)
+
+
+def expression(
+    tokens: Sequence[str],
+    at: int,
+    symbol: Callable[[str], int],
+    operators: Mapping[str, Callable[[int], int]],
+    precedence: int = 1,
+) -> tuple[int, int]:
+    """The signed 64-bit value of the longest expression that starts at a token, and where it ends.
+
+    `tokens` ends with an empty one. `operators` are a family's own, such as `%hi`.
+    """
+    token, tightest = tokens[at], 4
+    if token == "(":
+        value, at = expression(tokens, at + 1, symbol, operators)
+        if tokens[at] != ")":
+            raise Mismatch("a parenthesis is not closed")
+        at += 1
+    elif token in _UNARY:
+        value, at = expression(tokens, at + 1, symbol, operators, tightest)
+        value = _UNARY[token](value)
+    elif token == "%" and (function := operators.get(token + tokens[at + 1])):
+        value, at = expression(tokens, at + 2, symbol, operators, tightest)
+        value = function(value)
+    elif NAME.fullmatch(token):
+        value, at = symbol(token), at + 1
+    elif token and (literal := number(token)) is not None:
+        value, at = literal, at + 1
+    else:
+        raise Mismatch("a number or a symbol is missing")
+    while tokens[at] in _BINARY and _BINARY[tokens[at]][0] >= precedence:
+        level, combine = _BINARY[tokens[at]]
+        right, at = expression(tokens, at + 1, symbol, operators, level + 1)
+        value = _signed(combine(value, right))
+    return _signed(value), at
