@@ -6,9 +6,9 @@ from .models import machine
 from .tools import timing as _timing  # noqa: F401 (it shows a call of assembled code in Jupyter)
 from .tools.explain import explain
 from .tools.sweep import sweep
-from .tracing import words as _words
-from .tracing.words import *  # noqa: F403
+from .tracing import language as _language
+from .tracing.language import *  # noqa: F403
 
 __version__ = "1.0.0"
 __all__ = ["cipher", "machine", "instruction", "explain", "sweep", "BlockCipher", "StreamCipher", "Hash"]
-__all__ += _words.__all__
+__all__ += _language.__all__

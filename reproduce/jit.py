@@ -5,23 +5,37 @@ import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from types import ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
+from numba.core.caching import FunctionCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """A damaged file, as a full disk or a killed process leaves it, counts as a miss."""
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            self.flush()
+            return None
+
+
+def cached(dispatcher: Any) -> Any:
+    """The Numba function, with its machine code kept on disk if there is somewhere to write."""
+    with suppress(RuntimeError):
+        dispatcher._cache = _Cache(dispatcher.py_func)
+    return dispatcher
+
+
 def fast(function: F) -> F:
-    """numba.njit, cached where there is somewhere to write.
+    """numba.njit with a cache.
 
     Numba's cache watches only the function's own file. Use `fast_with` to call another file's functions.
     """
-    dispatcher = numba.njit(error_model="numpy")(function)
-    if not numba.config.DISABLE_JIT:
-        with suppress(RuntimeError):
-            dispatcher.enable_caching()
-    return cast(F, dispatcher)
+    return function if numba.config.DISABLE_JIT else cached(numba.njit(error_model="numpy")(function))
 
 
 def fast_with(*modules: ModuleType) -> Callable[[F], F]:

@@ -157,7 +157,7 @@ def interpret(routine, arrays, groups=1):
         start = op.offset + index * op.width
         assert 0 <= start <= len(memory[op.array]) - op.width
         if value is not None:
-            memory[op.array][start : start + op.width] = value.to_bytes(4, "little")[: op.width]
+            memory[op.array][start : start + op.width] = value.to_bytes(8, "little")[: op.width]
         return int.from_bytes(memory[op.array][start : start + op.width], "little")
 
     def run(body):
@@ -175,7 +175,7 @@ def interpret(routine, arrays, groups=1):
             elif item.name == "permute":
                 values[item] = permuted(*map(get, item.args), item.array.contents[item.offset :][:32])
             else:
-                values[item] = evaluate(item.name, *map(get, item.args))
+                values[item] = evaluate(item.name, *map(get, item.args), bits=item.bits)
 
     run(routine.body)
 

@@ -15,6 +15,7 @@ from reproduce.shown import Shown
 from reproduce.simulator.computer import Observer
 from reproduce.simulator.microcode import Executable
 from reproduce.tracing import Array, Trace
+from reproduce.tracing.python import quietly
 
 from .host import MachineHost
 from .ir import Function
@@ -238,6 +239,8 @@ class Program(Shown):
         The output is compared with the native cipher's, and a difference raises RuntimeError.
         """
         run = self.simulate(self.trace.driver, inputs, cold, observer)
-        if run.output != self.trace.native(**inputs):
+        with quietly():
+            expected = self.trace.native(**inputs)
+        if run.output != expected:
             raise RuntimeError(f"{self} gave a wrong output; this is a fault of reproduce itself")
         return run

@@ -24,7 +24,7 @@ from reproduce.models.files import nearest
 from reproduce.tools import files, loading, sweep_jobs
 from reproduce.tools.sweep_jobs import Result
 from reproduce.tools.workload import SESSION_BYTES, Workload
-from reproduce.tracing.compilation import fingerprint
+from reproduce.tracing.reach import fingerprint
 
 if TYPE_CHECKING:
     import pandas as pd

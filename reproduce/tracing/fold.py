@@ -10,13 +10,28 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from .operations import ARITY, CODES, NAMES
+from .operations import ARITY, CODES, NAMES, operand_bits
 from .routine import Body, Loop, Op, Operand, Phi
-from .tape import ARRAY, ENTRIES, OFFSET, OPERATION, PLACE, TABLES, WIDTH, A, Array, C, CipherError, source_of
+from .tape import (
+    ARRAY,
+    BITS,
+    ENTRIES,
+    OFFSET,
+    OPERATION,
+    PLACE,
+    TABLES,
+    WIDTH,
+    A,
+    Array,
+    C,
+    CipherError,
+    constant_of,
+    source_of,
+)
 
 Rows = NDArray[np.int64]
 History = tuple[int, ...]  # the row or constant that one operand is in each iteration
-_MUST_AGREE = ([OPERATION], "operations"), ([ARRAY, OFFSET, WIDTH, ENTRIES], "arrays or slices")
+_MUST_AGREE = ([OPERATION, BITS], "operations"), ([ARRAY, OFFSET, WIDTH, ENTRIES], "arrays or slices")
 _DIFFERENT = (
     "the iterations of this loop() differ: {}; start a changing variable as a word, such as word(0),"
     " use the counter or a table, or unroll the loop with range()."
@@ -56,7 +71,7 @@ class _Folder:
 
     def get(self, operand: int, closed: list["_Loop"]) -> Operand:
         if operand < 0:
-            return -1 - operand
+            return constant_of(operand)
         for loop in closed:
             if loop.start <= operand < loop.stop:
                 return loop.result(operand)
@@ -78,13 +93,13 @@ class _Folder:
             elif name == "iteration":  # the only iteration of its loop
                 self.values[row] = 0
             elif name == "scratch":
-                array = Array(f"scratch{len(self.arrays)}", -1 - record[A], kind="scratch")
+                array = Array(f"scratch{len(self.arrays)}", -1 - record[A], record[WIDTH], "scratch")
                 self.arrays.setdefault(key, array)
             elif name != "end":
                 args = tuple(self.get(operand, closed) for operand in record[A : A + ARITY[name]])
                 touched = self.arrays.get(key) or TABLES.get(key)
                 op = self.values[row] = Op(name, args, source, touched, record[OFFSET], record[WIDTH])
-                op.entries = record[ENTRIES]
+                op.entries, op.bits = record[ENTRIES], record[BITS]
                 body.append(op)
             row += 1
         return body
@@ -98,14 +113,13 @@ class _Loop:
         self.start, self.stop = row + 1, folder.ends[row]
         self.length = (self.stop - self.start) // iterations
         self.loop = Loop(iterations, source_of(int(folder.rows[row, PLACE])))
-        self.variables: dict[History, int] = {}
+        self.variables: dict[tuple[History, int], int] = {}  # the phis' numbers, by history and width
         self.nexts: dict[int, int] = {}
-        self.firsts: dict[int, int] = {}
         self.phis: dict[int, Phi] = {}
         self._find_variables(self._same_iterations())
         self.inner = list(closed)
-        for number, first in self.firsts.items():
-            self._declare(number, folder.get(first, closed))
+        for (history, bits), number in self.variables.items():
+            self._declare(number, folder.get(history[0], closed), bits)
         folder.values[self.start] = self.loop.counter
         self.loop.body = folder.body(self.start + 1, self.start + self.length, self.inner)
         for number, following in self.nexts.items():
@@ -135,36 +149,38 @@ class _Loop:
             sequence = tuple(operands[:, row, column].tolist())
             if max(sequence) < 0:
                 raise self._differ(self.start + row, "they use different constants here")
-            operands[0, row, column] = self._variable(sequence)
+            code, bits = iterations[0, row, [OPERATION, BITS]].tolist()
+            operands[0, row, column] = self._variable(sequence, operand_bits(NAMES[code], bits, column))
         pending = list(self.variables.items())
-        for sequence, number in pending:
-            following = self._existing(sequence[1:])
+        for (sequence, bits), number in pending:
+            following = self._existing(sequence[1:], bits)
             if following is None:
-                following = self._variable(sequence[1:])
-                pending.append((sequence[1:], following))
+                following = self._variable(sequence[1:], bits)
+                pending.append(((sequence[1:], bits), following))
             self.nexts[number] = following
 
-    def _existing(self, sequence: History) -> int | None:
+    def _existing(self, sequence: History, bits: int) -> int | None:
         """A row, phi or invariant whose value in each iteration t is sequence[t], if there is one."""
         first = sequence[0]
         same_row = sequence == tuple(range(first, first + len(sequence) * self.length, self.length))
         if same_row and self.start <= first < self.start + self.length:
             return first
-        known = (number for other, number in self.variables.items() if other[: len(sequence)] == sequence)
+        known = (
+            n for (other, w), n in self.variables.items() if (other[: len(sequence)], w) == (sequence, bits)
+        )
         invariant = len(set(sequence)) == 1 and not self.start <= first < self.stop
         return next(known, first if invariant else None)
 
-    def _variable(self, sequence: History) -> int:
-        if sequence not in self.variables:
-            self.variables[sequence] = number = next(self.folder.numbers)
+    def _variable(self, sequence: History, bits: int) -> int:
+        if (sequence, bits) not in self.variables:
+            self.variables[sequence, bits] = next(self.folder.numbers)
             # A first value from the iteration itself could only be read after it was made.
             if self.start <= sequence[0] < self.stop:
                 raise self._differ(self.row, "a value comes from a different place in each")
-            self.firsts[number] = sequence[0]
-        return self.variables[sequence]
+        return self.variables[sequence, bits]
 
-    def _declare(self, number: int, first: Operand) -> None:
-        self.phis[number] = phi = Phi(first)
+    def _declare(self, number: int, first: Operand, bits: int) -> None:
+        self.phis[number] = phi = Phi(first, bits=bits)
         self.loop.phis.append(phi)
         self.folder.values[number] = phi.inside
 
@@ -182,7 +198,7 @@ class _Loop:
         if number is None:
             last = row - (self.iterations - 1) * self.length
             following = last if last >= self.start else self._holding(row + self.length)
-            self._declare(number := next(self.folder.numbers), 0)
+            self._declare(number := next(self.folder.numbers), 0, int(self.folder.rows[row, BITS]))
             self.nexts[number] = following
             self.phis[number].next = self.folder.get(following, self.inner)
         return number

@@ -1,8 +1,14 @@
-"""Check, trace or natively run a function whose arguments are arrays of words."""
+"""Check, trace or natively run a function whose arguments are arrays of words.
+
+Numba compiles the package's own functions, both to run and to trace themselves. A function that reaches any
+user's code is traced as Python, and its native code is compiled from the trace.
+"""
 
 import threading
-import traceback
+import warnings
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
@@ -11,49 +17,65 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import lowering
-from .compilation import compiled, defined_at, fingerprint, once
+from .codegen import machine_code
+from .compilation import compiled, once
 from .fold import Rows, fold
+from .memory import Memory
 from .operations import ARITY, MEANINGS, NAMES, evaluate
+from .python import call
 from .ranges import check_indices
-from .routine import Body, Routine
-from .tape import COLUMNS, Array, CipherError, Source, source_of
-from .words import TAPE, Memory
+from .reach import Reach, defined_at
+from .routine import Routine
+from .tape import COLUMNS, PLACE, Array, CipherError, constant_of, constant_operand, source_of
+from .words import RECORDING, Recording
 
 Function = Callable[..., Any]
 Native = Callable[..., None]  # takes one NumPy array for each argument
 
-_ROUTINES: dict[tuple[str, tuple[Array, ...], bool], Routine] = {}
 _ONE_TAPE = threading.Lock()
+_WRAPS = (
+    "a word wraps here, where Python's integers would keep more bits. Mask it before this line if that is"
+    " meant, or else compute it with word64()."
+)
+_VARIES = (
+    "this line does something else on a second run, so no one trace would serve every input; keep what"
+    " changes in the function's arrays, and make no number out of a word's text or value."
+)
 
 
-def _interpret(function: Function, arrays: Sequence[NDArray[Any]]) -> None:
-    views = [Memory(a.data.cast("B"), a.itemsize, j + 1) for j, a in enumerate(arrays)]
+def _run(function: Function, arrays: Sequence[NDArray[Any]], traced: bool) -> Recording:
+    token = RECORDING.set(recording := Recording([] if traced else None))
     try:
-        function(*views)
-    except CipherError:
-        raise
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)[1:]
-        ours = [f for f in frames if f.filename != Memory.__len__.__code__.co_filename]
-        source = Source(ours[-1].filename, ours[-1].lineno or 0, "") if ours else defined_at(function)
-        raise CipherError(source, f"{type(error).__name__}: {error}.") from error
+        call(function, *[Memory(a.data.cast("B"), a.itemsize, j + 1) for j, a in enumerate(arrays)])
+    finally:
+        RECORDING.reset(token)
+    recording.scratches.clear()
+    return recording
+
+
+def _zeros(arguments: Sequence[Array]) -> list[NDArray[Any]]:
+    return [np.zeros(a.length, f"<u{a.width}") for a in arguments]
+
+
+def _random(arguments: Sequence[Array]) -> list[NDArray[Any]]:
+    generator = np.random.default_rng(0)
+    return [generator.integers(256, size=a.size, dtype=np.uint8).view(f"<u{a.width}") for a in arguments]
+
+
+def _tape(recording: Recording) -> Rows:
+    rows, recording.rows = recording.rows, None  # a word that the user keeps must not hold on to them
+    return np.array(rows, dtype=np.int64).reshape(-1, COLUMNS)
 
 
 def interpreted_tape(function: Function, arguments: Sequence[Array]) -> Rows:
     """The tape that the function leaves when it runs as plain Python."""
-    tape: list[tuple[int, ...]] = []
-    token = TAPE.set(tape)
-    try:
-        _interpret(function, [np.zeros(a.length, f"<u{a.width}") for a in arguments])
-    finally:
-        TAPE.reset(token)
-    return np.array(tape, dtype=np.int64).reshape(-1, COLUMNS)
+    return _tape(_run(function, _zeros(arguments), True))
 
 
 def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]:
     """Compile the function to record itself. Each call gives a view of the one shared tape."""
-    entry = compiled(function, "traced", tuple(a.width for a in arguments))
-    rows = np.array([(j + 1, a.length) for j, a in enumerate(arguments)], dtype=np.int64)
+    entry = compiled(function, "traced", tuple(Array("", 0, a.width) for a in arguments))
+    rows = np.array([(1, 0), *((j + 1, a.length) for j, a in enumerate(arguments))], dtype=np.int64)
 
     def record() -> Rows:
         lowering.TAPE[0, 0] = 0
@@ -63,62 +85,144 @@ def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]
     return record
 
 
-def _proved(function: Function, arguments: Sequence[Array]) -> Body:
-    check_indices(body := fold(interpreted_tape(function, arguments), arguments))
-    return body
-
-
 def _computed(rows: Rows) -> Iterator[tuple[object, int]]:
     """What each row does, and its place, once operations on constants have become constants."""
     values: list[int] = []  # as operands, counting only the rows that remain
     count = 0
-    for code, *operands, _, offset, width, _, place in rows.tolist():
+    for code, *operands, _, offset, width, _, bits, place in rows.tolist():
         name, operands = NAMES[code], [values[o] if o >= 0 else o for o in operands]
         if name in MEANINGS and max(operands) < 0:
-            values.append(-1 - evaluate(name, *(-1 - o for o in operands[: ARITY[name]])))
+            values.append(
+                constant_operand(evaluate(name, *map(constant_of, operands[: ARITY[name]]), bits=bits))
+            )
         else:
             values.append(count := count + 1)
-            yield (name, operands, offset, width), place
+            yield (name, operands, offset, width, bits), place
 
 
-def _agree(python: Rows, numba: Rows) -> None:
-    """Python's integers have no limit. Numba's have 64 bits, or 32 in a variable that ever holds a word."""
-    for (ours, here), (theirs, there) in zip_longest(_computed(python), _computed(numba), fillvalue=(0, 0)):
+def _agree(python: Rows, compiled: Rows) -> bool:
+    """Numba's integers have 64 bits, or a word's if their variable ever holds one."""
+    for (ours, here), (theirs, there) in zip_longest(
+        _computed(python), _computed(compiled), fillvalue=(0, 0)
+    ):
         if ours != theirs:
-            raise CipherError(
-                source_of(here or there),
-                "a plain integer used here has another value once compiled, where it has 64 bits, or 32 if"
-                " its variable ever holds a word; make it a word from the start, as in n = word(0).",
-            )
+            sentence = "this means something else to Numba than to Python; convert with word() or word64()."
+            raise CipherError(source_of(here or there), sentence)
+    return True
+
+
+@dataclass
+class _Compiled:
+    """One of the package's own functions, on arrays of given shapes."""
+
+    function: Function
+    arguments: tuple[Array, ...]
+    key: str
+
+    def check(self) -> None:
+        once(self._checked, self.key, self.arguments)
+
+    def _checked(self) -> bool:
+        """False if the function changes what it reaches: other functions may depend on its having run."""
+        check_indices(fold(interpreted_tape(self.function, self.arguments), self.arguments))
+        return Reach(self.function).key == self.key
+
+    @cached_property
+    def routine(self) -> Routine:
+        self.check()
+        function, arguments = self.function, self.arguments
+        record = tracer(function, arguments)
+        with _ONE_TAPE:
+            rows = record().copy()
+        once(lambda: _agree(interpreted_tape(function, arguments), rows), "agree", self.key, arguments)
+        return Routine(function.__name__, arguments, fold(rows, arguments))
+
+    @cached_property
+    def native(self) -> Native:
+        self.check()
+        # Other lengths are left to run time, so that one compilation serves all key sizes.
+        shapes = (Array("", a.length * (a.kind != "argument"), a.width, a.kind) for a in self.arguments)
+        return _on_arrays(compiled(self.function, "native", tuple(shapes)), self.arguments)
+
+
+class _Interpreted(_Compiled):
+    """A function that is traced as Python: on zeros, and again on random data, to the same tape."""
+
+    shows = False
+
+    @cached_property
+    def routine(self) -> Routine:
+        rows = _tape(_run(self.function, _zeros(self.arguments), True))
+        check_indices(body := fold(rows, self.arguments))
+        self.results = _random(self.arguments)
+        again = _tape(recording := _run(self.function, self.results, True))
+        if not np.array_equal(rows, again):
+            pairs = zip_longest(rows.tolist(), again.tolist())
+            row = next(first or second for first, second in pairs if first != second)
+            raise CipherError(source_of(row[PLACE]), _VARIES)
+        if recording.masks and recording.wraps_at:
+            source = source_of(recording.wraps_at)
+            warnings.warn_explicit(f"{source.place}: {_WRAPS}", RuntimeWarning, source.file, source.line)
+        self.shows = recording.shows
+        return Routine(defined_at(self.function).function, self.arguments, body)
+
+    @cached_property
+    def native(self) -> Native:
+        routine = self.routine
+        if self.shows or numba.config.DISABLE_JIT:
+            return self._interpret
+        native = _on_arrays(machine_code(routine), self.arguments)
+        native(*(results := _random(self.arguments)))
+        if not all(map(np.array_equal, results, self.results)):
+            sentence = "the trace of this function computes something else than the function does."
+            raise CipherError(defined_at(self.function), sentence)
+        return native
+
+    def _interpret(self, *arrays: NDArray[Any]) -> None:
+        pairs = list(zip(self.arguments, arrays, strict=True))
+        for j in range(_blocks(self.arguments, arrays)):
+            block = [x[j * a.length :][: a.length] if a.kind == "stream" else x for a, x in pairs]
+            _run(self.function, block, False)
+
+
+def _blocks(arguments: Sequence[Array], arrays: Sequence[NDArray[Any]]) -> int:
+    return min((len(x) // a.length for a, x in zip(arguments, arrays) if a.kind == "stream"), default=1)
+
+
+def _on_arrays(entry: Callable[[Any], None], arguments: Sequence[Array]) -> Native:
+    """Native code takes rows: (number of blocks, 0), and then (address, length) for each array."""
+
+    def native(*arrays: NDArray[Any]) -> None:
+        if blocks := _blocks(arguments, arrays):
+            entry(np.array([(blocks, 0), *((x.ctypes.data, len(x)) for x in arrays)], dtype=np.int64))
+
+    return native
+
+
+_KNOWN: dict[tuple[object, ...], _Compiled] = {}
+
+
+def _known(function: Function, arguments: Sequence[Array]) -> _Compiled:
+    reach = Reach(function)
+    kind = _Interpreted if reach.users or numba.config.DISABLE_JIT else _Compiled
+    known = _KNOWN.setdefault((kind, reach.key, *arguments), kind(function, tuple(arguments), reach.key))
+    known.function = function  # an earlier one with this key may have been edited since
+    return known
 
 
 def check(function: Function, arguments: Sequence[Array]) -> None:
-    """Raise CipherError for a mistake in the function. Native code checks no index, so this comes first."""
-    once(lambda: _proved(function, arguments), "check", fingerprint(function), tuple(arguments))
-
-
-def _compiled_body(function: Function, arguments: Sequence[Array]) -> Body:
-    check(function, arguments)
-    record = tracer(function, arguments)
-    with _ONE_TAPE:
-        rows = record().copy()
-    facts = "agree", fingerprint(function), tuple(arguments)
-    once(lambda: _agree(interpreted_tape(function, arguments), rows), *facts)
-    return fold(rows, arguments)
+    """Raise CipherError for a mistake in the function, such as an index that can leave its array."""
+    _known(function, arguments).check()
 
 
 def trace(function: Function, arguments: Sequence[Array]) -> Routine:
-    """The folded trace of a function called with arrays of these shapes."""
-    key = fingerprint(function), tuple(arguments), bool(numba.config.DISABLE_JIT)
-    if key not in _ROUTINES:
-        body = (_proved if numba.config.DISABLE_JIT else _compiled_body)(function, arguments)
-        _ROUTINES[key] = Routine(function.__name__, tuple(arguments), body)
-    return _ROUTINES[key]
+    """The function as a routine on arrays of these shapes."""
+    return _known(function, arguments).routine
 
 
-def native(function: Function, widths: Sequence[int]) -> Native:
-    """The function at full speed, on contiguous NumPy arrays whose shapes have passed `check`."""
-    if numba.config.DISABLE_JIT:
-        return lambda *arrays: _interpret(function, arrays)
-    entry = compiled(function, "native", tuple(widths))
-    return lambda *arrays: entry(np.array([(a.ctypes.data, len(a)) for a in arrays], dtype=np.int64))
+def native(function: Function, arguments: Sequence[Array]) -> Native:
+    """The checked function at full speed, on contiguous NumPy arrays of these shapes.
+
+    A stream may hold any number of blocks, and the function runs once for each.
+    """
+    return _known(function, arguments).native

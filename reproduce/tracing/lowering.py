@@ -1,9 +1,10 @@
 """The word language as Numba types, in two flavours: native and traced.
 
-A native word is a 32-bit LLVM integer. A traced word is an operand of the tape, and each operation
+A native word is an LLVM integer of its width. A traced word is an operand of the tape, and each operation
 on it appends a row. `Native` and `Traced` say how; the rest of the file is the same for both.
 """
 
+import ctypes
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,8 +16,8 @@ from llvmlite import binding, ir
 from numba.core import cgutils, errors, types
 from numba.core.imputils import RefType, iternext_impl, lower_constant
 from numba.core.types.common import SimpleIteratorType
-from numba.core.types.containers import Tuple, UniTuple
-from numba.core.types.misc import SliceType
+from numba.core.types.containers import UniTuple
+from numba.core.types.misc import Omitted, SliceType
 from numba.extending import (
     intrinsic,
     lower_builtin,
@@ -27,92 +28,61 @@ from numba.extending import (
     typeof_impl,
 )
 
-from . import words as language
-from .operations import ARITY, CODES, MASK
-from .tape import COLUMNS, MAX_ROWS
-
-I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
-Value = Any  # an LLVM value
+from . import codegen, language, memory
+from .codegen import I8, I64, Value
+from .operations import ARITY, CODES, MASK, SHIFTS
+from .tape import COLUMNS, MAX_ROWS, Array, constant_operand
+from .words import Word
 
 # Row 0 holds the count. The pages are not touched until a trace reaches them.
 TAPE = np.zeros((MAX_ROWS + 2, COLUMNS), dtype=np.int64)
 binding.add_symbol("reproduce_tape", TAPE.ctypes.data)
+_CONSTANT_OPERAND = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_uint64)(constant_operand)
+binding.add_symbol("reproduce_constant", ctypes.cast(_CONSTANT_OPERAND, ctypes.c_void_p).value)
 
 
 class Native:
-    """Operations that compute. An array is (address, unused, length)."""
+    """Operations that compute. An array is (address, byte offset, length)."""
 
-    word = I32
+    def word(self, bits: int) -> Any:
+        return ir.IntType(bits)
 
-    def constant(self, b: Any, integer: Value) -> Value:
-        return b.trunc(integer, I32)
+    def constant(self, b: Any, integer: Value, bits: int = 32) -> Value:
+        return b.trunc(integer, self.word(bits))
 
     def mark(self, b: Any, name: str, count: Value) -> Value:
         return self.constant(b, count)
 
-    def apply(self, b: Any, name: str, x: Value, y: Value = None, z: Value = None) -> Value:
-        match name:
-            case "add" | "sub" | "mul" | "xor":
-                return getattr(b, name)(x, y)
-            case "and" | "or":
-                return getattr(b, name + "_")(x, y)
-            case "not":
-                return b.not_(x)
-            case "shl" | "shr":
-                return (b.shl if name == "shl" else b.lshr)(x, b.and_(y, I32(31)))
-            case "rotl" | "rotr":
-                funnel = ir.FunctionType(I32, [I32] * 3)
-                return b.call(b.module.declare_intrinsic(f"llvm.fsh{name[-1]}", [I32], funnel), [x, x, y])
-            case "less" | "equal":
-                return b.zext(b.icmp_unsigned("<" if name == "less" else "==", x, y), I32)
-            case "select":
-                return b.select(b.icmp_unsigned("!=", x, I32(0)), y, z)
-            case "byte":
-                return b.and_(self.apply(b, "shr", x, b.shl(y, I32(3))), I32(255))
-            case "bswap":
-                return b.bswap(x)
-        # mulmod by the low-high rule: 65536 is -1 modulo 65537.
-        x, y = b.and_(x, I32(0xFFFF)), b.and_(y, I32(0xFFFF))
-        product = b.mul(x, y)
-        low, high = b.and_(product, I32(0xFFFF)), b.lshr(product, I32(16))
-        reduced = b.add(b.sub(low, high), self.apply(b, "less", low, high))
-        return b.and_(self.apply(b, "select", product, reduced, b.sub(b.sub(I32(1), x), y)), I32(0xFFFF))
+    def apply(self, b: Any, name: str, bits: int, *operands: Value) -> Value:
+        return codegen.compute(b, name, *operands)
 
-    def _pointer(self, b: Any, array: Value, width: int, index: Value) -> Value:
-        start = b.gep(b.extract_value(array, 0), [b.extract_value(array, 1)])
-        return b.gep(b.bitcast(start, ir.IntType(8 * width).as_pointer()), [b.zext(index, I64)])
+    def access(self, b: Any, name: str, array: Value, width: int, *operands: Value) -> Value:
+        return codegen.access(
+            b, name, b.gep(b.extract_value(array, 0), [b.extract_value(array, 1)]), width, *operands
+        )
 
-    def load(self, b: Any, array: Value, width: int, index: Value) -> Value:
-        return b.zext(b.load(self._pointer(b, array, width, index), align=1), I32)
+    def table(self, b: Any, table: memory.Memory) -> tuple[Value, int]:
+        return codegen.constant_bytes(
+            b, f"table_{table.key:x}_{table.offset}_{len(table.data)}", bytes(table.data)
+        ), 0
 
-    def store(self, b: Any, array: Value, width: int, index: Value, value: Value) -> None:
-        b.store(b.trunc(value, ir.IntType(8 * width)), self._pointer(b, array, width, index), align=1)
-
-    def permute(self, b: Any, array: Value, low: Value, high: Value) -> Value:
-        pair, result = b.or_(b.shl(b.zext(high, I64), I64(32)), b.zext(low, I64)), I32(0)
-        for j in range(32):
-            pick = b.zext(b.and_(self.load(b, array, 1, I32(j)), I32(63)), I64)
-            result = b.or_(result, b.shl(b.and_(b.trunc(b.lshr(pair, pick), I32), I32(1)), I32(j)))
-        return result
-
-    def table(self, b: Any, table: language.Memory) -> tuple[Value, int]:
-        contents = cgutils.make_bytearray(bytes(table.data))
-        name = f"table_{table.key:x}_{table.offset}_{len(table.data)}"
-        data = b.module.globals.get(name) or cgutils.global_constant(b.module, name, contents, "linkonce_odr")
-        data.align = 64
-        return b.bitcast(data, I8.as_pointer()), 0
-
-    def scratch(self, b: Any, words: int) -> Value:
-        return b.bitcast(cgutils.alloca_once(b, ir.ArrayType(I32, words)), I8.as_pointer())
+    def scratch(self, b: Any, words: int, width: int) -> Value:
+        return codegen.stack_bytes(b, words * width)
 
 
 class Traced:
     """Operations that record themselves. An array is (its key on the tape, byte offset, length)."""
 
-    word = I64
+    def word(self, bits: int) -> Any:
+        return I64
 
-    def constant(self, b: Any, integer: Value) -> Value:
-        return b.not_(b.and_(integer, I64(MASK)))
+    def constant(self, b: Any, integer: Value, bits: int = 32) -> Value:
+        if bits == 32:
+            return b.not_(b.and_(integer, I64(MASK)))
+        return b.call(
+            cgutils.get_or_insert_function(b.module, ir.FunctionType(I64, [I64]), "reproduce_constant"),
+            [integer],
+        )
 
     def _recorder(self, module: Any) -> Value:
         if "reproduce_record" not in module.globals:
@@ -131,35 +101,28 @@ class Traced:
             b.ret(row)
         return module.globals["reproduce_record"]
 
-    def apply(self, b: Any, name: str, *operands: Value, array: Value = None, width: int = 0) -> Value:
-        if not hasattr(b, "place"):
-            raise errors.TypingError("words cannot pass through library functions such as sum()")
-        at = [I64(0)] * 4
-        if array is not None:
-            key, offset, entries = cgutils.unpack_tuple(b, array, 3)
-            at = [b.ptrtoint(key, I64), offset, I64(width), entries]
-        row = [I64(CODES[name]), *operands, *[I64(-1)] * (3 - len(operands)), *at, I64(b.place)]
+    def apply(
+        self, b: Any, name: str, bits: int, *operands: Value, at: Sequence[Value] = (I64(0),) * 4
+    ) -> Value:
+        row = [I64(CODES[name]), *operands, *[I64(-1)] * (3 - len(operands)), *at, I64(bits), I64(b.place)]
         return b.call(self._recorder(b.module), row)
 
     def mark(self, b: Any, name: str, count: Value) -> Value:
-        return self.apply(b, name, *([self.constant(b, count)] if name == "loop" else []))
+        return self.apply(b, name, 32, *([self.constant(b, count)] if name == "loop" else []))
 
-    def load(self, b: Any, array: Value, width: int, index: Value) -> Value:
-        return self.apply(b, "load", index, array=array, width=width)
+    def access(self, b: Any, name: str, array: Value, width: int, *operands: Value) -> Value:
+        key, offset, entries = cgutils.unpack_tuple(b, array, 3)
+        return self.apply(
+            b, name, max(32, 8 * width), *operands, at=[b.ptrtoint(key, I64), offset, I64(width), entries]
+        )
 
-    def store(self, b: Any, array: Value, width: int, index: Value, value: Value) -> None:
-        self.apply(b, "store", index, value, array=array, width=width)
-
-    def permute(self, b: Any, array: Value, low: Value, high: Value) -> Value:
-        return self.apply(b, "permute", low, high, array=array, width=1)
-
-    def table(self, b: Any, table: language.Memory) -> tuple[Value, int]:
+    def table(self, b: Any, table: memory.Memory) -> tuple[Value, int]:
         return b.inttoptr(I64(table.key), I8.as_pointer()), table.offset
 
-    def scratch(self, b: Any, words: int) -> Value:
+    def scratch(self, b: Any, words: int, width: int) -> Value:
         b.scratches = getattr(b, "scratches", 0) + 1
         key = b.inttoptr(I64(-(b.place + (b.scratches << 40))), I8.as_pointer())
-        self.apply(b, "scratch", I64(-1 - words), array=_array(b, key, I64(0), I64(words)), width=4)
+        self.access(b, "scratch", _array(b, key, I64(0), I64(words)), width, I64(-1 - words))
         return key
 
 
@@ -167,9 +130,9 @@ FLAVOURS: dict[str, Native | Traced] = {"native": Native(), "traced": Traced()}
 
 
 class WordType(types.Type):
-    def __init__(self, flavour: str) -> None:
-        self.flavour = flavour
-        super().__init__(f"{flavour}_word")
+    def __init__(self, flavour: str, bits: int = 32) -> None:
+        self.flavour, self.bits = flavour, bits
+        super().__init__(f"{flavour}_word{bits}")
 
     def unify(self, context: Any, other: Any) -> Any:
         """A variable that starts as an integer and becomes a word is a word."""
@@ -178,7 +141,7 @@ class WordType(types.Type):
 
 class MemoryType(types.Type):
     def __init__(self, flavour: str, width: int) -> None:
-        self.flavour, self.width = flavour, width
+        self.flavour, self.width, self.word = flavour, width, WordType(flavour, max(32, 8 * width))
         super().__init__(f"{flavour}_array{8 * width}")
 
 
@@ -189,19 +152,24 @@ class LoopType(SimpleIteratorType):
 
 
 @dataclass(frozen=True)
-class Table:
-    """Stands for a table among the globals of a function that Numba compiles."""
+class Constant:
+    """Stands for a table or a word among the globals of a function that Numba compiles."""
 
     flavour: str
-    memory: language.Memory
+    value: Any
 
 
 ARRAY = ir.LiteralStructType([I8.as_pointer(), I64, I64])
 LOOP = ir.LiteralStructType([I64.as_pointer(), I64])
-register_model(WordType)(lambda dmm, t: models.PrimitiveModel(dmm, t, FLAVOURS[t.flavour].word))
+register_model(WordType)(lambda dmm, t: models.PrimitiveModel(dmm, t, FLAVOURS[t.flavour].word(t.bits)))
 register_model(MemoryType)(lambda dmm, t: models.PrimitiveModel(dmm, t, ARRAY))
 register_model(LoopType)(lambda dmm, t: models.PrimitiveModel(dmm, t, LOOP))
-typeof_impl.register(Table)(lambda table, _: MemoryType(table.flavour, table.memory.width))
+
+
+@typeof_impl.register(Constant)
+def _type_constant(constant: Constant, _: Any) -> Any:
+    flavour, value = constant.flavour, constant.value
+    return WordType(flavour, value.bits) if isinstance(value, Word) else MemoryType(flavour, value.width)
 
 
 def _array(b: Any, *fields: Value) -> Value:
@@ -212,41 +180,65 @@ def _wordlike(*kinds: Any) -> bool:
     return all(isinstance(kind, WordType | types.Integer) for kind in kinds)
 
 
-def _words(context: Any, b: Any, flavour: str, kinds: Sequence[Any], values: Sequence[Value]) -> list[Value]:
-    return [context.cast(b, v, kind, WordType(flavour)) for kind, v in zip(kinds, values, strict=True)]
+def _cast(context: Any, b: Any, value: Value, source: Any, target: WordType) -> Value:
+    """An integer, or a word of either width, as a word of the target's."""
+    if isinstance(source, WordType) and source != target:
+        return FLAVOURS[target.flavour].apply(b, "zext" if target.bits == 64 else "trunc", target.bits, value)
+    return context.cast(b, value, source, target)
+
+
+def _casts(
+    context: Any, b: Any, values: Sequence[Value], sources: Sequence[Any], target: WordType
+) -> list[Value]:
+    return [_cast(context, b, value, source, target) for value, source in zip(values, sources, strict=True)]
 
 
 @lower_cast(types.Integer, WordType)
 @lower_cast(types.IntegerLiteral, WordType)
-def _constant_word(context: Any, b: Any, source: Any, target: Any, value: Value) -> Value:
-    return FLAVOURS[target.flavour].constant(b, context.cast(b, value, source, types.int64))
+def _integer_as_word(context: Any, b: Any, source: Any, target: Any, value: Value) -> Value:
+    integer = (
+        I64(source.literal_value)
+        if isinstance(source, types.Literal)
+        else context.cast(b, value, source, types.int64)
+    )
+    return FLAVOURS[target.flavour].constant(b, integer, target.bits)
+
+
+@lower_constant(WordType)
+def _constant_word(context: Any, b: Any, kind: Any, word: Constant) -> Value:
+    return FLAVOURS[kind.flavour].constant(b, I64(word.value.value), kind.bits)
 
 
 @lower_constant(MemoryType)
-def _constant_table(context: Any, b: Any, kind: Any, table: Table) -> Value:
-    start, offset = FLAVOURS[kind.flavour].table(b, table.memory)
-    return _array(b, start, I64(offset), I64(len(table.memory)))
+def _constant_table(context: Any, b: Any, kind: Any, table: Constant) -> Value:
+    start, offset = FLAVOURS[kind.flavour].table(b, table.value)
+    return _array(b, start, I64(offset), I64(len(table.value)))
 
 
-def _operation(name: str) -> Callable[..., Value]:
+def _operation(*names: str) -> Callable[..., Value]:
+    """Lowers one operation, or a pair on the same operands."""
+
     def lower(context: Any, b: Any, signature: Any, values: Sequence[Value]) -> Value:
-        flavour = signature.return_type.flavour
-        operands = _words(context, b, flavour, signature.args, values)
-        if len(operands) < ARITY[name]:  # negation
-            operands.insert(0, FLAVOURS[flavour].constant(b, I64(0)))
-        return FLAVOURS[flavour].apply(b, name, *operands)
+        word = signature.return_type.dtype if len(names) > 1 else signature.return_type
+        flavour, operands = FLAVOURS[word.flavour], _casts(context, b, values, signature.args, word)
+        if len(operands) < ARITY[names[0]]:  # negation
+            operands.insert(0, flavour.constant(b, I64(0), word.bits))
+        results = [flavour.apply(b, name, word.bits, *operands) for name in names]
+        return context.make_tuple(b, signature.return_type, results) if len(names) > 1 else results[0]
 
     return lower
 
 
-def _either_word(a: Any, b: Any) -> Any:
-    return next((kind for kind in (a, b) if isinstance(kind, WordType)), None) if _wordlike(a, b) else None
+def _common(name: str, *kinds: Any) -> Any:
+    """The type of word that an operation on these gives, or None if there is no word among them."""
+    words = [kind for kind in kinds if isinstance(kind, WordType)] if _wordlike(*kinds) else []
+    return max(words[:1] if name in SHIFTS else words, key=lambda word: word.bits, default=None)
 
 
 _BINARY = {"lshift": "shl", "rshift": "shr"} | {n: n for n in ("add", "sub", "mul", "and", "or", "xor")}
 for _python, _name in _BINARY.items():
     for _operator in getattr(operator, f"__{_python}__"), getattr(operator, f"__i{_python}__"):
-        type_callable(_operator)(lambda _: _either_word)
+        type_callable(_operator)(lambda _, name=_name: lambda a, b: _common(name, a, b))
         for _kinds in (WordType, WordType), (WordType, types.Integer), (types.Integer, WordType):
             lower_builtin(_operator, *_kinds)(_operation(_name))
 for _operator, _name in (operator.invert, "not"), (operator.neg, "sub"):
@@ -259,7 +251,7 @@ def _type_getitem(_: Any) -> Any:
     def typer(array: Any, index: Any) -> Any:
         if isinstance(array, MemoryType) and isinstance(index, SliceType):
             return array
-        return WordType(array.flavour) if isinstance(array, MemoryType) and _wordlike(index) else None
+        return array.word if isinstance(array, MemoryType) and _wordlike(index) else None
 
     return typer
 
@@ -283,15 +275,16 @@ def _getitem(context: Any, b: Any, signature: Any, values: Sequence[Value]) -> V
         start, offset, length = cgutils.unpack_tuple(b, array, 3)
         stop = b.select(b.icmp_signed("<", part.stop, length), part.stop, length)
         return _array(b, start, b.add(offset, b.mul(part.start, I64(kind.width))), b.sub(stop, part.start))
-    (index,) = _words(context, b, kind.flavour, [index_kind], [index])
-    return FLAVOURS[kind.flavour].load(b, array, kind.width, index)
+    index = _cast(context, b, index, index_kind, WordType(kind.flavour))
+    return FLAVOURS[kind.flavour].access(b, "load", array, kind.width, index)
 
 
 @lower_builtin(operator.setitem, MemoryType, types.Any, types.Any)
 def _setitem(context: Any, b: Any, signature: Any, values: Sequence[Value]) -> Value:
     kind = signature.args[0]
-    operands = _words(context, b, kind.flavour, signature.args[1:], values[1:])
-    FLAVOURS[kind.flavour].store(b, values[0], kind.width, *operands)
+    index = _cast(context, b, values[1], signature.args[1], WordType(kind.flavour))
+    value = _cast(context, b, values[2], signature.args[2], kind.word)
+    FLAVOURS[kind.flavour].access(b, "store", values[0], kind.width, index, value)
     return context.get_dummy_value()
 
 
@@ -311,9 +304,11 @@ def _next_iteration(context: Any, b: Any, signature: Any, values: Sequence[Value
             flavour.mark(b, "end", iteration)
 
 
-def _literal(kind: Any, function: str) -> int:
+def _literal(kind: Any) -> int:
+    if isinstance(kind, int | Omitted):  # a default
+        return getattr(kind, "value", kind)
     if not isinstance(kind, types.IntegerLiteral):
-        raise errors.RequireLiteralValue(f"{function}() needs a number or a named constant as its size")
+        raise errors.RequireLiteralValue("a size must be a number or a named constant")
     return int(kind.literal_value)
 
 
@@ -322,22 +317,31 @@ def primitives(name: str) -> dict[Any, Any]:
     """What stands in compiled code of one flavour for each function of the word language."""
     flavour, word = FLAVOURS[name], WordType(name)
 
-    def operation(op: str) -> Any:
+    def operation(*ops: str) -> Any:
         def typer(*kinds: Any) -> Any:
-            return (word(*kinds), _operation(op)) if _wordlike(*kinds) else None
+            kind = word if ops == ("mulmod",) else _common(ops[0], *kinds) or word
+            result = UniTuple(kind, 2) if len(ops) > 1 else kind
+            return (result(*kinds), _operation(*ops)) if _wordlike(*kinds) else None
 
         by_arity = (lambda _, a: typer(a), lambda _, a, b: typer(a, b), lambda _, a, b, c: typer(a, b, c))
-        return intrinsic(by_arity[ARITY[op] - 1])
+        return intrinsic(by_arity[ARITY[ops[0]] - 1])
 
-    def view(width: int) -> Any:
+    def sign_extend(_: Any, x: Any, n: Any) -> Any:
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
-            size = b.mul(b.extract_value(values[0], 2), I64(signature.args[0].width))
+            count = flavour.constant(b, b.sub(I64(x.bits), values[1]), x.bits)
+            return flavour.apply(b, "sar", x.bits, flavour.apply(b, "shl", x.bits, values[0], count), count)
+
+        return x(x, types.int64), lower
+
+    def view(array: Any, width: int, *others: Any) -> Any:
+        def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
+            size = b.mul(b.extract_value(values[0], 2), I64(array.width))
             return b.insert_value(values[0], b.udiv(size, I64(width)), 2)
 
-        return intrinsic(lambda _, array: (MemoryType(name, width)(array), lower))
+        return MemoryType(name, width)(array, *others), lower
 
-    def constant(_: Any, value: Any) -> Any:
-        return word(value), lambda context, b, signature, values: context.cast(b, values[0], value, word)
+    def conversion(target: WordType) -> Any:
+        return intrinsic(lambda _, x: (target(x), lambda c, b, s, values: _cast(c, b, values[0], x, target)))
 
     def loop(_: Any, iterations: Any) -> Any:
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
@@ -346,60 +350,95 @@ def primitives(name: str) -> dict[Any, Any]:
 
         return LoopType(name)(types.int64), lower
 
-    def scratch(_: Any, words: Any) -> Any:
-        count = _literal(words, "scratch")
-        return MemoryType(name, 4)(words), lambda c, b, s, v: _array(
-            b, flavour.scratch(b, count), I64(0), I64(count)
+    def scratch(_: Any, words: Any, bits: Any = 32) -> Any:
+        count, width = _literal(words), _literal(bits) // 8
+        return MemoryType(name, width)(words, _given(bits)), lambda c, b, s, v: _array(
+            b, flavour.scratch(b, count, width), I64(0), I64(count)
         )
 
     def permute(_: Any, low: Any, high: Any, picks: Any) -> Any:
-        return word(low, high, picks), lambda context, b, signature, values: flavour.permute(
-            b, values[2], *_words(context, b, name, (low, high), values[:2])
+        return word(low, high, picks), lambda context, b, signature, values: flavour.access(
+            b, "permute", values[2], 1, *_casts(context, b, values[:2], (low, high), word)
         )
 
     def read(_: Any, array: Any, count: Any) -> Any:
-        block = UniTuple(word, _literal(count, "read"))
+        block = UniTuple(array.word, _literal(count))
 
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
             indices = [flavour.constant(b, I64(j)) for j in range(len(block))]
-            return context.make_tuple(b, block, [flavour.load(b, values[0], array.width, j) for j in indices])
+            return context.make_tuple(
+                b, block, [flavour.access(b, "load", values[0], array.width, j) for j in indices]
+            )
 
         return block(array, count), lower
 
     def replace(_: Any, words: Any, j: Any, value: Any) -> Any:
-        block = UniTuple(word, len(words))
+        block = UniTuple(_common("", *words) or word, len(words))
 
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
-            old = _words(context, b, name, list(words), cgutils.unpack_tuple(b, values[0], len(words)))
-            new = context.cast(b, values[2], value, word)
+            old = _casts(context, b, cgutils.unpack_tuple(b, values[0], len(words)), list(words), block.dtype)
+            new = _cast(context, b, values[2], value, block.dtype)
             picked = [b.select(b.icmp_signed("==", values[1], I64(k)), new, w) for k, w in enumerate(old)]
             return context.make_tuple(b, block, picked)
 
         return block(words, types.int64, value), lower
 
-    simple = ("rotl", "rotr", "byte", "bswap", "less", "equal", "select", "mulmod")
+    simple = "rotl", "rotr", "sar", "byte", "bswap", "less", "equal", "select", "mulmod", "barrier"
+    with_literals = intrinsic(prefer_literal=True)
     return {getattr(language, op): operation(op) for op in simple} | {
-        language.as_bytes: view(1),
-        language.as_words: view(4),
-        language.word: intrinsic(constant),
+        language.mul_wide: operation("mul", "mulhi"),
+        language.clmul: operation("clmul", "clmulh"),
+        language.add_carry: operation("addc", "carry"),
+        language.sub_borrow: operation("subb", "borrow"),
+        language.sign_extend: intrinsic(sign_extend),
+        language.word: conversion(word),
+        language.word64: conversion(WordType(name, 64)),
         language.loop: intrinsic(loop),
-        language.scratch: intrinsic(prefer_literal=True)(scratch),
-        language.permute: intrinsic(permute),
-        language.read: intrinsic(prefer_literal=True)(read),
         language.replace: intrinsic(replace),
+        memory.as_bytes: intrinsic(lambda _, array: view(array, 1)),
+        memory.as_words: with_literals(
+            lambda _, array, bits=32: view(array, _literal(bits) // 8, _given(bits))
+        ),
+        memory.scratch: with_literals(scratch),
+        memory.permute: intrinsic(permute),
+        memory.read: with_literals(read),
     }
 
 
-@cache
-def unpacker(flavour: str, widths: tuple[int, ...]) -> Any:
-    """An intrinsic that turns rows of (address or key, length) into a tuple of arrays."""
-    arrays = Tuple([MemoryType(flavour, width) for width in widths])
+def _given(kind: Any) -> Any:
+    """The type of an argument, which Numba gives as the default itself if it was left out."""
+    return Omitted(kind) if isinstance(kind, int) else kind
 
-    def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
-        data = context.make_array(signature.args[0])(context, b, values[0]).data
-        cells = [b.load(b.gep(data, [I64(j)])) for j in range(2 * len(widths))]
-        pairs = zip(cells[::2], cells[1::2], strict=True)
-        made = [_array(b, b.inttoptr(start, I8.as_pointer()), I64(0), length) for start, length in pairs]
-        return context.make_tuple(b, arrays, made)
 
-    return intrinsic(lambda _, rows: (arrays(rows), lower))
+def runner(flavour: str, body: Any, shapes: tuple[Array, ...]) -> Any:
+    """An intrinsic that calls `body` once for each block.
+
+    It takes rows: (number of blocks, 0), and then (address or key, length) for each array. A stream moves on
+    with each block. A state is copied to the stack meanwhile, where LLVM can keep it in registers.
+    """
+
+    def typer(typing: Any, rows: Any) -> Any:
+        call = body._numba_type_.get_call_type(typing, [MemoryType(flavour, a.width) for a in shapes], {})
+
+        def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
+            data = context.make_array(rows)(context, b, values[0]).data
+            blocks, _, *cells = (b.load(b.gep(data, [I64(j)])) for j in range(2 * len(shapes) + 2))
+            homes = [b.inttoptr(cell, I8.as_pointer()) for cell in cells[::2]]
+            states = {j: codegen.stack_bytes(b, a.size) for j, a in enumerate(shapes) if a.kind == "state"}
+            for j, state in states.items():
+                cgutils.raw_memcpy(b, state, homes[j], I64(shapes[j].size), 1)
+            with cgutils.for_range(b, blocks) as block:
+                arrays = []
+                for j, (a, length) in enumerate(zip(shapes, cells[1::2])):
+                    offset = b.mul(block.index, I64(a.size if a.kind == "stream" else 0))
+                    arrays.append(
+                        _array(b, states.get(j, homes[j]), offset, I64(a.length) if a.length else length)
+                    )
+                context.get_function(body._numba_type_, call)(b, arrays)
+            for j, state in states.items():
+                cgutils.raw_memcpy(b, homes[j], state, I64(shapes[j].size), 1)
+            return context.get_dummy_value()
+
+        return types.none(rows), lower
+
+    return intrinsic(typer)

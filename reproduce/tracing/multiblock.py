@@ -19,7 +19,7 @@ def _state(routine: Routine) -> list[Cell]:
     """The state's words if all can stay in registers, which needs constant indices outside any loop."""
     touching = [op for op in operations(routine.body) if op.array and op.array.kind == "state"]
     top = set(routine.body)
-    cells = [cell for op in touching if op in top and op.width == 4 and (cell := _cell(op))]
+    cells = [cell for op in touching if op in top and (cell := _cell(op)) and op.width == cell[0].width >= 4]
     return list(dict.fromkeys(cells)) if len(cells) == len(touching) else []
 
 
@@ -39,6 +39,8 @@ class _Block(Copier):
         if op.array and op.array.kind == "scratch" and self.block:
             new.array = replace(op.array, name=f"{op.array.name}_{self.block}")
         if op.array and op.array.kind == "stream":
+            if op.array.size % op.width:
+                raise ValueError(f"blocks of {op.array.size} bytes cannot be read {op.width} bytes at a time")
             new.offset += self.block * op.array.size
             if self.counter:
                 stride = self.blocks * op.array.size // op.width
@@ -105,8 +107,8 @@ def multiblock(routine: Routine, blocks: int = 1, looped: bool = False, register
     Raises ValueError if a block needs the result of the one before it.
     """
     cells = _state(routine) if registers or blocks > 1 else []
-    loads = [Op("load", (0,), None, *cell) for cell in cells]
-    loop = Loop(Op("blocks"), phis=[Phi(load) for load in loads])
+    loads = [Op("load", (0,), None, *cell, bits=8 * cell[2]) for cell in cells]
+    loop = Loop(Op("blocks"), phis=[Phi(load, bits=load.bits) for load in loads])
     firsts: list[Op] = [phi.inside for phi in loop.phis] if looped else loads
     state: dict[Cell, Operand] = dict(zip(cells, firsts, strict=True))
     counter = loop.counter if looped else None
@@ -123,7 +125,7 @@ def multiblock(routine: Routine, blocks: int = 1, looped: bool = False, register
         loop.body, body = body, [loop]
         lasts = [phi.result for phi in loop.phis]
     stores = [
-        Op("store", (0, last), None, *cell)
+        Op("store", (0, last), None, *cell, bits=8 * cell[2])
         for cell, first, last in zip(cells, firsts, lasts, strict=True)
         if state[cell] is not first
     ]

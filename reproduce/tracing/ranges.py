@@ -2,75 +2,57 @@
 
 import numpy as np
 
-from .operations import MASK
+from .operations import Interval, interval, operand_bits
 from .routine import Body, Loop, Op, Operand
 from .tape import CipherError
 
-Range = tuple[int, int]  # the value is, modulo 2**32, one of low..high
-ANY = 0, MASK
-
 
 class _Ranges:
-    """Interval analysis: the least and the greatest value of each operation."""
+    """Interval analysis. A value of n bits lies in its interval modulo 2**n, so the ends may be negative."""
 
     def __init__(self) -> None:
-        self.known: dict[Op, Range] = {}
+        self.known: dict[Op, Interval] = {}
 
-    def signed(self, operand: Operand) -> Range:
+    def signed(self, operand: Operand, bits: int) -> Interval:
         if isinstance(operand, Op):
-            return self.known.get(operand, ANY)
-        return (operand - (operand >> 31 << 32),) * 2
+            return self.known.get(operand, (0, (1 << bits) - 1))
+        return (operand - (operand >> bits - 1 << bits),) * 2
 
-    def unsigned(self, operand: Operand) -> Range:
-        low, high = self.signed(operand)
-        return (low & MASK, high & MASK) if low >> 32 == high >> 32 else ANY
+    def unsigned(self, operand: Operand, bits: int = 32) -> Interval:
+        (low, high), mask = self.signed(operand, bits), (1 << bits) - 1
+        return (low & mask, high & mask) if low >> bits == high >> bits else (0, mask)
 
-    def either(self, *operands: Operand) -> Range:
-        ends = [end for operand in operands for end in self.unsigned(operand)]
-        return min(ends), max(ends)
-
-    def of(self, op: Op) -> Range:
-        if op.name in ("add", "sub", "mul"):
-            (a, b), (c, d) = map(self.signed, op.args)
-            ends = {"add": (a + c, b + d), "sub": (a - d, b - c), "mul": (a * c, a * d, b * c, b * d)}
-            low, high = min(ends[op.name]), max(ends[op.name])
-            return (low, high) if high - low <= MASK and abs(low) <= MASK else ANY
-        (low, high), (least, most) = self.unsigned(op.args[0]), self.unsigned(op.args[-1])
-        match op.name:
-            case "and":
-                return 0, min(high, most)
-            case "or" | "xor":
-                return 0, (1 << (high | most).bit_length()) - 1
-            case "shl" if most < 32 and high << most <= MASK:
-                return low << least, high << most
-            case "shr":
-                return (low >> most, high >> least) if most < 32 else (0, high)
-            case "select":
-                return self.either(*op.args[1:])
-            case "load" if op.array and op.array.contents and op.array.width == op.width:
-                return 0, int(np.frombuffer(op.array.contents, f"<u{op.width}").max())
-            case "load":
-                return 0, (1 << 8 * op.width) - 1
-        return 0, {"less": 1, "equal": 1, "byte": 255, "mulmod": 0xFFFF}.get(op.name, MASK)
+    def of(self, op: Op) -> Interval:
+        if op.name == "load" and op.array and op.array.contents and op.array.width == op.width:
+            return 0, int(np.frombuffer(op.array.contents, f"<u{op.width}").max())
+        if op.name == "load":
+            return 0, (1 << 8 * op.width) - 1
+        bounds, mask = self.signed if op.name in ("add", "sub", "mul") else self.unsigned, (1 << op.bits) - 1
+        operands = (bounds(arg, operand_bits(op.name, op.bits, j)) for j, arg in enumerate(op.args))
+        low, high = interval(op.name, op.bits, *operands)
+        return (low, high) if high - low <= mask and abs(low) <= mask else (0, mask)
 
     def walk(self, body: Body, check: bool) -> None:
         for item in body:
             if isinstance(item, Loop):
-                self.known[item.counter] = 0, self.unsigned(item.iterations)[1] - 1
-                self.known.update((phi.inside, ANY) for phi in item.phis)
-                self.walk(item.body, False)
-                self.known.update([(phi.inside, self.either(phi.first, phi.next)) for phi in item.phis])
-                self.walk(item.body, check)
-                self.known.update((phi.result, self.unsigned(phi.next)) for phi in item.phis)
+                self.loop(item, check)
                 continue
             self.known[item] = self.of(item)
             if check and item.name in ("load", "store") and item.array and item.source:
-                if item.name == "store" and item.array.kind == "table":
-                    raise CipherError(item.source, "a table is constant; store into a scratch() array.")
                 entries = min(item.entries, (item.array.size - item.offset) // item.width)
                 if (reach := self.unsigned(item.args[0])[1]) >= entries or item.offset < 0:
                     sentence = f"this index can reach {reach}, but its array has {entries} entries; mask it."
                     raise CipherError(item.source, sentence)
+
+    def loop(self, loop: Loop, check: bool) -> None:
+        """Walk the body knowing nothing of the phis, and again with the bounds that this gave them."""
+        self.known[loop.counter] = 0, self.unsigned(loop.iterations)[1] - 1
+        self.known.update((phi.inside, (0, (1 << phi.bits) - 1)) for phi in loop.phis)
+        self.walk(loop.body, False)
+        ends = [self.unsigned(phi.first, phi.bits) + self.unsigned(phi.next, phi.bits) for phi in loop.phis]
+        self.known.update((phi.inside, (min(both), max(both))) for phi, both in zip(loop.phis, ends))
+        self.walk(loop.body, check)
+        self.known.update((phi.result, self.unsigned(phi.next, phi.bits)) for phi in loop.phis)
 
 
 def check_indices(body: Body) -> None:

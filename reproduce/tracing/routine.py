@@ -23,6 +23,7 @@ class Op:
     block: int = 0  # which of several interleaved blocks it works on
     original: "Op | None" = None  # what it is a copy of, in the folded trace
     entries: int = 0  # length of the slice that a load or store indexes, for the range check
+    bits: int = 32  # the width of its result; `operations.operand_bits` gives those of its operands
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.source}>"
@@ -37,8 +38,10 @@ class Phi:
 
     first: Operand
     next: Operand = 0
-    inside: Op = field(default_factory=lambda: Op("phi"))
-    result: Op = field(default_factory=lambda: Op("result"))
+    bits: int = 32
+
+    def __post_init__(self) -> None:
+        self.inside, self.result = Op("phi", bits=self.bits), Op("result", bits=self.bits)
 
 
 @dataclass(eq=False)
@@ -97,7 +100,9 @@ class Copier:
     def operation(self, op: Op, out: Body) -> Operand:
         """Append the copy of an operation to `out`, and return its value."""
         args = tuple(self.get(arg) for arg in op.args)
-        new = Op(op.name, args, op.source, op.array, op.offset, op.width, op.block, op.original or op)
+        new = Op(
+            op.name, args, op.source, op.array, op.offset, op.width, op.block, op.original or op, 0, op.bits
+        )
         out.append(new)
         return new
 
@@ -125,7 +130,8 @@ class Copier:
             kept = iterations // factor if iterations >= 2 * factor else 0
             iterations, rest = kept, range(kept * factor, iterations)
         if iterations != 0:
-            new = Loop(iterations, loop.source, loop.counter, [Phi(first) for first in state])
+            phis = [Phi(first, bits=phi.bits) for first, phi in zip(state, loop.phis)]
+            new = Loop(iterations, loop.source, loop.counter, phis)
             state = [phi.inside for phi in new.phis]
             for j in range(factor):
                 counter = new.counter

@@ -1,18 +1,19 @@
 """The tape: the flat record of operations that a function leaves when it is traced.
 
-A row is (operation, three operands, array, byte offset, element width, entries, place). An operand
-is the row that produced it or, if negative, the constant -1 - operand. Compiled code is cached between
-processes, so it names places and tables by hashes, which the dictionaries here turn back.
+A row is (operation, three operands, array, byte offset, element width, entries, bits, place). An operand
+is the row that produced it or, if negative, a constant. Compiled code is cached between processes, so it
+names places and tables by hashes, which the dictionaries here turn back.
 """
 
+import sys
 import zlib
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from types import CodeType
 from typing import NamedTuple
 
-OPERATION, A, B, C, ARRAY, OFFSET, WIDTH, ENTRIES, PLACE = range(9)
-COLUMNS = 9
+OPERATION, A, B, C, ARRAY, OFFSET, WIDTH, ENTRIES, BITS, PLACE = range(10)
+COLUMNS = 10
 MAX_ROWS = 1_000_000
 LINE_BITS = 24
 
@@ -24,16 +25,27 @@ class Source(NamedTuple):
     line: int
     function: str
 
+    @property
+    def cell(self) -> str | None:
+        """Its notebook cell, such as In[3]. IPython runs a cell under the name of a temporary file."""
+        shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+        label = shell and shell.compile.format_code_name(self.file)
+        return label[1] if label else None
+
+    @property
+    def place(self) -> str:
+        """How a message names it: "toy.py, line 2" or "Cell In[3], line 2"."""
+        return f"{f'Cell {self.cell}' if self.cell else self.file}, line {self.line}"
+
     def __str__(self) -> str:
-        return f"{PurePath(self.file).name}:{self.line}"
+        return f"{self.cell or PurePath(self.file).name}:{self.line}"
 
 
 class CipherError(ValueError):
     """A mistake in a cipher's source, told in one sentence that starts with its place."""
 
     def __init__(self, source: Source | str, sentence: str = "") -> None:
-        place = f"{source.file}, line {source.line}: " if isinstance(source, Source) else source
-        super().__init__(place + sentence)
+        super().__init__((f"{source.place}: " if isinstance(source, Source) else source) + sentence)
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,22 @@ class Array:
 
 FUNCTIONS: dict[int, tuple[str, str]] = {}
 TABLES: dict[int, Array] = {}
+_SMALL = 1 << 62  # an operand has no room for greater constants, so it holds their numbers in this list
+_LARGE: list[int] = []
+_NUMBERS: dict[int, int] = {}
+
+
+def constant_operand(value: int) -> int:
+    """The operand that stands for a constant of up to 64 bits."""
+    if value >= _SMALL and value not in _NUMBERS:
+        _LARGE.append(value)
+        _NUMBERS[value] = _SMALL + _LARGE.index(value)
+    return -1 - _NUMBERS.get(value, value)
+
+
+def constant_of(operand: int) -> int:
+    """The constant that a negative operand stands for."""
+    return -1 - operand if -1 - operand < _SMALL else _LARGE[-1 - operand - _SMALL]
 
 
 def function_key(code: CodeType) -> int:

@@ -92,7 +92,7 @@ class Trace(Shown):
             before = [arg for arg in op.args if isinstance(arg, Op)]
             args = [constants.get(arg) if isinstance(arg, Op) else arg for arg in op.args]
             if op.name in MEANINGS and None not in args:
-                constants[op] = evaluate(op.name, *(arg or 0 for arg in args))
+                constants[op] = evaluate(op.name, *(arg or 0 for arg in args), bits=op.bits)
             if op.array in orders:
                 before += orders[op.array].after(op, args[0])
             graph.add_edges_from(((number[other], n) for other in before), latency=1)

@@ -1,311 +1,368 @@
-"""The language that ciphers are written in: words, arrays and their functions, in plain Python.
+"""Words: the values that a cipher computes with when it runs as Python. Operations record themselves.
 
-While a function is traced, each operation also adds a row to the tape. `lowering` gives the same
-language to Numba.
+A word wraps at its width. It also knows bounds on the integer that Python, which never wraps, would hold in
+its place. Code written for such integers can therefore go beyond 32 bits: `%`, comparisons, a shift by 32
+or more and a wider mask compute their operands again in 64 bits, and refuse if even that is too narrow.
 """
 
-import hashlib
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextvars import ContextVar
-from itertools import islice
-from operator import index as to_int
+from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, NoReturn
 
 import numpy as np
 
-from .operations import CODES, MASK, evaluate, permuted
-from .tape import MAX_ROWS, TABLES, Array, CipherError, function_key, source_of
+from .operations import CODES, MASK, SHIFTS, Interval, evaluate, interval, result_bits
+from .tape import MAX_ROWS, CipherError, constant_operand, function_key, source_of
 
-__all__ = [
-    "Memory", "Word", "as_bytes", "as_words", "bswap", "byte", "equal", "less", "loop", "mulmod", "permute",
-    "read", "replace", "rotl", "rotr", "scratch", "select", "table", "word",
-]  # fmt: skip
-TAPE: ContextVar[list[tuple[int, ...]] | None] = ContextVar("tape", default=None)
 MAX_ELEMENTS = 1 << 16
-_TOO_LONG = f"the trace passes the limit of {MAX_ROWS:,} operations."
-_COUNTS = {"shl": ("a shift count", 31), "shr": ("a shift count", 31), "byte": ("a byte's number", 3)}
+TOO_LONG = f"the trace passes the limit of {MAX_ROWS:,} operations."
+# The low bits of these operations' results depend only on the low bits of the values that they combine.
+_MODULAR = frozenset({"add", "sub", "mul", "and", "or", "xor", "not", "shl", "select"})
+_HUGE = 1 << 128  # bounds stop growing here
 
 
-def _caller() -> FrameType:
+@dataclass(eq=False)
+class Recording:
+    """What is noted during one call of a cipher's function."""
+
+    rows: list[tuple[int, ...]] | None  # the tape, if the call is traced
+    scratches: dict[int, object] = field(default_factory=dict)  # the latest array of each scratch() call
+    shows: bool = False  # whether it prints, or turns a word into text
+    masks: bool = False  # whether it masks whole words, as code for Python's integers does
+    wraps_at: int = 0  # the first place where wrapping gave another value than Python's integers would
+
+
+RECORDING: ContextVar[Recording] = ContextVar("recording", default=(_IDLE := Recording(None)))
+
+
+def caller() -> FrameType:
+    """The innermost running function that is not part of the tracer."""
     frame = sys._getframe(1)
-    while frame.f_code.co_filename == __file__ and frame.f_back:
+    while frame.f_globals.get("__package__") == __package__ and frame.f_back:
         frame = frame.f_back
     return frame
 
 
-def _place() -> int:
-    frame = _caller()
+def place() -> int:
+    """The line of the cipher that is running, as the tape names it."""
+    frame = caller()
     return function_key(frame.f_code) | frame.f_lineno
 
 
-def _fail(sentence: str) -> NoReturn:
-    raise CipherError(source_of(_place()), sentence)
+def fail(sentence: str) -> NoReturn:
+    """Raise a CipherError for the line of the cipher that is running."""
+    raise CipherError(source_of(place()), sentence)
 
 
-def _record(name: str, value: int, *operands: "Word", array: "Memory | None" = None) -> "Word":
-    tape = TAPE.get()
-    if tape is None:
-        return Word(value)
-    if len(tape) >= MAX_ROWS:
-        _fail(_TOO_LONG)
-    at = (0, 0, 0, 0) if array is None else (array.key, array.offset, array.width, len(array))
-    nodes = [operand.node for operand in operands] + [-1] * (3 - len(operands))
-    tape.append((CODES[name], *nodes, *at, _place()))
-    fixed = all(operand.fixed for operand in operands) and (array is None or array.data.readonly)
-    return Word(value, len(tape) - 1, fixed)
-
-
-def _apply(name: str, *operands: "Word | int") -> "Word":
-    words = [word(operand) for operand in operands]
-    kind = next((type(w) for w in words if type(w) is not Word), Word)
-    if kind is Word and name in _COUNTS and not isinstance(count := operands[1], Word):
-        what, limit = _COUNTS[name]
-        if not 0 <= count <= limit:
-            _fail(f"{what} must be 0 to {limit}, not {count}.")
-    return kind.apply(name, words)
-
-
-def _operator(name: str) -> tuple[Callable[[Any, "Word | int"], "Word"], ...]:
-    return lambda a, b: _apply(name, a, b), lambda b, a: _apply(name, a, b)
+def record(name: str, value: int, bits: int, *operands: "Word", at: tuple[int, ...] = (0, 0, 0, 0)) -> "Word":
+    """Add an operation to the tape, if there is one, and return its result. `at` has the array's columns."""
+    result, recording, nodes = Word(value, bits), RECORDING.get(), [-1, -1, -1]
+    result.recording = recording
+    for j, operand in enumerate(operands):
+        if operand.recording is recording:
+            nodes[j] = operand.row
+            result.fixed &= operand.fixed
+        elif operand.fixed:
+            nodes[j] = constant_operand(operand.value)
+        else:
+            fail("this word was kept from an earlier call; hand such values on in an array, such as K.")
+    if recording.rows is not None:
+        if (row := len(recording.rows)) >= MAX_ROWS:
+            fail(TOO_LONG)
+        recording.rows.append((CODES[name], *nodes, *at, bits, place()))
+        result.row = row
+    return result
 
 
 def _refuse(sentence: str) -> Any:
-    return lambda *_: _fail(sentence)
+    return lambda *_: fail(sentence)
 
 
-def _unsupported(symbol: str) -> Any:
-    return _refuse(f"words have no {symbol} operator; they have + - * & | ^ ~ << >>.")
+def _both_ways(name: str) -> tuple[Callable[[Any, "Word | int"], "Word"], ...]:
+    return lambda a, b: _operate(name, a, b), lambda b, a: _operate(name, a, b)
 
 
 class Word:
-    """An unsigned 32-bit value. Arithmetic wraps, and a plain integer beside a word is a constant."""
+    """An unsigned value of 32 or 64 `bits`. A plain integer beside a word is a constant of its width."""
 
-    __slots__ = ("fixed", "node", "value")
     __array_ufunc__ = None  # a NumPy integer on the left defers to the word
 
-    def __init__(self, value: int, node: int | None = None, fixed: bool = True) -> None:
-        self.fixed = fixed  # whether it is the same for every key and all data
-        self.value = value & MASK
-        self.node = -1 - self.value if node is None else node
+    bits = 32
+    fixed = True  # whether it is the same for every key and all data
+    recording: Recording | None = None  # the call that computed it; None for a constant
+    row = 0  # where it is on that call's tape
+    bounds: Interval | None = None  # on Python's integer in its place; None for any value of its width
+    formula: tuple[str, tuple["Word | int", ...]] | None = None  # how it was computed, if it may have wrapped
+    exact = False  # whether it stems from an integer that outgrew 32 bits, and so must never wrap unseen
+
+    def __init__(self, value: int, bits: int = 32) -> None:
+        self.value, self.bits = value & (1 << bits) - 1, bits
 
     @staticmethod
     def apply(name: str, operands: list["Word"]) -> "Word":
         """Compute and record an operation. The compiler's symbolic words override this."""
-        return _record(name, evaluate(name, *(w.value for w in operands)), *operands)
+        bits = result_bits(name, operands[0].bits)
+        return record(name, evaluate(name, *[w.value for w in operands], bits=bits), bits, *operands)
 
-    __add__, __radd__ = _operator("add")
-    __sub__, __rsub__ = _operator("sub")
-    __mul__, __rmul__ = _operator("mul")
-    __and__, __rand__ = _operator("and")
-    __or__, __ror__ = _operator("or")
-    __xor__, __rxor__ = _operator("xor")
-    __lshift__, __rlshift__ = _operator("shl")
-    __rshift__, __rrshift__ = _operator("shr")
+    __add__, __radd__ = _both_ways("add")
+    __sub__, __rsub__ = _both_ways("sub")
+    __mul__, __rmul__ = _both_ways("mul")
+    __and__, __rand__ = _both_ways("and")
+    __or__, __ror__ = _both_ways("or")
+    __xor__, __rxor__ = _both_ways("xor")
+    __lshift__, __rlshift__ = _both_ways("shl")
+    __rshift__, __rrshift__ = _both_ways("shr")
 
     def __invert__(self) -> "Word":
-        return _apply("not", self)
+        return apply("not", self)
 
     def __neg__(self) -> "Word":
-        return _apply("sub", 0, self)
+        return apply("sub", 0, self)
+
+    def __floordiv__(self, divisor: int) -> "Word":
+        return _divide(self, divisor, remainder=False)
+
+    def __mod__(self, divisor: int) -> "Word":
+        return _divide(self, divisor, remainder=True)
+
+    def __divmod__(self, divisor: int) -> tuple["Word", "Word"]:
+        return self // divisor, self % divisor
+
+    def __lt__(self, other: "Word | int") -> Any:
+        return _compare("less", self, other)
+
+    def __gt__(self, other: "Word | int") -> Any:
+        return _compare("less", other, self)
+
+    def __le__(self, other: "Word | int") -> Any:
+        return (self > other) ^ True
+
+    def __ge__(self, other: "Word | int") -> Any:
+        return (self < other) ^ True
+
+    def __eq__(self, other: Any) -> Any:
+        return isinstance(other, Word | int | np.integer) and _compare("equal", self, other)
+
+    def __ne__(self, other: Any) -> Any:
+        return (self == other) ^ True
+
+    def to_bytes(self, length: int = 1, byteorder: str = "big") -> "Bytes":
+        """Like int.to_bytes."""
+        parts = [self >> 8 * j & 255 for j in range(length)]
+        return Bytes(parts if byteorder == "little" else parts[::-1])
+
+    def __deepcopy__(self, _: object) -> "Word":
+        return self
+
+    def __format__(self, spec: str) -> str:
+        RECORDING.get().shows = True
+        return format(self.value, spec) if spec else repr(self)
 
     def __repr__(self) -> str:
-        return f"word(0x{self.value:08x})"
+        return f"word(0x{self:08x})" if self.bits == 32 else f"word64(0x{self:016x})"
 
-    __bool__ = _refuse("this branches on a word, so no one trace would serve every input; use select().")
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse(
-        "a comparison of words would branch on data; use less(), equal() and select()."
+    __bool__ = _refuse(
+        "this branches on a word or a comparison of words, so no one trace would serve every input;"
+        " use select(condition, a, b)."
     )
     __index__ = __int__ = __float__ = __hash__ = _refuse(
-        "a word is used as a plain number; only table() and the cipher's arrays take a word as index."
+        "a word is used as a plain number, which one trace cannot know for every input;"
+        " compute with its operators, or look the answer up in a list or table()."
     )
-    __truediv__ = __rtruediv__ = _unsupported("/")
-    __floordiv__ = __rfloordiv__ = _unsupported("//")
-    __mod__ = __rmod__ = _unsupported("%")
-    __pow__ = __rpow__ = _unsupported("**")
+    __truediv__ = __rtruediv__ = __rfloordiv__ = __rmod__ = _refuse(
+        "a word can only be divided by a positive plain integer, with // or %."
+    )
+    __pow__ = __rpow__ = _refuse("words have no ** operator; multiply, or shift.")
 
 
-class Memory:
-    """An array of words, halves or bytes. It takes a word or an integer as index; `a[n:]` is a view."""
-
-    __slots__ = ("data", "key", "offset", "unset", "width")
-
-    def __init__(self, data: memoryview, width: int, key: int, offset: int = 0) -> None:
-        self.data, self.width, self.key, self.offset = data, width, key, offset
-        self.unset: set[int] = set()  # bytes of a scratch array that hold nothing yet
-
-    def __len__(self) -> int:
-        return len(self.data) // self.width
-
-    def __iter__(self) -> NoReturn:
-        _fail("an array cannot be iterated or unpacked; index it.")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A table travels with a cipher that is sent to another process."""
-        return _unpickled, (TABLES[self.key], self.key, self.offset, len(self.data), self.width)
-
-    def _view(self, start: int, stop: int, width: int) -> "Memory":
-        view = Memory(self.data[start:stop], width, self.key, self.offset + start)
-        view.unset = self.unset
-        return view
-
-    def _bytes(self, start: int, size: int) -> range:
-        return range(self.offset + start, self.offset + start + size)
-
-    def _start(self, index: Word) -> int:
-        if index.value >= len(self):
-            signed = index.value - (index.value >> 31 << 32)
-            _fail(f"index {signed} is outside this array of {len(self)} entries.")
-        return index.value * self.width
+class Bytes(list[Any]):
+    """Stands for a bytes or bytearray object whose bytes may be words."""
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            start, stop = to_int(index.start or 0), len(self) if index.stop is None else to_int(index.stop)
-            if index.step is not None or not 0 <= start <= stop <= len(self):
-                _fail(f"a slice of this array must lie in 0:{len(self)}, without a step.")
-            return self._view(start * self.width, stop * self.width, self.width)
-        start = self._start(index := word(index))
-        if self.unset and index.fixed and not self.unset.isdisjoint(self._bytes(start, self.width)):
-            _fail("this reads an entry of a scratch array before anything is stored there.")
-        if self.unset and not index.fixed and not self.unset.isdisjoint(self._bytes(0, len(self.data))):
-            _fail("this index depends on data, so fill the whole scratch array first, or index a full slice.")
-        value = int.from_bytes(self.data[start : start + self.width], "little")
-        return _record("load", value, index, array=self)
+        return Bytes(super().__getitem__(index)) if isinstance(index, slice) else super().__getitem__(index)
 
-    def __setitem__(self, index: Word | int, value: Word | int) -> None:
-        if self.data.readonly:
-            _fail("a table is constant; store into the key schedule or a scratch() array.")
-        start = self._start(index := word(index))
-        self.data[start : start + self.width] = word(value).value.to_bytes(4, "little")[: self.width]
-        if index.fixed:
-            self.unset.difference_update(self._bytes(start, self.width))
-        _record("store", 0, index, word(value), array=self)
+    def __add__(self, other: Any) -> "Bytes":
+        return Bytes([*self, *other])
+
+    def __radd__(self, other: Any) -> "Bytes":
+        return Bytes([*other, *self])
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, list | bytes | bytearray) and list(self) == list(other)
+
+    def __ne__(self, other: Any) -> bool:
+        return not self == other
+
+    def __bytes__(self) -> bytes:
+        return bytes(list(self))
+
+    def hex(self) -> str:
+        return "".join(f"{byte:02x}" for byte in self)
 
 
-def _unpickled(array: Array, key: int, offset: int, size: int, width: int) -> Memory:
-    TABLES[key] = array
-    return Memory(memoryview(array.contents)[offset : offset + size], width, key, offset)
-
-
-def table(values: Iterable[int], bits: int = 32) -> Memory:
-    """A constant table of 8-, 16- or 32-bit entries. Make it once, outside the cipher's functions."""
-    entries = [to_int(value) for value in islice(values, MAX_ELEMENTS + 1)]
-    if bits not in (8, 16, 32) or not 0 < len(entries) <= MAX_ELEMENTS:
-        _fail(f"a table has 1 to {MAX_ELEMENTS} entries of 8, 16 or 32 bits.")
-    if min(entries) < 0 or max(entries) >> bits:
-        _fail(f"an entry of this table does not fit in {bits} bits.")
-    width = bits // 8
-    contents = np.array(entries, dtype=f"<u{width}").tobytes()
-    digest = hashlib.sha256(bytes([width]) + contents).hexdigest()
-    key = 1 << 60 | int(digest[:15], 16)
-    TABLES[key] = Array(f"table_{digest[:8]}", len(entries), width, "table", contents=contents)
-    return Memory(memoryview(contents), width, key)
-
-
-def scratch(words: int) -> Memory:
-    """An array of words that lives until the calling function returns. `words` is a constant."""
-    if not 0 < words <= MAX_ELEMENTS:
-        _fail(f"a scratch array has 1 to {MAX_ELEMENTS} words.")
-    array = Memory(memoryview(bytearray(4 * words)), 4, -(_place() + (_caller().f_lasti << 40)))
-    array.unset.update(range(4 * words))
-    _record("scratch", 0, word(words), array=array)
-    return array
-
-
-def as_bytes(array: Memory) -> Memory:
-    """The same memory, byte by byte; words are stored lowest byte first."""
-    return array._view(0, len(array.data), 1)
-
-
-def as_words(array: Memory) -> Memory:
-    """The same memory, word by word. It must start on a word boundary."""
-    if array.offset % 4:
-        _fail("as_words() needs a view that starts on a word boundary.")
-    return array._view(0, len(array.data), 4)
-
-
-def loop(iterations: int) -> Iterator[Word]:
-    """Like range(iterations), but it stays a loop in the compiled program, and its counter is a word.
-
-    Every iteration must do the same operations with the same constants.
-    """
-    if not 0 <= to_int(iterations) <= MAX_ROWS:
-        _fail(f"a loop has 0 to {MAX_ROWS:,} iterations, not {iterations}.")
-    _record("loop", 0, word(iterations))
-    tape = TAPE.get() or ()
-    before = len(tape)
-    for iteration in range(iterations):
-        if iteration == 1 and before + iterations * (len(tape) - before) > MAX_ROWS:
-            _fail(_TOO_LONG)
-        yield _record("iteration", iteration)
-    _record("end", 0)
-
-
-def word(value: Word | int) -> Word:
-    """A constant as a word."""
+def operand(value: object) -> Word | int:
+    """A word as it is, or any kind of integer as a plain one."""
     if isinstance(value, Word):
         return value
-    if not isinstance(value, int | np.integer):
-        _fail(f"a word or an integer is needed here, not {type(value).__name__}.")
-    return Word(int(value))
+    if not isinstance(value, int | np.integer | np.bool_):
+        fail(f"a word or an integer is needed here, not {type(value).__name__}.")
+    return int(value)
 
 
-def rotl(x: Word | int, n: Word | int) -> Word:
-    """Rotate left by the low five bits of n."""
-    return _apply("rotl", x, n)
+def bounds(x: Word | int) -> Interval:
+    """The least and the greatest integer that Python could hold in place of x."""
+    return (x.bounds or (0, (1 << x.bits) - 1)) if isinstance(x, Word) else (x, x)
 
 
-def rotr(x: Word | int, n: Word | int) -> Word:
-    """Rotate right by the low five bits of n."""
-    return _apply("rotr", x, n)
+def wrapped(x: Word | int) -> bool:
+    """Whether x is a word whose value may differ from the integer that Python would hold."""
+    return isinstance(x, Word) and x.bounds is not None and (x.bounds[0] < 0 or x.bounds[1] >> x.bits > 0)
 
 
-def byte(x: Word | int, k: int) -> Word:
-    """Byte k of x; byte 0 is the lowest."""
-    return _apply("byte", x, k)
+def cast(value: Word | int, bits: int) -> Word:
+    """The value as a word of this width, which forgets that it may have wrapped."""
+    if not isinstance(x := operand(value), Word):
+        constant = Word(x, bits)
+        constant.bounds = constant.value, constant.value
+        return constant
+    if x.exact and bits == 64:
+        x = _widened(x, {})
+    if x.bits != bits:
+        return apply("zext" if bits == 64 else "trunc", x, bits=x.bits)
+    if not (x.exact or wrapped(x)):
+        return x
+    plain = Word(x.value, bits)
+    plain.fixed, plain.recording, plain.row = x.fixed, x.recording, x.row
+    plain.bounds = None if wrapped(x) else x.bounds
+    return plain
 
 
-def bswap(x: Word | int) -> Word:
-    """The four bytes of x in the opposite order."""
-    return _apply("bswap", x)
+def _width(name: str, operands: tuple[Word | int, ...]) -> int:
+    if name in SHIFTS and isinstance(operands[0], Word):
+        return operands[0].bits
+    return max([x.bits for x in operands if isinstance(x, Word)], default=32)
 
 
-def less(a: Word | int, b: Word | int) -> Word:
-    """1 if a < b, unsigned, else 0. The carry out of s = a + b is less(s, a)."""
-    return _apply("less", a, b)
+def apply(name: str, *operands: Word | int, bits: int = 0) -> Word:
+    """An operation on words and integers, which are converted to `bits` bits or else to a common width."""
+    bits = bits or _width(name, operands)
+    words = [cast(x, bits) for x in operands]
+    for w in words:
+        if type(w) is not Word:
+            return w.apply(name, words)
+    result = Word.apply(name, words)
+    given = [operand(x) for x in operands] if name in _MODULAR else words
+    low, high = interval(name, bits, *map(bounds, given))
+    result.bounds = (low, high) if -_HUGE < low and high < _HUGE else (-_HUGE, _HUGE)
+    if wrapped(result):
+        result.bounds, result.formula = (
+            (result.bounds, (name, operands)) if name in _MODULAR else (None, None)
+        )
+    return result
 
 
-def equal(a: Word | int, b: Word | int) -> Word:
-    """1 if a = b, else 0."""
-    return _apply("equal", a, b)
+def _widened(x: Any, done: dict[int, Word]) -> Any:
+    """The low 64 bits of the integer that Python would hold in place of x."""
+    if not isinstance(x, Word) or x.bits == 64:
+        return x
+    if id(x) not in done:
+        if not wrapped(x):
+            done[id(x)] = apply("zext", x)
+        elif x.formula and x.bounds != (-_HUGE, _HUGE):
+            done[id(x)] = apply(x.formula[0], *[_widened(y, done) for y in x.formula[1]], bits=64)
+        else:
+            _too_wide()
+    return done[id(x)]
 
 
-def select(condition: Word | int, a: Word | int, b: Word | int) -> Word:
-    """a if the condition is not 0, else b, without a branch."""
-    return _apply("select", condition, a, b)
+def _too_wide() -> NoReturn:
+    fail("in Python this value could be negative or pass 64 bits; mask it first, or wrap it with word().")
 
 
-def mulmod(a: Word | int, b: Word | int) -> Word:
-    """The product of the low 16 bits of a and b modulo 65537, where 0 stands for 65536."""
-    return _apply("mulmod", a, b)
+def _unwrapped(x: Any) -> Any:
+    """The integer that Python would hold in place of x, in 64 bits if it needs them."""
+    x = _widened(x, {}) if wrapped(x) else x
+    return _too_wide() if wrapped(x) else x
 
 
-def permute(low: Word | int, high: Word | int, picks: Memory) -> Word:
-    """Gather bits: bit j of the result is bit picks[j] of the pair; `picks` is a table of 32 bytes."""
-    if not picks.data.readonly or picks.width != 1 or len(picks) != 32:
-        _fail("permute() needs a table of 32 bit numbers, made with bits=8.")
-    value = permuted(word(low).value, word(high).value, picks.data)
-    return _record("permute", value, word(low), word(high), array=picks)
+def _operate(name: str, a: Word | int, b: Word | int) -> Word:
+    """One of Python's binary operators."""
+    a, b, recording = operand(a), operand(b), RECORDING.get()
+    words, bits = [x for x in (a, b) if isinstance(x, Word)], _width(name, (a, b))
+    if type(words[0]) is not Word or type(words[-1]) is not Word:
+        return apply(name, a, b)
+    shift, constant = name in SHIFTS, b if isinstance(b, int) else a if isinstance(a, int) else 0
+    if shift and isinstance(b, int) and b < 0:
+        fail(f"a shift count must not be negative, as {b} is.")
+    far = shift and isinstance(b, int) and b >= bits
+    if far and name == "shr" and not wrapped(a):
+        return cast(0, bits)
+    masks = name == "and" and constant >= MASK and not constant & constant + 1
+    grows = bits == 32 and (far or (masks and constant > MASK and wrapped(words[0])))
+    recording.masks |= grows or (masks and constant >> bits - 1 > 0)
+    exact = (grows or any(w.exact for w in words)) and all(w.exact or w.bits == 32 for w in words)
+    if name == "shr" and (exact or far):
+        a = _unwrapped(a)
+        bits = _width(name, (a, b))
+    if exact and (grows or bits == 64):
+        a, b, bits = _widened(a, {}), _widened(b, {}), 64
+    elif bits == 64:
+        a, b = (cast(x, 64) if isinstance(x, Word) and x.bits == 32 else x for x in (a, b))
+    if (name == "shr" and wrapped(a)) or (shift and not far and bounds(b)[1] > bits):
+        recording.wraps_at = recording.wraps_at or place()
+    if far and isinstance(b, int) and b >= bits:
+        result = apply("and", a, 0)
+        result.bounds = (0, 0) if name == "shr" else (-_HUGE, _HUGE)
+    else:
+        result = apply(name, a, b, bits=bits)
+    return _fitted(result, exact) if exact else result
 
 
-def read(array: Memory, count: int) -> tuple[Word, ...]:
-    """The first `count` entries as a tuple. `count` is a constant."""
-    return tuple(array[j] for j in range(count))
+def _fitted(x: Word, exact: bool) -> Word:
+    """A result that was computed in 64 bits, as a 32-bit word again if it fits."""
+    if x.bits == 64 and not wrapped(x) and bounds(x)[1] <= MASK:
+        x = apply("trunc", x)
+    x.exact = exact or x.bits == 64
+    return x
 
 
-def replace(words: tuple[Word, ...], j: int, value: Word | int) -> tuple[Word, ...]:
-    """The tuple with its entry j changed."""
-    if not 0 <= to_int(j) < len(words):
-        _fail(f"index {j} is outside this tuple of {len(words)} words.")
-    return (*words[:j], word(value), *words[j + 1 :])
+def _compare(name: str, a: Any, b: Any) -> Word | bool:
+    """a < b or a == b. If the bounds decide, as in a check of an argument's range, it is a plain bool."""
+    a, b = operand(a), operand(b)
+    low, high = interval("sub", 0, bounds(a), bounds(b))
+    if high < 0 or low > 0 or (low == 0 and (name == "less" or high == 0)):
+        return high < 0 if name == "less" else low == high == 0
+    if lift := -min(bounds(a)[0], bounds(b)[0], 0):
+        a, b = a + lift, b + lift
+    result = apply(name, _unwrapped(a), _unwrapped(b))
+    declared = any(isinstance(x, Word) and x.bits == 64 and not x.exact for x in (a, b))
+    return result if declared else cast(result, 32)
+
+
+def _divide(x: Word, divisor: Any, remainder: bool) -> Word:
+    """x % divisor or x // divisor, by a multiplication with the reciprocal."""
+    if isinstance(m := operand(divisor), Word) or m <= 0:
+        x.__rmod__(m)
+    assert isinstance(m, int)
+    if m.bit_count() == 1:
+        return x & m - 1 if remainder else x >> m.bit_length() - 1
+    if remainder and bounds(x)[0] < 0:
+        x -= bounds(x)[0] // m * m
+    n = _unwrapped(x)
+    needed = bounds(n)[1].bit_length() + m.bit_length()
+    bits = 32 if needed <= 32 and n.bits == 32 else 64
+    if bounds(n)[1] < m:
+        return x if remainder else cast(0, x.bits)
+    n = cast(n, bits)
+    if needed <= bits:  # Lemire, Kaser and Kurz, "Faster remainder by direct computation", 2019
+        reciprocal = (1 << bits) // m + 1
+        result = apply("mulhi", n * reciprocal, m) if remainder else apply("mulhi", n, reciprocal)
+    else:  # Barrett's estimate, which is at most one too small
+        estimate = apply("mulhi", n, (1 << bits) // m)
+        rest = cast(n - estimate * m, bits)
+        result = apply("select", rest < m, *((rest, rest - m) if remainder else (estimate, estimate + 1)))
+    result.bounds = 0, m - 1 if remainder else bounds(n)[1] // m
+    return _fitted(result, x.exact) if x.exact or x.bits == 32 else result

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from reproduce.tracing import Array, NativeHost, Trace, functions
 
-from . import checks, modes
+from . import checks
 from .modes import Function
 
 Words = NDArray[Any]
@@ -40,7 +40,7 @@ class Plan:
     interleave: int = 1
 
     def host(self) -> NativeHost:
-        return NativeHost({name: modes.native(*routine) for name, routine in self.routines.items()})
+        return NativeHost({name: functions.native(*routine) for name, routine in self.routines.items()})
 
     def native(self, **inputs: Any) -> Any:
         return self.driver(self.host(), **inputs)

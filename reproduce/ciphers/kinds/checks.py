@@ -1,13 +1,14 @@
 """Checks of what users pass in. Each failure is one line that names the cause and the valid choices."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from types import FunctionType, NoneType
+from types import NoneType
 from typing import Any
 
 import numpy as np
 
 from reproduce.tracing import Array, CipherError, Memory, Word, functions, read
-from reproduce.tracing.compilation import defined_at
+from reproduce.tracing.reach import defined_at
 from reproduce.tracing.words import MAX_ELEMENTS
 
 
@@ -70,13 +71,15 @@ def only(name: str, given: Mapping[str, Any], valid: Sequence[str]) -> None:
 
 
 def function(what: str, value: Any, *parameters: str) -> Any:
-    """The value, if it is a plain function that can be called with these parameters."""
+    """The value, if it is a function or method that can be called with these parameters."""
     value = getattr(value, "py_func", value)  # a user may have decorated it for Numba
-    if not isinstance(value, FunctionType):
+    if not callable(value) or isinstance(value, type):
         raise ValueError(f"{what} must be a function of ({', '.join(parameters)}), not {value!r}")
-    count = value.__code__.co_argcount
-    if not count - len(value.__defaults__ or ()) <= len(parameters) <= count:
-        raise CipherError(defined_at(value), f"{what} must take the arguments ({', '.join(parameters)}).")
+    try:
+        inspect.signature(value).bind(*parameters)
+    except TypeError:
+        sentence = f"{what} must take the arguments ({', '.join(parameters)})."
+        raise CipherError(defined_at(value), sentence) from None
     return value
 
 
@@ -86,17 +89,18 @@ def returns(function: Callable[..., Any], count: int, *arguments: Array | int) -
     Each argument is an array, or the length of a tuple of words.
     """
     wanted = f"return a tuple of {count} words" if count else "store into K, and return nothing"
-    sentence = str(CipherError(defined_at(function), f"{function.__name__}() must {wanted}"))
+    source = defined_at(function)
+    sentence = str(CipherError(source, f"{source.function}() must {wanted}"))
     sizes = [given if isinstance(given, int) else 0 for given in arguments]
 
     def probe(*arrays: Memory) -> None:
         out = function(*[read(array, size) if size else array for array, size in zip(arrays, sizes)])
-        if not isinstance(out, tuple if count else NoneType):
+        if not isinstance(out, (tuple, list) if count else NoneType):
             raise CipherError(f"{sentence}, not {type(out).__name__}.")
         if len(out or ()) != count:
             raise CipherError(f"{sentence}, not of {len(out or ())}.")
         for item in out or ():
-            if not isinstance(item, Word | int):
+            if not isinstance(item, Word | int | np.integer):
                 raise CipherError(f"{sentence}, but one is a {type(item).__name__}.")
 
     functions.check(

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.tracing import Array, Host
+from reproduce.tracing import Array, Host, functions
 
-from . import checks, modes
+from . import checks
 from .algorithm import Algorithm, Options, Plan, Words, sample, to_words
 from .modes import Function
 
@@ -64,7 +64,7 @@ class Cipher(Algorithm):
             if options.setup:
                 host.call("setup", host.array(words), filled := host.array(filled))
                 return filled
-            modes.native(expand, (key, K))(words, filled)
+            functions.native(expand, (key, K))(words, filled)
             return host.array(filled)
 
         def driver(host: Host, **inputs: Any) -> bytes:

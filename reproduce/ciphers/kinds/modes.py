@@ -6,10 +6,10 @@ cipher's word and back: `bswap` for a big-endian cipher, `word` for a little-end
 The state is brought up to date as early as it can be, so that the next block can start at once.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from reproduce.tracing import Array, Memory, Word, bswap, functions, less, read, replace, scratch, word
+from reproduce.tracing import Memory, Word, bswap, less, read, replace, word
 
 Block = tuple[Word, ...]
 Function = Callable[..., Any]
@@ -99,31 +99,3 @@ def chain(compress: Function, n: int, order: Order, state_words: int) -> Functio
             state[j] = out[j]
 
     return chain
-
-
-def native(step: Function, arrays: Sequence[Array]) -> Function:
-    """A routine as checked native code, which runs over all the blocks of its streams.
-
-    A cipher's state is copied to a scratch array, which LLVM can keep in registers.
-    """
-    functions.check(step, arrays)
-    n, streams = arrays[-1].length, sum(array.kind == "stream" for array in arrays)
-    state_words = sum(array.length for array in arrays if array.kind == "state")
-
-    def stateless(K: Memory, src: Memory, dst: Memory) -> None:
-        for at in range(0, len(src), n):
-            step(K, src[at:], dst[at:])
-
-    def stateful(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
-        local = scratch(state_words)
-        for j in range(state_words):
-            local[j] = state[j]
-        for at in range(0, len(src), n):
-            step(K, local, src[at:], dst[at:])
-
-    def unkeyed(state: Memory, src: Memory) -> None:
-        for at in range(0, len(src), n):
-            step(state, src[at:])
-
-    whole = (step, unkeyed, stateful if state_words else stateless)[streams]
-    return functions.native(whole, [array.width for array in arrays])
