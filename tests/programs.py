@@ -117,9 +117,9 @@ _SCOPE |= {f"T{n}": tracing.table((_numbers.getrandbits(n) for _ in range(256)),
 _SCOPE["PICKS"] = tracing.table(_numbers.sample(range(64), 32), bits=8)
 
 
-def from_source(text, name="random", **options):
+def from_source(text, name="random", built_in=False, **options):
     """A cipher of four words whose schedule is its key. It has no inverse, and `.source` is its text."""
-    scope = dict(_SCOPE)
+    scope = _SCOPE | {"__name__": "reproduce.example" if built_in else "example"}  # Numba compiles built-ins
     exec(compile(text, f"<{name}>", "exec"), scope)
     made = BlockCipher(name, scope["encrypt"], key_bits=32 * KEY_WORDS, **options)
     made.source = text

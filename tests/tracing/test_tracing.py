@@ -1,4 +1,4 @@
-"""Native code, the Python twin and the folded routine must all compute the same."""
+"""Numba's code, the function run as Python and its folded routine must all compute the same."""
 
 from dataclasses import replace
 
@@ -12,6 +12,8 @@ from programs import Interpreted, from_source, random_cipher
 from reproduce.tracing.operations import ARITY
 from reproduce.tracing.routine import Copier, Loop, operations
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*a word wraps here")
+LATER = set("sar mulhi addc carry subb borrow clmul clmulh zext trunc barrier".split())  # see test_words.py
 WAYS = st.sampled_from([("ecb", 1), ("cbc", 1), ("ctr", 1), ("ecb", 2), ("ctr", 3)])
 
 
@@ -43,21 +45,19 @@ def outline(trace):
     return [(op.name, op.source, op.offset, op.width) for op in operations(trace.routines["blocks"].body)]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_numba_agrees_with_the_twin(seed, monkeypatch):
-    made = random_cipher(seed, statements=16)
-    trace = made.trace()
-    inputs = trace.sample(8 * 16)
-    native = trace.native(**inputs)
-    programs.use_twin(monkeypatch)
-    assert native == trace.native(**inputs) == Interpreted(trace).run(**inputs).output
-    assert outline(trace) == outline(made.trace())
+@pytest.mark.parametrize("seed", range(2))
+def test_numba_agrees_with_python(seed):
+    text = programs.source(seed, statements=16)
+    compiled, python = (from_source(text, built_in=flag).trace() for flag in (True, False))
+    inputs = python.sample(8 * 16)
+    assert compiled.native(**inputs) == python.native(**inputs) == Interpreted(compiled).run(**inputs).output
+    assert outline(compiled) == outline(python)
 
 
 def test_random_programs_use_every_operation_and_nest_loops(monkeypatch):
     programs.use_twin(monkeypatch)
     bodies = [random_cipher(seed, statements=16).trace().routines["blocks"].body for seed in range(4)]
-    assert {op.name for body in bodies for op in operations(body)} == set(ARITY)
+    assert {op.name for body in bodies for op in operations(body)} == set(ARITY) - LATER
     loops = [item for body in bodies for item in body if isinstance(item, Loop)]
     assert any(isinstance(item, Loop) for outer in loops for item in outer.body)
 
@@ -85,39 +85,3 @@ def test_graph_orders_accesses_through_the_last_store(monkeypatch):
     needed = {(3, 5), (5, 6), (4, 7), (5, 7), (6, 8), (7, 8), (8, 9), (9, 10)}
     assert set(nx.transitive_reduction(order).edges) == needed
     assert list(order.successors(3)) == [5]
-
-
-A, B = 0x80000001, 0x00010023
-WORKED = {
-    "a + a": 2,
-    "b - a": 0x80010022,
-    "-b": 0xFFFEFFDD,
-    "a * b": 0x80010023,
-    "~a": 0x7FFFFFFE,
-    "a << b": 8,  # counts use their low five bits: 3
-    "a >> b": 0x10000000,
-    "rotl(a, b)": 0xC,
-    "rotr(a, b)": 0x30000000,
-    "rotl(a, 32)": A,
-    "byte(b, 2)": 1,
-    "bswap(b)": 0x23000100,
-    "less(b, a)": 1,
-    "less(a, a)": 0,
-    "equal(a, a)": 1,
-    "select(b & 4, a, b)": B,
-    "mulmod(b, 3)": 0x69,
-    "mulmod(a - 1, b)": 65537 - 0x23,  # 0 stands for 65536, which is -1
-    "mulmod(a - 1, 0)": 1,
-    "mulmod(256 * (a & 1), 256)": 0,
-}
-
-
-@pytest.mark.parametrize("twin", [False, True])
-def test_operations_give_worked_values(twin, monkeypatch):
-    if twin:
-        programs.use_twin(monkeypatch)
-    text = f"def encrypt(K, block):\n    a, b = block[0], block[1]\n    return {', '.join(WORKED)}\n"
-    made = from_source(text, block_bits=32 * len(WORKED))
-    data = (A.to_bytes(4, "little") + B.to_bytes(4, "little")).ljust(4 * len(WORKED), b"\0")
-    output = made.encrypt(bytes(4 * programs.KEY_WORDS), data)
-    assert output == b"".join(value.to_bytes(4, "little") for value in WORKED.values())

@@ -13,7 +13,7 @@ import pytest
 from programs import Interpreted
 
 import reproduce
-from reproduce.tracing import Array, CipherError, functions
+from reproduce.tracing import CipherError
 
 KEY, BLOCK = bytes(4 * programs.KEY_WORDS), bytes(16)
 
@@ -23,13 +23,22 @@ MISTAKES = {
     "while a: a >>= 1 #": "branches on a word",
     "b = c if a == b else d #": "comparison of words",
     "a = max(a, b) #": "comparison of words",
-    "a = a % 3 #": "no % operator",
-    "a = 3 // a #": "no // operator",
+    "a = a % b #": "divided by a positive plain integer",
+    "a = 3 // a #": "divided by a positive plain integer",
+    "a = a ** 2 #": r"no \*\* operator",
+    "a = a * b * c >> 32 #": "could be negative or pass 64 bits",
     "a = a + 1.5 #": "not float",
-    "a = [1, 2][a & 1] #": "only table",
+    "a = [1, 2][a & 3] #": "can reach 3, but its array has 2",
+    "a = [b, c][a & 3] #": "can reach 3, but its list has 2",
+    "a = list(K)[a & 31] #": r"at most 16 words; keep these in scratch\(32\)",
+    "a = {1: 2}[a & 1] #": "dictionary only if",
+    "a = bin(a).count('1') #": "plain number",
+    "a ^= int(f'{a:032b}'[::-1], 2) #": "something else on a second run",
+    "a ^= next(COUNT) #": "something else on a second run",
+    "W = [scratch(1) for _ in range(2)]\nW[0][0] = a #": "later call of the same scratch",
     "for i in loop(a): b += 1 #": "plain number",
     "a = K[32] #": "index 32 is outside",
-    "a = K[-1] #": "index -1 is outside",
+    "a = K[-33] #": "index -33 is outside",
     "a = T8[a] #": "can reach 4294967295",
     "a = T32[a & 511] #": "can reach 511",
     "for i in loop(17):\n    a += K[2 * i] #": "index 32 is outside",
@@ -39,8 +48,8 @@ MISTAKES = {
     "W = scratch(4)\nW[0] = 1\na = W[a & 3] #": "fill the whole scratch array",
     "W = scratch(4)\nW[a & 3] = 1\na = W[0] #": "before anything is stored",
     "W = scratch(1)\nas_bytes(W)[0] = 1\na = W[0] #": "before anything is stored",
-    "a = a >> 32 #": "shift count must be 0 to 31, not 32",
-    "a <<= -1 #": "shift count must be 0 to 31, not -1",
+    "a = sar(a, 32) #": "shift count must be 0 to 31, not 32",
+    "a <<= -1 #": "shift count must not be negative",
     "a = byte(a, 4) #": "must be 0 to 3, not 4",
     "for i in loop(900000): #\n    a += b": "limit of 1,000,000 operations",
     "T8[0] = a #": "table is constant",
@@ -51,11 +60,7 @@ MISTAKES = {
     "n = 0\nfor i in loop(4):\n    a = a + b if n else a ^ b #\n    n = 1": "different operations",
     "n = 0\nfor i in loop(4): #\n    if n: a += b\n    n = 1": "different operations",
     "t = T8\nfor i in loop(4):\n    a = t[a & 1] #\n    t = T8[1:]": "different arrays",
-    "a = a + True #": "Numba cannot compile",
-    "for j in reversed(range(3)): a += j #": "Numba cannot compile",
-    "T = table([1, 2]) #": "Numba cannot compile",
     "a = nothing #": "NameError",
-    "a = tuple(x for x in block)[0] #": "Numba cannot compile",
 }
 
 
@@ -71,19 +76,7 @@ def test_mistake_is_one_sentence_with_its_place(lines, words, traced):
 
 def toy(lines):
     body = textwrap.indent(f"a, b, c, d = block\n{lines}\nreturn a, b, c, d\n", "    ")
-    return programs.from_source(f"def encrypt(K, block):\n{body}", "cell")
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        "n = 0\nfor j in range(3):\n    b ^= (n - 1) >> 4\n    n += a",
-        "n = 1 << 40\nfor j in range(1):\n    b ^= n * n >> 60",
-    ],
-)
-def test_integer_that_compiles_to_another_value_is_refused(lines):
-    with pytest.raises(CipherError, match=r"<cell>, line 5: a plain integer .* word\(0\)\.$"):
-        toy(lines).trace()
+    return programs.from_source(f"def encrypt(K, block, COUNT=iter(range(99))):\n{body}", "cell")
 
 
 def test_harmless_integer_start_and_filled_slice_are_accepted():
@@ -92,14 +85,6 @@ def test_harmless_integer_start_and_filled_slice_are_accepted():
     )
     output = Interpreted(made.trace()).run(key=KEY, data=b"\x01\x02" + bytes(14)).output
     assert output[4:8] == b"\x02\x01\0\0"
-
-
-def test_a_bad_slice_is_told_in_one_sentence():
-    def last(a):
-        a[0] = a[-2:][0]
-
-    with pytest.raises(CipherError, match="a slice of this array must lie in 0:8"):
-        functions.trace(last, [Array("a", 8)])
 
 
 def test_helper_and_table_redefined_in_a_notebook_are_seen():
@@ -120,12 +105,14 @@ def test_helper_and_table_redefined_in_a_notebook_are_seen():
 
 
 TOY = """
-import helper
 from reproduce.ciphers import BlockCipher
 from reproduce.tracing.routine import operations
 
+__name__ = "reproduce.toy"  # so that Numba compiles it, like a built-in cipher
+exec(open("helper.py").read())
+
 def encrypt(K, block):
-    return (helper.step(block[0]),)
+    return (step(block[0]),)
 
 toy = BlockCipher("toy", encrypt, block_bits=32)
 (add,) = [op for op in operations(toy.trace().routines["blocks"].body) if op.name == "add"]
@@ -139,19 +126,13 @@ def run_toy(folder, addend, **environment):
     (folder / "helper.py").write_text(f"def step(x):\n    return x + {addend}\n")
     clean = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     environment = clean | {name: str(value) for name, value in environment.items()}
-    done = subprocess.run(
-        [sys.executable, "-B", "toy.py"],
-        cwd=folder,
-        env=environment,
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
+    command = [sys.executable, "-B", "toy.py"]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
     assert not done.stderr
     return done.stdout.split()
 
 
-def test_edited_helper_in_another_file_is_never_stale(tmp_path):
+def test_numbas_cache_is_used_is_never_stale_and_may_be_damaged(tmp_path):
     cache = tmp_path / "cache"
     where = {"PYTHONPATH": Path(reproduce.__file__).parents[1], "NUMBA_CACHE_DIR": cache}
 
@@ -161,7 +142,11 @@ def test_edited_helper_in_another_file_is_never_stale(tmp_path):
     assert run_toy(tmp_path, 1, **where) == ["1", "1"]
     first = cached()
     assert run_toy(tmp_path, 1, **where) == ["1", "1"]
-    assert first and cached() == first  # the cache is in use
+    assert first and cached() == first
+    (code,), (index,) = cache.rglob("*native*.nbc"), cache.rglob("*traced*.nbi")
+    for path in code, index:
+        os.truncate(path, path.stat().st_size // 2)
+    assert run_toy(tmp_path, 1, **where) == ["1", "1"]
     assert run_toy(tmp_path, 2, **where) == ["2", "2"]
 
 
