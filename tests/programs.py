@@ -112,7 +112,7 @@ def source(seed, statements=10, depth=2, variables=6, memory=True):
 
 
 _numbers = random.Random(0)
-_SCOPE = {name: getattr(tracing, name) for name in tracing.__all__}
+_SCOPE = {name: getattr(tracing, name) for name in tracing.language.__all__}
 _SCOPE |= {f"T{n}": tracing.table((_numbers.getrandbits(n) for _ in range(256)), n) for n in (8, 16, 32)}
 _SCOPE["PICKS"] = tracing.table(_numbers.sample(range(64), 32), bits=8)
 
