@@ -17,6 +17,12 @@ class Access(NamedTuple):
     unknowns: Collection[Any]  # (term, bytes for each of it)
     offset: int
     width: int
+    iteration: int = 0  # of a pipelined loop, where the unknowns differ between iterations
+
+    @property
+    def base(self) -> object:
+        """A key that is equal for two accesses to one region if only their offsets differ."""
+        return self.unknowns, self.iteration
 
     @property
     def kind(self) -> str:
@@ -30,7 +36,14 @@ class Access(NamedTuple):
 
     def may_overlap(self, other: "Access") -> bool:
         """Within one region: true unless the addresses provably differ."""
-        return self.unknowns != other.unknowns or -self.width < self.offset - other.offset < other.width
+        return self.base != other.base or -self.width < self.offset - other.offset < other.width
+
+    def in_iteration(self, depth: int, iteration: int) -> "Access":
+        """The same access some iterations later, for a loop that lies `depth` loops deep."""
+        varying = [(term, factor) for term, factor in self.unknowns if term.depth >= depth]
+        if any(term.name != "counter" for term, _ in varying):
+            return self._replace(iteration=iteration)
+        return self._replace(offset=self.offset + iteration * sum(factor for _, factor in varying))
 
 
 class Slot(NamedTuple):
@@ -72,7 +85,6 @@ class Node:
     origin: Op | None = None  # the traced operation that it serves
     access: Access | None = None
     terminator: bool = False  # it must be the last of its block
-    reserves: str = ""  # a resource that a family's pass makes it take, beside its unit
     planned: int = 0  # the cycle that an earlier pass planned for it, which guides the scheduler
     sources: list[Value] = field(init=False)  # the values read; kept, as every pass asks for them
     results: list[Value] = field(init=False)
@@ -93,9 +105,7 @@ class Node:
     def renamed(self, names: Mapping[Value, Value]) -> "Node":
         """A copy, with other values in place of these."""
         operands = {name: names.get(operand, operand) for name, operand in self.operands.items()}
-        return Node(
-            self.instruction, operands, self.origin, self.access, self.terminator, self.reserves, self.planned
-        )
+        return Node(self.instruction, operands, self.origin, self.access, self.terminator, self.planned)
 
     def value(self, name: str) -> Value:
         """A register operand."""
@@ -136,6 +146,13 @@ class Phi:
     next: Value
     result: Value
     data: bool = False  # the cipher's own, not a pointer or counter
+    late: int = 0  # cycles after the body's end by which `next` must have arrived
+    skippable: bool = False  # a branch may skip the loop, and then `result` is `first`
+
+    def renamed(self, names: Mapping[Value, Value]) -> "Phi":
+        """A copy, with another value in place of each."""
+        values = self.first and names[self.first], names[self.inside], names[self.next], names[self.result]
+        return Phi(*values, self.data, self.late, self.skippable)
 
     def values(self) -> list[Value]:
         """All four, or three if there is no `first`."""
@@ -183,11 +200,7 @@ class Region:
             else part.renamed(names)
             for part in self.parts
         ]
-        phis = [
-            Phi(v.first and names[v.first], names[v.inside], names[v.next], names[v.result], v.data)
-            for v in self.phis
-        ]
-        return Region(parts, phis)
+        return Region(parts, [phi.renamed(names) for phi in self.phis])
 
 
 @dataclass(eq=False)
@@ -240,7 +253,8 @@ class Function:
             if node.terminator or node.instruction.stores or node.instruction.named_writes:
                 pending += node.sources + node.results
         for v in self.body.all_phis():
-            needs[v.inside], needs[v.result] = [v.next, v.first or v.next], [v.next]
+            needs[v.inside] = [v.next, v.first or v.next]
+            needs[v.result] = [v.inside if v.skippable else v.next]
         live = set()
         while pending:
             if (value := pending.pop()) not in live:

@@ -1,6 +1,44 @@
 """The live ranges of a function's values."""
 
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+
 from .ir import Block, Function, Node, Region, Value
+
+Span = tuple[int, int]  # the positions from the first up to the second, which is left out
+
+
+class Spans(list[Span]):
+    """Disjoint spans in rising order: where one register is in use."""
+
+    def __init__(self, spans: Iterable[Span] = ()) -> None:
+        for start, end in sorted(spans):
+            if self and start < self[-1][1]:
+                self[-1] = self[-1][0], max(end, self[-1][1])
+            elif start < end:
+                self.append((start, end))
+
+    def overlapping(self, span: Span) -> list[Span]:
+        """The last two of those that share a position with the span."""
+        past = bisect_left(self, (span[1],))
+        return [other for other in self[max(0, past - 2) : past] if other[1] > span[0]]
+
+    def meets(self, other: "Spans") -> bool:
+        """Whether the two share a position. The time depends on the length of `other`."""
+        for start, end in other:
+            if (past := bisect_left(self, (end,))) and self[past - 1][1] > start:
+                return True
+        return False
+
+    def gap_after(self, position: int) -> float:
+        """How far beyond a free position the next span starts."""
+        following = bisect_left(self, (position,))
+        return self[following][0] - position if following < len(self) else float("inf")
+
+    def add(self, spans: Iterable[Span]) -> None:
+        """Add spans that overlap none of the present ones."""
+        for span in spans:
+            insort(self, span)
 
 
 class LiveRanges:

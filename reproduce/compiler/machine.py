@@ -60,16 +60,18 @@ class Machine:
         per_call: bool = False,
         state_in_memory: bool = False,
         seed: int = 0,
+        pipeline: bool = False,
     ) -> Program:
         """Select, list-schedule and allocate the trace, keeping its marked loops.
 
         unroll: True for every loop of a block, or a factor for the innermost ones.
         style: one of `styles`; the last by default.
-        effort: "best" searches over unrolling, idioms, regrouping, sides and order.
+        effort: "best" searches over unrolling, pipelining, idioms, regrouping, sides and order.
         regroup: rebalance chains of XORs and additions by when their terms arrive.
         per_call: a function for one block (or one interleaved group), instead of a loop over blocks.
         state_in_memory: keep what loops carry in memory instead of registers.
         seed: if not 0, break the scheduler's ties by lot.
+        pipeline: overlap the iterations of innermost loops, wherever that is faster.
 
         Raises ValueError for a bad option.
         """
@@ -81,7 +83,7 @@ class Machine:
             raise ValueError(f"unknown effort {effort!r}; choose from {', '.join(EFFORTS)}")
         if type(seed) is not int or not 0 <= seed < 1 << 32:
             raise ValueError(f"seed must be an integer from 0 to 2**32 - 1, not {seed!r}")
-        options = Options(unroll, bool(regroup), bool(per_call), bool(state_in_memory), seed)
+        options = Options(unroll, bool(regroup), bool(per_call), bool(state_in_memory), seed, bool(pipeline))
         program = Program(trace, self, self.target(style), options)
         if effort == "best":
             program = best(program)

@@ -1,7 +1,8 @@
 """The compiler's passes, in order, for one routine."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from reproduce.isa.code import Frame, Line, Packet, Section
@@ -11,7 +12,9 @@ from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
 
 from .allocate.allocation import Allocation, allocate
 from .allocate.spilling import demote
-from .ir import Function, Placement, Value
+from .ir import Function, Node, Placement, Value
+from .schedule.pipelining import Kernel, Pipeliner, Plan
+from .schedule.pools import choose_units
 from .schedule.pressure_order import order
 from .select.emit import SESSION, Selector
 from .select.matching import applies
@@ -50,8 +53,8 @@ def select(trace: Trace, name: str, target: Target, options: Options, looped: bo
 
     The key of that cache has every option but those named here, so a new option is safe by default.
     """
-    options = replace(options, seed=0, steps=0, in_order=False, place_data=False, per_call=not looped)
-    options = options if name == trace.main else replace(options, unroll=False)
+    options = replace(options, seed=0, steps=0, in_order=False, place_data=False, pipeline=False)
+    options = replace(options, per_call=not looped, unroll=options.unroll if name == trace.main else False)
     reassociates = options.reassociate or target.reassociate or target.own_instructions
     latencies = tuple(target.costs.units[unit].latency for unit in ARRIVALS if reassociates)
     key = name, repr(options), latencies, target.selects_by  # repr, as unroll=True equals unroll=1
@@ -87,36 +90,94 @@ class Compiled:
     frame: Frame
     cycles: float  # of the schedule, for one iteration of the loop over blocks if there is one
     placements: tuple[Placement, ...]
+    kernels: list[Kernel]  # its innermost loops, if pipelining was asked for
+
+
+def _line(node: Node, allocation: Allocation, target: Target) -> Line:
+    operands = {n: allocation.registers[v] if type(v) is Value else v for n, v in node.operands.items()}
+    if node.access and node.access.region == "incoming":
+        operands["n"] = node.access.offset + target.frame_bytes(allocation.frame)
+    return Line(node.instruction, operands, node.origin)
 
 
 def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Section]:
+    """The scheduled blocks with real registers and units, and without moves of a register to itself."""
     timed, sections = allocation.timed, []
     for block, length in timed.lengths.items():
-        packets: list[Packet] = [[] for _ in range(length)]
+        # A hardware loop's end takes no cycle, and so lies just past its block.
+        issued: list[list[Node]] = [[] for _ in range(length + 1)]
         for node in block.nodes:
-            operands = {
-                n: allocation.registers[v] if isinstance(v, Value) else v for n, v in node.operands.items()
-            }
-            if node.access and node.access.region == "incoming":
-                operands["n"] = node.access.offset + target.frame_bytes(allocation.frame)
-            if timed.cycles[node] == len(packets):  # a hardware loop's end takes no cycle
-                packets.append([])
-            packets[timed.cycles[node]].append(
-                Line(node.instruction, operands, node.origin, timed.resources[node])
-            )
+            if not _moves_nothing(node, allocation.registers, target):
+                issued[timed.cycles[node]].append(node)
+        packets: list[Packet] = []
+        for nodes in issued if issued[-1] else issued[:-1]:
+            packets.append([_line(node, allocation, target) for node in nodes])
+            units = choose_units([*map(target.issues, nodes)], target.costs.resources)
+            for line, resources in zip(packets[-1], units, strict=True):
+                line.resources = resources
         sections.append(Section(block.label, packets, block.weight / (SESSION if looped else 1)))
     return sections
+
+
+def _copy(section: Section) -> Section:
+    lines = [
+        [Line(x.instruction, dict(x.operands), x.origin, x.resources) for x in p] for p in section.packets
+    ]
+    return replace(section, packets=lines)
+
+
+def _moves_nothing(node: Node, registers: Mapping[Value, str], target: Target) -> bool:
+    if len(node.sources) != 1 or [registers[node.sources[0]]] != [*map(registers.get, node.results)]:
+        return False
+    return node.instruction is target.move(node.sources[0].file, node.sources[0].file)
+
+
+def _fit(function: Function, target: Target, options: Options) -> Allocation:
+    target.assign_files(function, options)
+    order(function, target)
+    phis = function.body.all_phis()
+    demote(function, target, [v for v in phis if not target.optimise or (v.data and options.state_in_memory)])
+    return allocate(function, target, options)
+
+
+def _fit_pipelined(
+    function: Function, target: Target, options: Options, looped: bool
+) -> tuple[Allocation, list[Kernel]]:
+    """Try all the loops without pipelining and at each planned interval, and then each at its best."""
+    pipeliner, tried = Pipeliner(function, target, looped), dict[tuple[Plan | None, ...], Allocation]()
+
+    def fit(plans: tuple[Plan | None, ...]) -> None:
+        if plans not in tried:
+            tried[plans] = _fit(pipeliner.rewritten(plans), target, options)
+
+    def cycles(plans: tuple[Plan | None, ...], around: Kernel | None = None) -> float:
+        blocks = [*tried[plans].timed.costs.items()]
+        if around:
+            index = [block.label for block, _ in blocks].index(around.label)
+            blocks = blocks[index - 1 : index + 2]
+        return sum(block.weight * cost for block, cost in blocks if block.weight > 1 or not looped)
+
+    for plans in (None,) * len(pipeliner.plans), *zip(*pipeliner.plans, strict=True):
+        fit(plans)
+    fit(tuple(min(tried, key=partial(cycles, around=k))[j] for j, k in enumerate(pipeliner.kernels)))
+    plans = min(tried, key=lambda plans: cycles(plans) + len(tried[plans].frame.saved) * (not looped))
+    lengths = {block.label: length for block, length in tried[plans].timed.lengths.items()}
+    kernels = [
+        kernel._replace(stages=1 + max(plan.stage) if plan else 1, interval=lengths[kernel.label])
+        for kernel, plan in zip(pipeliner.kernels, plans, strict=True)
+    ]
+    return tried[plans], kernels
 
 
 def compile_function(function: Function, target: Target, options: Options, looped: bool) -> Compiled:
     """Run every pass after selection."""
     target.passes(function, options)
-    order(function, target)
-    phis = function.body.all_phis()
-    demote(function, target, [v for v in phis if not target.optimise or (v.data and options.state_in_memory)])
-    best = allocate(function, target, options)
+    if options.pipeline and target.optimise:
+        best, kernels = _fit_pipelined(function, target, options, looped)
+    else:
+        best, kernels = _fit(function, target, options), []
     scheduled = _sections(best, target, looped)
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
-    finished = target.finish(_sections(best, target, looped), best.frame)
-    return Compiled(scheduled, finished, best.frame, cycles, function.placements)
+    finished = target.finish([_copy(section) for section in scheduled], best.frame)
+    return Compiled(scheduled, finished, best.frame, cycles, function.placements, kernels)

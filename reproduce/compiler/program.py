@@ -21,12 +21,14 @@ from .host import MachineHost
 from .ir import Function
 from .passes import Compiled, compile_function, select
 from .schedule.block_graph import block_graph
+from .schedule.pipelining import Kernel
 from .tables import lay_out_tables
 from .target import Options, Target
 
 if TYPE_CHECKING:
     from .machine import Machine
 
+OUR_FAULT = "this is a fault of reproduce itself"
 REHEARSAL_BYTES = 4096
 MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
 
@@ -114,7 +116,10 @@ class Program(Shown):
         if self._code_of:
             return self._code_of.code
         code = Code({name: compiled.finished for name, compiled in self.routines.items()})
-        self.target.check(code)
+        try:
+            self.target.check(code)
+        except ValueError as error:
+            raise RuntimeError(f"{self} breaks a rule of the machine ({error}); {OUR_FAULT}") from error
         return code
 
     @cached_property
@@ -197,6 +202,11 @@ class Program(Shown):
         return self._a_block(self.routines[self.trace.main].cycles)
 
     @property
+    def kernels(self) -> list[Kernel]:
+        """What pipelining made of each innermost loop of the main routine; empty if it was not asked for."""
+        return self.routines[self.trace.main].kernels
+
+    @property
     def code_bytes(self) -> int:
         """The size of all the routines, with their literals and padding but not their tables."""
         return sum(self.code.sizes.values())
@@ -242,5 +252,5 @@ class Program(Shown):
         with quietly():
             expected = self.trace.native(**inputs)
         if run.output != expected:
-            raise RuntimeError(f"{self} gave a wrong output; this is a fault of reproduce itself")
+            raise RuntimeError(f"{self} gave a wrong output; {OUR_FAULT}")
         return run

@@ -11,7 +11,7 @@ from reproduce.isa.code import Code, Frame, Line, Section
 from reproduce.isa.instruction import Instruction, Rule, with_occupancy
 from reproduce.simulator.costs import Costs, Resources
 
-from .ir import Block, Function, Node, Phi, Region, Value
+from .ir import Access, Block, Function, Node, Phi, Region, Value
 from .select.own_instructions import selectable
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class Options:
     per_call: bool = False
     state_in_memory: bool = False
     seed: int = 0
+    pipeline: bool = False
     idiom: str = ""
     in_order: bool = False  # pack instructions into cycles without reordering them
     place_data: bool = False  # let the family choose where data lies; see `Placement`
@@ -62,6 +63,7 @@ class Target(ABC):
 
     decrement: Instruction  # d = a - 1; if it has a second result, `branch` reads that
     branch: Instruction  # to `target` if a is not 0
+    skip: Instruction | None = None  # the opposite of `branch`; without it no loop over blocks is pipelined
     # What `move`, `spill` and `reload` give, unless a family with several kinds overrides those.
     moves: Instruction
     spills: Instruction
@@ -123,11 +125,29 @@ class Target(ABC):
         """Replace selected instructions in ways that patterns cannot; a block's graph sees the result."""
 
     def passes(self, function: Function, options: Options) -> None:  # noqa: B027
-        """Change the selected instructions in place, before ordering and register allocation."""
+        """Change the selected instructions in place, before any scheduling."""
+
+    def assign_files(self, function: Function, options: Options) -> None:  # noqa: B027
+        """Choose each value's register file, on a machine where its class leaves that open."""
+
+    def shorten_loop(self, before: Block, by: int) -> None:  # noqa: B027
+        """Take iterations off a hardware loop that `before` sets up. Other loops need nothing."""
+
+    def choices(self, node: Node) -> tuple[Resources, ...]:
+        """The ways to issue a node, whatever files its values get."""
+        return self.costs.units[node.instruction.unit].choices
+
+    def bank(self, access: Access, function: Function) -> Hashable:
+        """What is known of the memory bank that an access goes to, or None if banks never conflict."""
+        return None
+
+    def stall(self, bank: Any, other: Any) -> float:
+        """The expected stall when accesses to these two banks issue in one cycle."""
+        return 0
 
     def issues(self, node: Node) -> tuple[Resources, ...]:
-        """The ways to issue a node, the preferred one first."""
-        return self.costs.units[node.instruction.unit].choices
+        """The ways to issue a node once its values have their files. `pools` says how they may differ."""
+        return self.choices(node)
 
     def cost(self, instruction: Instruction) -> float:
         """What selection pays for an instruction. Size and, but for an access, latency break ties."""

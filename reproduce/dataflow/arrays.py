@@ -1,7 +1,7 @@
 """Graphs and lists as the arrays that Numba's loops take."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -32,15 +32,14 @@ def numbered(items: Iterable[Hashable]) -> Any:
     return ints([numbers.setdefault(item, len(numbers)) for item in items])
 
 
-def incoming(graph: "nx.DiGraph[int]") -> tuple[Any, Any, Any]:
-    """Each node's first incoming edge, and each edge's start and latency. The nodes are 0, 1, 2 and so on."""
-    edges = [own for _, own in graph.reverse(copy=False).adjacency()]  # `in_edges` is slower
-    latency = ints([edge["latency"] for own in edges for edge in own.values()])
-    return ints(accumulate(map(len, edges), initial=0)), ints(chain.from_iterable(edges)), latency
+def by_end(edges: Iterable[tuple[int, int, int]], nodes: int) -> tuple[Any, Any, Any]:
+    """For edges (start, end, latency): each node's first incoming edge, and each edge's start and latency."""
+    table = ints(chain.from_iterable(edges)).reshape(-1, 3)
+    start, end, latency = table[table[:, 1].argsort(kind="stable")].T.copy()
+    return end.searchsorted(np.arange(nodes + 1)).astype(np.int32), start, latency
 
 
 def with_sink(graph: "nx.DiGraph[int]") -> tuple[Any, Any, Any]:
-    """`incoming`, with a further node that waits for every result, so that the last latency counts."""
-    starts, before, latency = incoming(graph)
-    own = ints([cycles for _, cycles in graph.nodes(data="latency", default=1)])
-    return np.r_[starts, starts[-1:] + len(graph)], np.r_[before, ints(graph)], np.r_[latency, own]
+    """A graph's edges as `by_end` gives them, with a further node that waits for every result."""
+    last = ((node, len(graph), cycles) for node, cycles in graph.nodes(data="latency", default=1))
+    return by_end(chain(graph.edges(data="latency"), last), len(graph) + 1)

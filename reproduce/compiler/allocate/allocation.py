@@ -25,8 +25,7 @@ class Allocation:
     @property
     def cost(self) -> float:
         """Cycles, with one for each register that must be saved."""
-        cycles = sum(block.weight * length for block, length in self.timed.lengths.items())
-        return cycles + len(self.frame.saved)
+        return self.timed.cost + len(self.frame.saved)
 
 
 Attempts = dict[Hashable, Allocation | str]

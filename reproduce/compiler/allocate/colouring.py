@@ -4,15 +4,15 @@ Before scheduling, every constraint (a loop's variable, a tied or restricted ope
 isolated by copies, which are then taken out wherever live ranges allow. After it, webs are coloured.
 """
 
-import math
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from reproduce.isa.instruction import Instruction
 
 from ..ir import Block, Function, Node, Value
-from ..liveness import LiveRanges
+from ..liveness import LiveRanges, Spans
 from ..schedule.pressure_order import copy_of
 from ..target import Target
 
@@ -42,12 +42,6 @@ def isolated(instruction: Instruction, target: Target) -> tuple[list[str], list[
     return sources, results
 
 
-def _span(life: LiveRanges, value: Value) -> int:
-    """The positions at which the value holds a register, as bits."""
-    start = life.start.get(value)
-    return 0 if start is None else (1 << life.end[value]) - (1 << start)
-
-
 class _Coalescer:
     def __init__(self, function: Function, target: Target) -> None:
         self.function, self.target = function, target
@@ -59,7 +53,7 @@ class _Coalescer:
         return self.webs.setdefault(value, Web([value]))
 
     def unite(self, a: Value, b: Value) -> None:
-        web, other = self.web(a), self.web(b)
+        other, web = sorted((self.web(a), self.web(b)), key=lambda web: len(web.values))
         if web is not other:
             web.values += other.values
             web.only = tuple(r for r in web.only if r in other.only) or web.only or other.only
@@ -119,8 +113,8 @@ class _Coalescer:
 
     def coalesce(self, cautious: bool) -> None:
         life, names, removed = LiveRanges(self.function), dict[Value, Value](), set()
-        copied = (value for _, move in self.copies for value in move.sources + move.results)
-        spans = {value: _span(life, value) for value in (*self.webs, *copied)}
+        span = {value: (start, life.end[value]) for value, start in life.start.items()}
+        spans = {web: Spans(span[v] for v in web.values if v in span) for web in {*self.webs.values()}}
         innermost = {loop.parts[0] for _, loop, _ in self.function.body.loops() if len(loop.parts) == 1}
 
         def name(value: Value) -> Value:
@@ -128,8 +122,9 @@ class _Coalescer:
                 value = names[value]
             return value
 
-        def union(values: Iterable[Value], without: Value | None = None) -> int:
-            return sum(spans[value] for value in values if value is not without)
+        def spans_of(value: Value) -> Spans:
+            web = self.web(value)
+            return spans[web] if web in spans else spans.setdefault(web, Spans([span[value]]))
 
         for block, move in sorted(self.copies, key=lambda copy: -copy[0].weight):
             source, copy = name(move.value("a")), move.value("d")
@@ -140,11 +135,15 @@ class _Coalescer:
             if cautious and (a.only or b.only) and block not in innermost:
                 continue
             # The two hold the same value, so they alone may overlap.
-            if a is b or not (
-                union(a.values, source) & union(b.values) or union(b.values, copy) & union(a.values)
-            ):
-                spans[source], spans[copy], names[copy] = spans[source] | spans[copy], 0, source
+            small, large = sorted((source, copy), key=lambda value: len(spans_of(value)))
+            few, many, own = spans_of(small), spans_of(large), (span[small], span[large])
+            if a is b or all((one, other) == own for one in few for other in many.overlapping(one)):
+                for value, held in (small, few), (large, many):
+                    del held[bisect_left(held, span[value])]
+                span[source] = min(own)[0], max(end for _, end in own)
+                many.add([*(() if a is b else few), span[source]])
                 self.unite(source, copy)
+                spans[self.web(source)], names[copy] = many, source
                 removed.add(move)
         for block in self.function.body.blocks():
             block.nodes = [node for node in block.nodes if node not in removed]
@@ -159,52 +158,51 @@ def coalesce(function: Function, target: Target, cautious: bool) -> dict[Value, 
     return coalescer.webs
 
 
+def _occupied(function: Function, target: Target, cycles: Mapping[Node, int]) -> LiveRanges:
+    """The live ranges of a scheduled function, changed to say exactly when each value holds its register."""
+    life = LiveRanges(function)
+    for block in function.body.blocks():
+        issues, before = [*map(cycles.__getitem__, block.nodes)], life.span[block][0]
+        for node, cycle in zip(block.nodes, issues, strict=True):
+            if node.instruction.distinct and (value := node.value(node.instruction.distinct)) in life.end:
+                life.end[value] = max(life.end[value], life.position[node] + 1)
+            for value in node.sources if target.reads_late(node) else ():
+                if value in life.end:
+                    life.end[value] = max(life.end[value], before + bisect_right(issues, cycle) + 1)
+            # Without interlocks, a register is free for other uses until the result lands in it.
+            for value in node.results if target.isa.exposed else ():
+                landing = before + bisect_right(issues, cycle + target.costs.latency(node.instruction) - 1)
+                life.start[value], life.end[value] = landing, max(life.end[value], landing + 1)
+    return life
+
+
 def colour(
     function: Function, target: Target, webs: Mapping[Value, Web], cycles: Mapping[Node, int]
 ) -> dict[Value, str] | str:
     """The register of each value or, if none is found for one, the name of its file."""
-    life = LiveRanges(function)
-    for block in function.body.blocks():
-        for j, node in enumerate(block.nodes):
-            late = [node.value(node.instruction.distinct)] if node.instruction.distinct else []
-            last = j
-            if target.reads_late(node):
-                late = node.sources
-                while last + 1 < len(block.nodes) and cycles[block.nodes[last + 1]] == cycles[node]:
-                    last += 1
-            for value in late:
-                if value in life.end:
-                    life.end[value] = max(life.end[value], life.position[block.nodes[last]] + 1)
-    spans: dict[Web, int] = {}
-    for value in life.start:
-        web = webs.get(value) or Web([value])
-        spans[web] = spans.get(web, 0) | _span(life, value)
+    life = _occupied(function, target, cycles)
+    every = dict.fromkeys(
+        webs.get(value) or Web([value]) for value in sorted(life.start, key=life.start.__getitem__)
+    )
+    spans = {web: Spans((life.start[v], life.end[v]) for v in web.values if v in life.start) for web in every}
     queue = sorted(spans, key=lambda web: len(web.only) or 1 << 10)
     for attempt in range(ATTEMPTS):
-        taken = {register: 0 for registers in target.isa.files.values() for register in registers}
+        taken = {register: Spans() for registers in target.isa.files.values() for register in registers}
         chosen: dict[Web, str] = {}
         for web in queue:
-            span, file = spans[web], web.values[0].file
-            if not (register := _free(web.only or target.isa.files[file], taken, span, attempt > 0)):
+            own, file = spans[web], web.values[0].file
+            free = (r for r in web.only or target.isa.files[file] if not taken[r].meets(own))
+            if attempt and own:  # after a failure, take the register that is wanted again soonest
+                register = min(free, key=lambda r: taken[r].gap_after(own[-1][1]), default="")
+            else:
+                register = next(free, "")
+            if not register:
                 if attempt:
                     queue.remove(web)
                     queue.insert(sum(len(other.only) == 1 for other in queue), web)
                 break
-            taken[register] |= span
+            taken[register].add(own)
             chosen[web] = register
         else:
             return {value: register for web, register in chosen.items() for value in web.values}
     return file
-
-
-def _free(registers: Iterable[str], taken: Mapping[str, int], span: int, snug: bool) -> str:
-    """The first register that is free over the span or, if `snug`, the one that is wanted again soonest."""
-    best, least = "", math.inf
-    for register in registers:
-        if not taken[register] & span:
-            if not snug:
-                return register
-            later = taken[register] >> span.bit_length()
-            if (gap := (later & -later).bit_length() or 1 << 30) < least:
-                best, least = register, gap
-    return best

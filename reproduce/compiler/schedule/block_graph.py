@@ -1,7 +1,7 @@
 """One block's selected instructions, unrolled, as a dataflow graph with the machine's resources."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import math
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -11,46 +11,50 @@ from reproduce.isa.instruction import Instruction
 
 from ..ir import Node
 from ..target import Target
-from . import dependences
+from .dependences import Edge, memory_edges, register_edges
+from .pools import Pools
+
+FORWARDING = 1  # the latency of a load that an out-of-order machine serves from its queue of stores
 
 
-def _classes(target: Target) -> dict[str, frozenset[str]]:
-    """The sets of resources that some instructions cannot do without, each under a name."""
-    classes: dict[frozenset[str], str] = {}
-    for name, unit in target.costs.units.items():
-        if all(unit.choices):
-            shared = [r for r in unit.choices[0] if all(r in choice for choice in unit.choices)]
-            for resource in shared:
-                classes.setdefault(frozenset([resource]), resource)
-            classes.setdefault(frozenset(choice[0] for choice in unit.choices), f"{name} units")
-    return {name: members for members, name in classes.items()}
+def _certain_memory_edges(nodes: Sequence[Node], target: Target) -> Iterator[Edge]:
+    """From a store to each load that provably reads what it wrote. No reordering can break these."""
+    written: dict[object, tuple[object, dict[int, int]]] = {}  # region -> latest base, each byte's store
+    for j, node in enumerate(nodes):
+        if access := node.access:
+            base, stores = written.get(access.region, (None, {}))
+            stores = stores if base == access.base else {}
+            touched = range(access.offset, access.offset + access.width)
+            if node.instruction.stores:
+                stores.update(dict.fromkeys(touched, j))
+                written[access.region] = access.base, stores
+            else:
+                for i in dict.fromkeys(stores[byte] for byte in touched if byte in stores):
+                    yield i, j, target.costs.memory_delay(nodes[i].instruction, node.instruction)
 
 
 def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
     """The graph of the nodes, each with its mnemonic `op`, `unit`, `latency`, `uses` and traced `origin`."""
-    nodes = [node for node in nodes if target.counted(node)]
-    if target.reorders:
-        nodes = [replace(node, access=None) if node.access else node for node in nodes]
-    graph, classes = dependences.graph(nodes, target), _classes(target)
-    graph.graph["capacity"] = {
-        name: sum(target.costs.resources[r] for r in group) for name, group in classes.items()
-    }
-    needs = {
-        unit: [name for name, group in classes.items() if all(group.intersection(c) for c in choices)]
-        for unit, (_, choices) in target.costs.units.items()
-    }
+    nodes, units = [node for node in nodes if target.counted(node)], target.costs.units
+    pools = Pools(target.costs.resources, (unit.choices for unit in units.values()))
+    first_user = {frozenset(way[0] for way in u.choices if way): name for name, u in reversed(units.items())}
+    names = [min(pool) if len(pool) == 1 else f"{first_user[pool]} units" for pool in pools.members]
 
     @cache
     def facts(instruction: Instruction, unit: str) -> dict[str, Any]:
-        return {
-            "op": instruction.name,
-            "unit": instruction.unit,
-            "latency": max(
-                instruction.occupancy, target.costs.latency(instruction) if instruction.results else 1
-            ),
-            "uses": dict.fromkeys(needs[unit], instruction.occupancy),
-        }
+        latency = target.costs.latency(instruction) if instruction.results else 1
+        uses = {names[pool]: instruction.occupancy for pool in pools.taken[units[unit].choices]}
+        latency = max(latency, instruction.occupancy)
+        return {"op": instruction.name, "unit": instruction.unit, "latency": latency, "uses": uses}
 
-    for node, own in zip(nodes, graph.nodes.values(), strict=True):
-        own.update(facts(node.instruction, target.unit_in_graph(node)), origin=node.origin)
+    graph: nx.DiGraph[int] = nx.DiGraph(capacity=dict(zip(names, pools.capacity, strict=True)))
+    for j, node in enumerate(nodes):
+        graph.add_node(j, **facts(node.instruction, target.unit_in_graph(node)), origin=node.origin)
+    if target.reorders:
+        memory = [*_certain_memory_edges(nodes, target)]
+        forwarded = {load for _, load, _ in memory}
+    else:
+        memory, forwarded = [*memory_edges(nodes, target, math.inf)], set()
+    for i, j, latency in sorted((*register_edges(nodes, target), *memory)):  # of two, the longer stays
+        graph.add_edge(i, j, latency=FORWARDING if i in forwarded else latency)
     return graph

@@ -1,6 +1,5 @@
 """Schedule each block of a function: from its dependence graph to the scheduler's arrays, and back."""
 
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -8,53 +7,72 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.dataflow.arrays import as_bits, incoming, ints, numbered, padded
+from reproduce.dataflow.arrays import as_bits, by_end, ints, numbered, padded
 
-from ..ir import Block, Function, Node
+from ..ir import Block, Function, Node, Value
 from ..liveness import LiveRanges
-from ..target import Options, Resources, Target
+from ..target import Options, Target
 from . import dependences
-from .list_scheduler import UNLIMITED, Problem, solve
+from .list_scheduler import GRAIN, UNLIMITED, Problem, solve
+from .pools import Pools
 
 
 @dataclass
 class Schedule:
-    """When each node issues within its block and on what, and each block's length in cycles."""
+    """When each node issues within its block, and each block's length in cycles."""
 
     cycles: dict[Node, int] = field(default_factory=dict)
-    resources: dict[Node, Resources] = field(default_factory=dict)
     lengths: dict[Block, int] = field(default_factory=dict)
+    costs: dict[Block, float] = field(default_factory=dict)  # the lengths plus the expected stalls
     problems: dict[Block, Problem] = field(default_factory=dict)
+
+    @property
+    def cost(self) -> float:
+        """The expected cycles of one call."""
+        return sum(block.weight * cycles for block, cycles in self.costs.items())
 
     def held_back(self, seed: int) -> float:
         """The cycles that endless registers would save the list schedules."""
-        saved = 0.0
-        for block, p in self.problems.items():
-            length, _ = solve(p._replace(limit=p.limit + UNLIMITED), ints(()), seed, 0, 0)
-            saved += block.weight * max(0, self.lengths[block] - length)
-        return saved
+        free = {block: p._replace(limit=p.limit + UNLIMITED) for block, p in self.problems.items()}
+        return self.cost - sum(block.weight * solve(p, ints(()), seed, 0, 0)[1] for block, p in free.items())
 
 
-def _ways(nodes: Sequence[Node], target: Target) -> tuple[list[tuple[Resources, str]], Any, int]:
-    """The ways to issue, each with what its node reserves; each node's span of them, least contended
-    first; and the cycles that the units need."""
-    own = [(target.issues(node), node.reserves) for node in nodes]
-    kinds = defaultdict[tuple[Resources, ...], int](int)
-    demand, certain = defaultdict[str, int](int), defaultdict[str, int](int)
-    for (choices, _), count in (counts := Counter(own)).items():
-        kinds[choices] += count
-    for choices, count in kinds.items():
-        for resources in choices:
-            for name in resources[:1]:
-                demand[name] += 840 * count // (len(choices) * target.costs.resources[name])
-        for name in set(choices[0]).intersection(*choices):
-            certain[name] += count
-    ways, spans = list[tuple[Resources, str]](), {}
-    for choices, memory in counts:
-        spans[choices, memory] = len(ways), len(ways) + len(choices)
-        ways += [(way, memory) for way in sorted(choices, key=lambda r: demand[r[0]] if r else 0)]
-    least = max((-(-count // target.costs.resources[name]) for name, count in certain.items()), default=0)
-    return ways, ints(chain.from_iterable(map(spans.__getitem__, own))).reshape(-1, 2), least
+def banks(nodes: Sequence[Node], function: Function, target: Target) -> tuple[Any, Any]:
+    """The number of each node's memory bank, or 0, and the matrix of expected stalls times GRAIN."""
+    own = [None, *(node.access and target.bank(node.access, function) for node in nodes)]
+    kinds = dict.fromkeys(own)
+    stalls = [[round(GRAIN * target.stall(a, b)) if a and b else 0 for b in kinds] for a in kinds]
+    return numbered(own)[1:], np.array(stalls, dtype=np.int32)
+
+
+def late_values(function: Function) -> dict[Value, int]:
+    """The values that may still be on their way when a block ends, and for how many cycles.
+
+    They are phis of pipelined loops. Each must be read in both of the blocks that can come next, as
+    only that keeps its register reserved, and the block long enough, until it has arrived.
+    """
+    late = dict[Value, int]()
+    for _, loop, after in function.body.loops():
+        if phis := [phi for phi in loop.phis if phi.late]:
+            read = {value for block in (loop.block(0), after) for n in block.nodes for value in n.sources}
+            late |= {
+                v: p.late for p in phis if read >= {p.inside, p.result} for v in (p.inside, p.next, p.result)
+            }
+    return late
+
+
+def margins(nodes: Sequence[Node], late: Mapping[Value, int], target: Target) -> tuple[list[int], list[int]]:
+    """For each node of a block, the least distance of its issue from the block's start and from its end."""
+    made = {value for node in nodes for value in node.results} if late else ()
+    heads, tails = [0] * len(nodes), [node.instruction.occupancy for node in nodes]
+    for j, node in enumerate(nodes):
+        for value in node.sources if late else ():
+            heads[j] = max(heads[j], 0 if value in made else late.get(value, 0))
+        for value in node.results:
+            tails[j] = max(tails[j], target.delay(node, value, None) - late.get(value, 0))
+    if target.isa.exposed and nodes and nodes[-1].instruction.jumps:
+        tails[-1] = target.costs.latency(nodes[-1].instruction)
+    return heads, tails
 
 
 def _pressure(life: LiveRanges, file: Mapping[str, int]) -> Any:
@@ -71,18 +89,6 @@ def _once_each(sources: Any) -> tuple[Any, Any]:
     return np.where(np.tril(same, -1).any(axis=2), -1, sources), same.sum(axis=2, dtype=np.int32)
 
 
-def _tails(nodes: Sequence[Node], target: Target, life: LiveRanges, end: int) -> Any:
-    """The least distance from each node's issue to the block's end."""
-    tails = [node.instruction.occupancy for node in nodes]
-    for j, node in enumerate(nodes):
-        for value in node.results:
-            if life.end[value] >= end:
-                tails[j] = max(tails[j], target.delay(node, value, None))
-    if target.isa.exposed and nodes[-1].instruction.jumps:
-        tails[-1] = target.costs.latency(nodes[-1].instruction)
-    return ints(tails)
-
-
 def schedule(
     function: Function, target: Target, webs: dependences.Webs, limits: Mapping[str, int], options: Options
 ) -> Schedule:
@@ -90,8 +96,8 @@ def schedule(
 
     Of the search's steps, the blocks that run most get most.
     """
-    life, result = LiveRanges(function), Schedule()
-    file, resource = ({name: j for j, name in enumerate(names)} for names in (limits, target.costs.resources))
+    life, result, late = LiveRanges(function), Schedule(), late_values(function)
+    file = {name: j for j, name in enumerate(limits)}
     pressure = _pressure(life, file)
     work = sum(block.weight * len(block.nodes) for block in function.body.blocks())
     every, first = list(function.body.nodes()), 0
@@ -100,28 +106,33 @@ def schedule(
     results = padded([[file[v.file] for v in node.results if v in life.uses] for node in every])
     files = ints([0 if value.register else file[value.file] for value in number])
     ends = ints([life.end.get(value, life.now) for value in number])
+    choices = [*map(target.issues, every)]
+    pools, (bank, stall) = Pools(target.costs.resources, choices), banks(every, function, target)
+    taken = padded([*map(pools.taken.__getitem__, choices)])
     for block in function.body.blocks():
         nodes, (low, high) = block.nodes, life.span[block]
         own, first = slice(first, first + len(nodes)), first + len(nodes)
-        result.lengths[block] = 0
+        result.lengths[block] = result.costs[block] = 0
         if not nodes:
             continue
-        graph = dependences.graph(nodes, target, webs)
+        edges = dependences.edges(nodes, target, webs)
         if options.in_order or not target.optimise:
-            graph.add_edges_from(
-                [(j, j + 1) for j in range(len(nodes) - 1) if not graph.has_edge(j, j + 1)], latency=0
-            )
-        ways, spans, least = _ways(nodes, target)
-        taken = padded([[resource[name] for name in (*way, memory) if name] for way, memory in ways])
+            edges += [(j, j + 1, 0) for j in range(len(nodes) - 1)]
+        occupancy, (heads, tails) = (
+            [node.instruction.occupancy for node in nodes],
+            margins(nodes, late, target),
+        )
         problem = Problem(
-            *incoming(graph),
-            way_span=spans,
-            ways=taken,
-            way_bits=as_bits(taken),
-            capacity=ints(target.costs.resources.values()),
-            occupancy=ints([node.instruction.occupancy for node in nodes]),
+            *by_end(edges, len(nodes)),
+            pools=taken[own],
+            pool_bits=as_bits(taken[own]),
+            capacity=ints(pools.capacity),
+            bank=bank[own],
+            stall=stall,
+            occupancy=ints(occupancy),
             planned=ints([node.planned for node in nodes]),
-            tail=_tails(nodes, target, life, high),
+            head=ints(heads),
+            tail=ints(tails),
             sources=sources[own],
             reads=reads[own],
             results=results[own],
@@ -134,9 +145,9 @@ def schedule(
         )
         steps = int(options.steps * block.weight / work)
         copy_classes = numbered(node.copy_class for node in nodes if steps)
-        length, (before_end, way, sequence) = solve(problem, copy_classes, options.seed, steps, least)
-        result.lengths[block], result.problems[block] = length, problem
+        least = pools.least_cycles(zip(choices[own], occupancy, strict=True))
+        length, cycles, (before_end, sequence) = solve(problem, copy_classes, options.seed, steps, least)
+        result.lengths[block], result.costs[block], result.problems[block] = length, cycles, problem
         result.cycles.update(zip(nodes, (length - before_end).tolist(), strict=True))
-        result.resources.update(zip(nodes, [ways[j][0] for j in way.tolist()], strict=True))
         block.nodes = [nodes[j] for j in sequence.tolist()]
     return result

@@ -11,7 +11,7 @@ import numpy as np
 
 from reproduce.jit import fast
 
-DISTANCE, WAY, SEQUENCE = range(3)  # the rows of a schedule; see `_pass`
+DISTANCE, SEQUENCE = range(2)  # the rows of a schedule; see `_pass`
 CYCLE, COUNT = range(2)  # of the latest reads of a value
 ORDER, WINDOW = range(2)  # the columns of TRIES
 GRAIN = 16  # priorities count sixteenths of a cycle
@@ -28,12 +28,14 @@ class Problem(NamedTuple):
     edge_start: Any  # node -> its first incoming edge
     edge_from: Any
     edge_latency: Any
-    way_span: Any  # node -> its first and past its last way to issue
-    ways: Any  # way -> resources
-    way_bits: Any  # the same, a bit for each
-    capacity: Any  # resource -> how many
+    pools: Any  # node -> the pools of resources that it takes a place in
+    pool_bits: Any  # the same, a bit for each
+    capacity: Any  # pool -> places
+    bank: Any  # node -> its memory bank's number, or 0
+    stall: Any  # bank, bank -> the expected stall if they share a cycle, times GRAIN
     occupancy: Any
     planned: Any  # node -> the cycle that an earlier pass planned, or 0
+    head: Any  # node -> the least distance from the block's start to its issue
     tail: Any  # node -> the least distance from its issue to the block's end
     sources: Any  # node -> values, with -1 for one that it reads again
     reads: Any  # node -> how often it reads each
@@ -65,17 +67,19 @@ def _depths(p: Problem, least: Any) -> Any:
 
 
 @fast
-def _pass(p: Problem, priority: Any, window: int, give_up: int, out: Any) -> int:
-    """One schedule: each node's distance from the end, its way, and the order of issue. Returns the length.
+def _pass(p: Problem, priority: Any, shy: Any, window: int, give_up: int, out: Any) -> tuple[int, int]:
+    """Make one schedule: each node's distance from the end, and the order of issue.
+
+    Returns the length, and the expected stalls times GRAIN. A `shy` access never risks a bank conflict.
 
     One function, as Numba counts references to every array at every call.
     """
     edge_start, edge_from, edge_latency = p.edge_start.view(U), p.edge_from.view(U), p.edge_latency
-    way_span, ways, way_bits, capacity = p.way_span.view(U), p.ways, p.way_bits, p.capacity
-    occupancy, tail, limit = p.occupancy, p.tail, p.limit
+    pools, pool_bits, capacity, bank, stall = p.pools, p.pool_bits, p.capacity, p.bank.view(U), p.stall
+    occupancy, head, tail, limit = p.occupancy, p.head, p.tail, p.limit
     sources, reads, results = p.sources, p.reads, p.results
     file, last_use = p.file.view(U), p.last_use.view(U)
-    before_end, way, sequence = out[DISTANCE], out[WAY], out[SEQUENCE]
+    before_end, sequence = out[DISTANCE], out[SEQUENCE]
     n, pressure, longest = len(occupancy), p.pressure.copy(), 1
     waiting, earliest = np.zeros(n, dtype=np.int32), tail.copy()
     for e in range(len(edge_from)):
@@ -88,7 +92,7 @@ def _pass(p: Problem, priority: Any, window: int, give_up: int, out: Any) -> int
         rows *= 2
     used = np.zeros((rows, len(capacity)), dtype=np.int32)  # a ring over the cycles
     ring = U(rows - 1)
-    full = np.zeros(rows, dtype=np.int64)  # a bit for each resource that is used up
+    full = np.zeros(rows, dtype=np.int64)  # a bit for each pool that is used up
     live, read = last_use == n, np.zeros((len(file), 2), dtype=np.int32)
     ready, count = np.empty(n, dtype=U), 0  # by rising priority
     fresh, new = np.empty(n, dtype=U), 0
@@ -96,7 +100,14 @@ def _pass(p: Problem, priority: Any, window: int, give_up: int, out: Any) -> int
         if waiting[j] == 0:
             fresh[new] = j
             new += 1
-    top, placed, cycle, length = n - 1, 0, 0, 0
+    top, placed, cycle, length, stalls, sharer = (
+        n - 1,
+        0,
+        0,
+        0,
+        0,
+        U(0),
+    )  # sharer: the bank used in this cycle
     while placed < n:
         for f in range(new):
             k = count
@@ -105,7 +116,7 @@ def _pass(p: Problem, priority: Any, window: int, give_up: int, out: Any) -> int
                 k -= 1
             ready[k] = fresh[f]
             count += 1
-        new, found, at, choice = 0, -1, 0, 0
+        new, found, at = 0, -1, 0
         for k in range(count - 1, -1, -1):
             j = ready[U(k)]
             at = cycle + occupancy[j] - 1
@@ -115,12 +126,14 @@ def _pass(p: Problem, priority: Any, window: int, give_up: int, out: Any) -> int
                 at = earliest[j]
             elif at < earliest[j] or (cycle == 0 and occupancy[j] > 0):
                 continue
-            choice, taken = way_span[j, 0], 0
+            taken = 0
             for t in range(at - occupancy[j] + 1, at + 1):
                 taken |= full[t & ring]
-            while choice < way_span[j, 1] and way_bits[choice] & taken:
-                choice += 1
-            fits = choice < way_span[j, 1]
+            fits = not pool_bits[j] & taken and stall[bank[j], sharer] < (1 if shy[j] else GRAIN)
+            for c in range(1, pools.shape[1] if fits else 0):
+                if pools[j, c] == pools[j, c - 1] >= 0:  # it takes two places
+                    for t in range(at - occupancy[j] + 1, at + 1):
+                        fits &= used[t & ring, pools[j, c]] + 2 <= capacity[pools[j, c]]
             for s in range(sources.shape[1] if fits else 0):
                 v = sources[j, s]
                 if v < 0:
@@ -147,24 +160,25 @@ def _pass(p: Problem, priority: Any, window: int, give_up: int, out: Any) -> int
                 break
         if found < 0:
             full[cycle & ring] = 0
-            for resource in range(len(capacity)):
-                used[cycle & ring, resource] = 0
-            cycle += 1
-            if cycle > give_up:
-                return cycle
+            for pool in range(len(capacity)):
+                used[cycle & ring, pool] = 0
+            cycle, sharer = cycle + 1, U(0)
+            if cycle * GRAIN + stalls > give_up:
+                return cycle, stalls
             continue
         j = ready[found]
         count -= 1
         for k in range(found, count):
             ready[U(k)] = ready[U(k + 1)]
-        before_end[j], way[j], sequence[n - 1 - placed] = at, choice, j
+        before_end[j], sequence[n - 1 - placed] = at, j
         placed += 1
-        length = max(length, at)
-        for c in range(ways.shape[1]):
-            resource = ways[choice, c]
-            for t in range(at - occupancy[j] + 1, at + 1 if resource >= 0 else 0):
-                used[t & ring, resource] += 1
-                full[t & ring] |= (used[t & ring, resource] >= capacity[resource]) << resource
+        length, stalls = max(length, at + head[j]), stalls + stall[bank[j], sharer]
+        sharer = bank[j] if bank[j] else sharer
+        for c in range(pools.shape[1]):
+            pool = pools[j, c]
+            for t in range(at - occupancy[j] + 1, at + 1 if pool >= 0 else 0):
+                used[t & ring, pool] += 1
+                full[t & ring] |= (used[t & ring, pool] >= capacity[pool]) << pool
         for t in range(results.shape[1]):
             if results[j, t] >= 0:
                 for q in range(j, top + 1):
@@ -187,46 +201,48 @@ def _pass(p: Problem, priority: Any, window: int, give_up: int, out: Any) -> int
                 new += 1
         while top >= 0 and before_end[top] >= 0:
             top -= 1
-    return length
+    return length, stalls
 
 
 @fast
 def solve(p: Problem, copy_classes: Any, seed: int, steps: int, enough: int) -> Any:
-    """The shortest of a few list schedules, improved by up to `steps` changes of priority.
+    """The best of a few list schedules, improved by up to `steps` changes of priority.
 
-    Ties go to the later node, or by lot if `seed` is not 0. The unrolled copies of
-    an instruction may change together. Returns the length, and each node's distance from the
-    end, its way to issue, and the order of issue.
+    Ties go to the later node, or by lot if `seed` is not 0. The unrolled copies of an instruction may
+    change together. Returns the length, the cycles with expected stalls, and the rows that `_pass` fills.
     """
     n, state = len(p.occupancy), np.full(1, seed, dtype=np.uint64)
-    plain, planned = _depths(p, 0 * p.planned), _depths(p, p.planned)
+    plain, planned = _depths(p, p.head), _depths(p, np.maximum(p.head, p.planned))
+    enough = GRAIN * max(enough, (plain + p.tail).max())
     ties = np.array([random_below(state, GRAIN) if seed else 0 for _ in range(n)])
-    best, trial = np.zeros((3, n), dtype=np.int32), np.zeros((3, n), dtype=np.int32)
-    length, priority, window = UNLIMITED * GRAIN, plain, UNLIMITED
-    for attempt in range(len(TRIES) * (2 if p.planned.any() else 1)):
-        t, depth = attempt % len(TRIES), plain if attempt < len(TRIES) else planned
-        by_order = np.arange(n) * TRIES[t, ORDER] * max(length if t else 0, 1) // n
-        candidate = (depth * GRAIN + by_order) * GRAIN // (GRAIN + TRIES[t, ORDER]) + ties
-        found = _pass(p, candidate, TRIES[t, WINDOW], length, trial)
-        if found < length:
-            length, priority, window = found, candidate, TRIES[t, WINDOW]
-            best, trial = trial, best
-        if length <= enough:
-            break
+    best, trial = np.zeros((2, n), dtype=np.int32), np.zeros((2, n), dtype=np.int32)
+    cost, length, priority, window, shy = 1 << 40, 0, plain, UNLIMITED, p.bank < 0
+    for wary in range(1 + p.stall.any()):
+        for depth in [plain, planned][: 1 + p.planned.any()]:
+            for t in range(len(TRIES) if cost > enough else 0):
+                by_order = np.arange(n) * TRIES[t, ORDER] * length // n
+                candidate = (depth * GRAIN + by_order) * GRAIN // (GRAIN + TRIES[t, ORDER]) + ties
+                avoids = np.full(n, wary > 0)
+                cycles, stalls = _pass(p, candidate, avoids, TRIES[t, WINDOW], cost, trial)
+                if cycles * GRAIN + stalls < cost:
+                    cost, length, best, trial = cycles * GRAIN + stalls, cycles, trial, best
+                    priority, window, shy = candidate, TRIES[t, WINDOW], avoids
     spread = best[DISTANCE].sum()
     for step in range(steps):
-        if length <= enough:
+        if cost <= enough:
             break
-        candidate, reach = priority.copy(), window
+        candidate, avoids, reach = priority.copy(), shy.copy(), window
         for _ in range(1 + random_below(state, 3)):
             j, change = random_below(state, n), random_below(state, 8 * GRAIN + 1) - 4 * GRAIN
-            together = 2 * step < steps or random_below(state, 4) == 0
+            together, wary = 2 * step < steps or random_below(state, 4) == 0, random_below(state, 2)
             for k in range(n):
-                candidate[k] += change if k == j or (together and copy_classes[k] == copy_classes[j]) else 0
+                if k == j or (together and copy_classes[k] == copy_classes[j]):
+                    candidate[k], avoids[k] = candidate[k] + change, wary > 0
         if random_below(state, 32) == 0:
             reach = 1 + random_below(state, 16)
-        found = _pass(p, candidate, reach, length, trial)
-        if found < length or (found == length and trial[DISTANCE].sum() <= spread + 4):
-            length, priority, window, spread = found, candidate, reach, trial[DISTANCE].sum()
-            best, trial = trial, best
-    return length, best
+        cycles, stalls = _pass(p, candidate, avoids, reach, cost, trial)
+        found = cycles * GRAIN + stalls
+        if found < cost or (found == cost and trial[DISTANCE].sum() <= spread + 4):
+            cost, length, best, trial = found, cycles, trial, best
+            priority, window, shy, spread = candidate, reach, avoids, best[DISTANCE].sum()
+    return length, cost / GRAIN, best

@@ -4,6 +4,8 @@ It is the source's order, except that constants and keys are fetched when they a
 loop variable's next value waits for the readers of its present one, so that both can share a register.
 """
 
+from itertools import pairwise
+
 from ..ir import Block, Function, Node, Region, Value
 from ..target import Target
 from .dependences import edges
@@ -17,7 +19,7 @@ def copy_of(target: Target, source: Value, like: Value | None = None) -> Node:
     return Node(target.move(like.file, source.file), {"a": source, "d": Value(like.regclass, like.file)})
 
 
-def _own_nexts(loop: Region, target: Target) -> None:
+def own_nexts(loop: Region, target: Target) -> None:
     """Give each variable a next value that is made in the loop, and for it alone."""
     made = {v for part in loop.parts if isinstance(part, Block) for node in part.nodes for v in node.results}
     made |= {v.result for part in loop.parts if isinstance(part, Region) for v in part.phis}
@@ -46,6 +48,12 @@ class _Orderer:
         self.before: list[list[int]] = [[] for _ in self.nodes]
         self.after: list[list[int]] = [[] for _ in self.nodes]
         for i, j, _ in edges(self.nodes, target):
+            self._link(i, j)
+        # The flags are one register, so their users keep their order.
+        users = [
+            j for j, n in enumerate(self.nodes) if any(v.file in self.flags for v in n.sources + n.results)
+        ]
+        for i, j in pairwise(users):
             self._link(i, j)
         self.readers: dict[Value, set[int]] = {}
         for j, node in enumerate(self.nodes):
@@ -118,7 +126,7 @@ class _Orderer:
 def order(function: Function, target: Target) -> None:
     """Reorder the blocks in place."""
     for _, loop, _ in function.body.loops():
-        _own_nexts(loop, target)
+        own_nexts(loop, target)
     if target.optimise:
         insides = {v.next: v.inside for v in function.body.all_phis()}
         steady = {x for v in function.body.all_phis() if not v.data for x in (v.inside, v.next)}

@@ -28,8 +28,6 @@ def _alone(line: Line) -> list[Line]:
         high, low = divmod(int(operands["n"]), 1 << 16)
         halves = (isa.LOW_HALF, low), (isa.HIGH_HALF, high & 0xFFFF)
         return [replace(line, instruction=half, operands={"a": operands["d"], "n": n}) for half, n in halves]
-    if instruction in isa.MOVES.values() and operands["d"] == operands["a"]:
-        return []
     if instruction.loads and operands.get("p") == "SP" and instruction.width == 4:  # a stack argument
         instruction = isa.access(False, 4, int(operands["n"]), class_of(operands["d"]))
     narrow = isa.NARROW.get(instruction)

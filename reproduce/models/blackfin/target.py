@@ -58,14 +58,15 @@ def _keep_constants(function: Function, bundles: bool) -> None:
     """
     looped = {v for _, loop, _ in function.body.loops() for node in loop.nodes() for v in node.sources}
     for block in function.body.blocks():
-        for node in list(block.nodes):
+        nodes, block.nodes = block.nodes, []
+        for node in nodes:
+            block.nodes.append(node)
             slow = node.instruction in instructions.CONSTANTS["word"] and (
                 bundles or node.instruction.occupancy > 1
             )
             if slow and (value := node.value("d")).invariant and value in looped:
                 node.set(d=(made := Value("word", "D", invariant=True)))
-                copy = Node(instructions.MOVES["word", "word"], {"a": made, "d": value})
-                block.nodes.insert(block.nodes.index(node) + 1, copy)
+                block.nodes.append(Node(instructions.MOVES["word", "word"], {"a": made, "d": value}))
 
 
 class Blackfin(Target):
@@ -97,10 +98,10 @@ class Blackfin(Target):
     def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
         return tuple(cls.codings)
 
-    def issues(self, node: Node) -> tuple[Resources, ...]:
+    def choices(self, node: Node) -> tuple[Resources, ...]:
         """A long offset keeps an access out of bundles. A block's graph disregards that, as a loop's
         pointers move on and so need shorter offsets than its unrolled copies."""
-        return ALONE if node.instruction.width and node.instruction.size == 4 else super().issues(node)
+        return ALONE if node.instruction.width and node.instruction.size == 4 else super().choices(node)
 
     def unit_in_graph(self, node: Node) -> str:
         """In a loop, any access to an array's words may get an index register."""
@@ -142,6 +143,12 @@ class Blackfin(Target):
             Node(instructions.TEST, {"a": left, "d": flag}),
             Node(instructions.BRANCH, {"a": flag, "target": label}, terminator=True),
         ]
+
+    def shorten_loop(self, before: Block, by: int) -> None:
+        if before.nodes and (setup := before.nodes[-1]).terminator:
+            count = Value("pointer", "P")
+            before.add(Node(instructions.STEP, {"p": setup.value("p"), "n": -by, "d": count}))
+            setup.set(p=count)
 
     def combine(self, function: Function) -> None:
         if self.coding.look_up == 4:

@@ -20,7 +20,7 @@ class C6xCosts(Costs):
         counts = {letter: parameters[f"{letter.lower()}_units"] for letter in "LSMD"}
         counts |= {"X": parameters["cross_paths"], "T": parameters["d_units"]}
         self.resources = {f"{name}{side}": n for name, n in counts.items() for side in (1, 2)}
-        self.resources |= {"issue": parameters["issue_width"], "lower memory": 1, "upper memory": 1}
+        self.resources |= {"issue": parameters["issue_width"]}
         self.units = {"nop": Unit(1, ((),))}
         for unit in issue.LETTERS:
             ways = [(f"{letter}{side}", "issue") for letter in issue.letters(unit, c64x) for side in (1, 2)]

@@ -17,7 +17,9 @@ def _place(packets: list[Packet], line: Line, earliest: int, target: Target) -> 
     for cycle in count(max(earliest, 0)):
         packets += [[] for _ in range(cycle + 1 - len(packets))]
         taken = Counter(name for other in packets[cycle] for name in other.resources)
-        if all(taken[name] < target.costs.resources[name] for name in line.resources):
+        reads = Counter(register for other in (*packets[cycle], line) for register in other.reads)
+        free = all(taken[name] < target.costs.resources[name] for name in line.resources)
+        if free and all(reads[register] <= target.reads_per_register for register in line.reads):
             break
     packets[cycle].append(line)
     return cycle
@@ -52,6 +54,7 @@ def _prologue(section: Section, size: int, slots: dict[str, int], target: Target
     """Open the frame and save registers before they are overwritten, in as few added cycles as will do."""
     times = _times(section.packets, target)
     due = {register: min(times.get(register, [1 << 30])) for register in (*slots, SP)}
+    branches = any(line.instruction.jumps for packet in section.packets for line in packet)
     for added in count():
         packets = [list(packet) for packet in [Packet()] * added + section.packets]
         opened = _place(packets, _move_stack(-size), 0, target)
@@ -59,6 +62,9 @@ def _prologue(section: Section, size: int, slots: dict[str, int], target: Target
             (r, _place(packets, _transfer(r, slots[r], True), opened + 1, target))
             for r in sorted(slots, key=due.__getitem__)
         ]
+        # A branch at the section's end has a fixed number of cycles after it.
+        if branches and len(packets) > added + len(section.packets):
+            continue
         if opened < due[SP] + added and all(cycle <= due[register] + added for register, cycle in saves):
             section.packets = packets
             return

@@ -38,6 +38,9 @@ def _by_six_bits(shifted: Word, count: Word) -> Word:
 MOVE = _make("mv {a}, {d}", lambda a: a, "alu", "a")
 DECREMENT = _make("add -1, {a}, {d}", lambda a: a - 1, "signed", "a")
 BRANCH = _make("[{a}] b {target}", lambda a, target: jump(target, a), "branch", classes={"a": "predicate"})
+SKIP = _make(
+    "[!{a}] b {target}", lambda a, target: jump(target, equal(a, 0)), "branch", classes={"a": "predicate"}
+)
 RETURN = _make("b B3", lambda: jump(register("B3")), "branch")
 ADD_CONSTANT = _make("addk {n}, {d}", lambda a, n: a + n, "shift", n=SIGNED_16, tied={"d": "a"})
 ADD_WORDS = _make("addaw {a}, {n}, {d}", lambda a, n: a + (n << 2), "address", n=FIVE_BITS)

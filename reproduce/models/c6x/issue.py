@@ -26,9 +26,10 @@ def letters(unit: str, c64x: bool) -> str:
 
 def _crossable(instruction: Instruction, letter: str, c64x: bool) -> str:
     crosses: str = getattr(instruction, "crosses", "".join(instruction.sources))  # a user's: any source
-    if letter == "D" and (not c64x or instruction.immediates or instruction.name == "mv"):
+    name = "" if instruction.own else instruction.name
+    if letter == "D" and (not c64x or instruction.immediates or name == "mv"):
         return ""
-    if instruction.name == "sub" and len(crosses) == 2 and letter not in ("LS" if c64x else "L"):
+    if name == "sub" and len(crosses) == 2 and letter not in ("LS" if c64x else "L"):
         return "b"
     return crosses
 
@@ -49,8 +50,8 @@ def ways(instruction: Instruction, c64x: bool) -> list[Way]:
                 found += [
                     Way((unit, "issue", f"T{path + 1}"), own | {data: path}) for path in (side, 1 - side)
                 ]
-            elif instruction.jumps:  # a predicate may be anywhere; a jump to a register needs .S2
-                found += [Way((unit, "issue"), {})] if instruction.sources or side else []
+            elif instruction.jumps:  # a predicate may be on either side; a jump to a register needs .S2
+                found += [Way((unit, "issue"), own)] if instruction.sources or side else []
             else:
                 found.append(Way((unit, "issue"), own))
                 for name in _crossable(instruction, letter, c64x):

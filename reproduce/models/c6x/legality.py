@@ -48,7 +48,7 @@ def crossed(line: Line) -> list[str]:
 
 
 def _line_fault(line: Line, over: list[str], c64x: bool) -> str:
-    name, letter = mnemonic(line.instruction), line.resources[0][0]
+    name, letter = "" if line.instruction.own else mnemonic(line.instruction), line.resources[0][0]
     units = _units(name, c64x)
     if (units or name in C64X_ONLY) and letter not in units:  # a user's own instruction is in no table
         return f".{letter} cannot run it"

@@ -136,7 +136,7 @@ class _Chooser:
             edge_latency=edges[:, 1].copy(),
             edge_operand=edges[:, 2].copy(),
             latency=ints(latencies),
-            memory=ints([1 << resource[node.reserves] if node.reserves else 0 for node in nodes]),
+            memory=ints([0 for node in nodes]),
             early=ints(self.early),
             operands=padded([self._operands(node) for node in nodes]),
             kind=padded([self.kinds[node.instruction] for node in nodes]),

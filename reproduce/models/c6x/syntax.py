@@ -30,7 +30,7 @@ def assembly(line: Line) -> str:
     if not line.resources:
         return syntax
     unit = _unit(line.resources)
-    if legality.crossed(line) == ["a"] and "b" in operands and name in MIRRORS:
+    if legality.crossed(line) == ["a"] and "b" in operands and name in MIRRORS and not line.instruction.own:
         operands["a"], operands["b"] = operands["b"], operands["a"]
         syntax, name = syntax.replace(name, MIRRORS[name], 1), MIRRORS[name]
     if name == "add" and unit[1] == "D" and line.instruction.immediates:

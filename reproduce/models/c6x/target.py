@@ -1,19 +1,18 @@
 """The compiler's back end for the C62x and C64x."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from reproduce.compiler.ir import Function, Node, Value
+from reproduce.compiler.ir import Access, Function, Node, Value
 from reproduce.compiler.target import Headroom, Options, Target
 from reproduce.isa.code import Frame, Section
 from reproduce.isa.instruction import Instruction
 from reproduce.simulator.costs import Resources
 
-from . import instructions, issue
+from . import instructions, issue, ram
 from .architecture import C6xArchitecture
 from .costs import C6xCosts
 from .frame import finish
-from .ram import split_across_blocks
 from .sides import assign_sides
 
 
@@ -23,7 +22,7 @@ class C6x(Target):
     architecture, cost_model = C6xArchitecture, C6xCosts
     reach, reads_per_register = 128, 4
     headrooms = Headroom(0, 0, 2), Headroom(0, 3, 6), Headroom(4, 0, 4)
-    decrement, branch = instructions.DECREMENT, instructions.BRANCH
+    decrement, branch, skip = instructions.DECREMENT, instructions.BRANCH, instructions.SKIP
     moves, spills, reloads = instructions.MOVE, instructions.SPILL, instructions.RELOAD
     rules, idioms = instructions.RULES, instructions.IDIOMS
 
@@ -37,8 +36,16 @@ class C6x(Target):
 
     def passes(self, function: Function, options: Options) -> None:
         if options.place_data and self.parameters["bank_conflicts"] and not self.c64x:
-            split_across_blocks(function)
+            ram.split_across_blocks(function)
+
+    def assign_files(self, function: Function, options: Options) -> None:
         assign_sides(function, self, self.c64x, options)
+
+    def bank(self, access: Access, function: Function) -> Hashable:
+        return ram.bank(access, function, self.parameters) if self.parameters["bank_conflicts"] else None
+
+    def stall(self, bank: ram.Bank, other: ram.Bank) -> float:
+        return ram.stall(bank, other, self.parameters)
 
     def issues(self, node: Node) -> tuple[Resources, ...]:
         return issue.open_to(node.instruction, self.c64x, *[v.file for v in node.sources + node.results])

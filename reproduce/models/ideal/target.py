@@ -12,14 +12,14 @@ from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import Term
 from reproduce.compiler.target import Target
 from reproduce.isa.architecture import Architecture, Convention, RegisterClass
-from reproduce.isa.code import Code, Extent, Frame, Line, Section
+from reproduce.isa.code import Code, Extent, Frame, Line, Packet, Section
 from reproduce.isa.expression import address, jump, lea, load, op, register, store
 from reproduce.isa.instruction import ANY, Instruction
 from reproduce.isa.parameters import LATENCY, Parameter
 from reproduce.models.c6x.frame import with_nops
 from reproduce.simulator.costs import Costs, Timing, Unit
 from reproduce.simulator.timing.exposed import ExposedTiming
-from reproduce.tracing import Word, bswap, select
+from reproduce.tracing import Word, bswap, equal, select
 
 N = {"n": ANY}
 
@@ -66,6 +66,7 @@ def _accesses(bits: int) -> list[Instruction]:
 RELOAD, SPILL, *_WORDS = _accesses(32)
 MOVE = Instruction("move {d}, {a}", lambda a: a)
 ADD = Instruction("add {d}, {a}, {n}", lambda a, n: a + n, immediates=N)
+SKIP = Instruction("skip {a}, {target}", lambda a, target: jump(target, equal(a, 0)), latency=1)
 RETURN = Instruction("return", lambda: jump(register("link")))
 
 
@@ -130,6 +131,7 @@ class Ideal(Target):
     reach = 1 << 30
     decrement = Instruction("sub {d}, {a}, 1", lambda a: a - 1)
     branch = Instruction("branch {a}, {target}", lambda a, target: jump(target, a), latency=1)
+    skip = SKIP
     moves, spills, reloads = MOVE, SPILL, RELOAD
 
     def counted(self, node: Node) -> bool:
@@ -141,8 +143,11 @@ class Ideal(Target):
         return frame.local_bytes
 
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
-        if frame.local_bytes:
-            sections[0].packets.insert(0, [Line(ADD, {"d": "sp", "a": "sp", "n": -frame.local_bytes})])
-            sections[-1].packets.append([Line(ADD, {"d": "sp", "a": "sp", "n": frame.local_bytes})])
-        sections[-1].packets += [[Line(RETURN)]] + [[] for _ in range(self.costs.latency(RETURN) - 1)]
+        def waited_for(line: Line) -> list[Packet]:
+            return [[line], *([] for _ in range(self.costs.latency(line.instruction) - 1))]
+
+        if size := frame.local_bytes:
+            sections[0].packets[:0] = waited_for(Line(ADD, {"d": "sp", "a": "sp", "n": -size}))
+            sections[-1].packets += waited_for(Line(ADD, {"d": "sp", "a": "sp", "n": size}))
+        sections[-1].packets += waited_for(Line(RETURN))
         return [with_nops(section) for section in sections]
