@@ -175,10 +175,12 @@ def html(frame: pd.DataFrame) -> str:
 
 
 def show(*exhibits: object, caption: str = "") -> None:
-    """Display tables and figures in a notebook under one caption, tables with every line in full."""
+    """Display tables, figures and listings in a notebook under one caption, tables in full."""
     from IPython.display import HTML, display
 
     if caption:
         display(HTML(f'<p class="caption"><b>{escape(caption)}</b></p>'))
     for exhibit in exhibits:
+        if isinstance(exhibit, str):
+            exhibit = HTML(f"<pre>{escape(exhibit)}</pre>")
         display(HTML(html(exhibit)) if isinstance(exhibit, pd.DataFrame) else exhibit)
