@@ -7,6 +7,7 @@ A round key is two words: its bits for S1, S3, S5, S7 and for S2, S4, S6, S8, a 
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, table
 
@@ -109,31 +110,21 @@ def _round_keys(key: Memory, K: Memory, backwards: bool) -> None:
 
 def setup(key: Memory, K: Memory) -> None:
     """Encrypt with K1, and for triple DES go on to decrypt with K2 and encrypt with K3."""
-    for n in range(len(key) // 2):
-        _round_keys(key[2 * n :], K[32 * n :], n == 1)
+    for n in range(len(K) // 32):
+        _round_keys(key[2 * n % len(key) :], K[32 * n :], n == 1)
 
 
 def decrypt_setup(key: Memory, K: Memory) -> None:
-    for n in range(len(key) // 2):
-        _round_keys(key[len(key) - 2 - 2 * n :], K[32 * n :], n != 1)
+    for n in range(len(K) // 32):
+        _round_keys(key[2 * (len(K) // 32 - 1 - n) % len(key) :], K[32 * n :], n != 1)
 
 
 def single_and_triple(crypt: Function) -> list[BlockCipher]:
-    """DES and triple DES. A triple key is K1, K2, K3, and parity bits are ignored."""
-    return [
-        BlockCipher(
-            name,
-            crypt,
-            crypt,
-            setup,
-            decrypt_setup=decrypt_setup,
-            block_bits=64,
-            key_bits=64 * keys,
-            schedule_words=32 * keys,
-            byteorder="big",
-        )
-        for name, keys in (("des", 1), ("3des", 3))
-    ]
+    """DES and triple DES. A triple key is K1, K2, K3, or K1, K2 with K3 = K1. Parity bits are ignored."""
+    make = partial(BlockCipher, decrypt_setup=decrypt_setup, block_bits=64, byteorder="big")
+    triple = make("3des", crypt, crypt, setup, key_bits=(128, 192), schedule_words=96)
+    triple.key_bits = 192, 128  # three keys are the default
+    return [make("des", crypt, crypt, setup, key_bits=64, schedule_words=32), triple]
 
 
 DES, TRIPLE_DES = single_and_triple(around(feistel))
