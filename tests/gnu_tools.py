@@ -261,7 +261,7 @@ def check(program, folder, name=None):
     if assembled.target == "tic6x-elf":
         return check_units(assembled)
     emulator = Emulator(assembled)
-    if trace.main == "blocks":
+    if trace.name != "ecdsa-k163":
         inputs = trace.sample(3 * trace.interleave * trace.block_bytes)
         assert trace.driver(emulator, **inputs) == trace.native(**inputs)
         assert emulator.instructions == program.run(**inputs).instructions

@@ -1,11 +1,14 @@
-"""The algorithms by name, and the three classes that turn word code into a cipher or a hash."""
+"""The algorithms by name, and the classes that make an algorithm from functions over words."""
 
 from importlib import import_module
 from typing import Any
 
-from .kinds import BlockCipher, Hash, StreamCipher
+from .kinds import AEAD, MAC, Argument, BlockCipher, Function, Hash, Kernel, Sponge, StreamCipher
 
-__all__ = ["CIPHERS", "BlockCipher", "Hash", "StreamCipher", "cipher", "variants"]
+__all__ = [
+    "AEAD", "CIPHERS", "MAC", "Argument", "BlockCipher", "Function", "Hash", "Kernel", "Sponge",
+    "StreamCipher", "cipher", "variants",
+]  # fmt: skip
 
 # name -> variant -> "module:attribute". The first variant is the default.
 _TABLE = {
@@ -47,6 +50,15 @@ _TABLE = {
     "sm4": {"standard": "sm4:CIPHER"},
     "camellia": {"standard": "camellia:CIPHER"},
     "speck": {"standard": "speck:CIPHER"},
+    "sha512": {"standard": "sha512:CIPHER"},
+    "sha3-256": {"compact": "keccak:SHA3_256", "planes": "keccak:SHA3_256_PLANES"},
+    "shake128": {"compact": "keccak:SHAKE128", "planes": "keccak:SHAKE128_PLANES"},
+    "ascon-hash256": {"standard": "ascon:HASH"},
+    "ascon-aead128": {"standard": "ascon:CIPHER"},
+    "poly1305": {"standard": "poly1305:CIPHER"},
+    "chacha20-poly1305": {"standard": "chacha20_poly1305:CIPHER"},
+    "aes-gcm": {"tables": "gcm:CIPHER", "clmul": "gcm:CLMUL"},
+    "ml-kem-ntt": {"forward": "ntt:FORWARD", "inverse": "ntt:INVERSE", "multiply": "ntt:MULTIPLY"},
 }
 CIPHERS = tuple(_TABLE)
 

@@ -16,13 +16,13 @@ SPARE = 1 << 20  # bytes of heap for a driver's small arrays
 
 
 class MachineHost:
-    """A `tracing.Host` that runs a program, with room for `data_bytes` of input and as much output."""
+    """A `tracing.Host` that runs a program, with room for messages of `data_bytes` in each stream."""
 
     def __init__(self, program: "Program", data_bytes: int) -> None:
         self.program, target, routines = program, program.target, program.trace.routines
-        frame = max(target.frame_bytes(compiled.frame) for compiled in program.routines.values())
-        heap = SPARE + 2 * data_bytes + sum(a.size for r in routines.values() for a in r.arguments)
-        self.memory = memory = AddressSpace(program.table_image, frame, heap)
+        streams = {array.name for routine in routines for array in program.trace.streams(routine)}
+        heap = SPARE + len(streams) * data_bytes + sum(a.size for r in routines.values() for a in r.arguments)
+        self.memory = memory = AddressSpace(program.table_image, program.stack_bytes, heap)
         memory.extents += [
             Extent("table", TABLES_AT + at, table.size, table.width) for table, at in program.tables.items()
         ]
@@ -43,6 +43,7 @@ class MachineHost:
         self.computer.restart(observer)
         self.by_routine = Counter[str]()  # cycles
         self.calls = Counter[str]()
+        self.blocks = Counter[str]()  # a call of a routine without streams counts as one
         self.arguments = 0
         self.branches = Counter[bool]()
 
@@ -68,6 +69,7 @@ class MachineHost:
     def _call(self, routine: str, arguments: list[int], groups: int) -> None:
         self.computer.call(routine, arguments, groups * self.program.longest[routine])
         self.calls[routine] += 1
+        self.blocks[routine] += groups * self.program.interleave(routine)
         self.arguments += len(arguments)
 
     def causes(self) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """A trace compiled for one machine, and a run of it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -43,6 +44,7 @@ class Run(Shown):
     causes: Mapping[str, int]  # each cycle, booked to one cause
     by_routine: Mapping[str, int] = field(repr=False)
     calls: Mapping[str, int] = field(repr=False)
+    blocks: Mapping[str, int] = field(repr=False)  # how many each routine took
     counts: NDArray[np.int64] = field(repr=False)  # how often each of `program.code.lines` ran
     program: "Program" = field(repr=False)
 
@@ -77,8 +79,7 @@ class Program(Shown):
 
     def looped(self, routine: str) -> bool:
         """Whether the routine loops over blocks; it then takes the number of groups as its last argument."""
-        streams = any(array.kind == "stream" for array in self.trace.routines[routine].arguments)
-        return streams and not self.options.per_call
+        return bool(self.trace.streams(routine)) and not self.options.per_call
 
     def with_options(self, options: Options) -> "Program":
         """The program with its main routine compiled another way."""
@@ -218,6 +219,16 @@ class Program(Shown):
             rows += [f"{name}:", *self.target.isa.listing(sections)]
         return "\n".join(rows) + "\n"
 
+    @property
+    def table_bytes(self) -> int:
+        """The size of the constant tables, with the gaps that align them."""
+        return len(self.table_image)
+
+    @property
+    def stack_bytes(self) -> int:
+        """The largest stack frame of any routine. No routine calls another."""
+        return max(self.target.frame_bytes(compiled.frame) for compiled in self.routines.values())
+
     def simulate(
         self,
         driver: Callable[..., Any],
@@ -226,22 +237,29 @@ class Program(Shown):
         observer: Observer | None = None,
     ) -> Run:
         """Run the code under any driver, with no check of its output. Report only what `run` gives."""
-        data = inputs.get("data")
-        data = data if isinstance(data, bytes | bytearray | memoryview) else None
-        if (size := memoryview(data or b"").nbytes) > MAX_DATA:
+        messages = {}
+        for name in self.trace.messages:
+            with suppress(TypeError, ValueError):  # the driver says what is wrong with an input
+                messages[name] = memoryview(inputs.get(name, b""))
+        if (size := sum(view.nbytes for view in messages.values())) > MAX_DATA:
             raise ValueError(f"a run takes at most {MAX_DATA:,} bytes of data, not {size:,}")
         host = MachineHost(self, size)
         computer = host.computer
         if computer.timing.remembers and not cold:
-            driver(host, **({**inputs, "data": data[:REHEARSAL_BYTES]} if data else inputs))
+            most = REHEARSAL_BYTES + -REHEARSAL_BYTES % self.trace.block_bytes
+            short = {name: view.tobytes()[:most] for name, view in messages.items() if view.nbytes > most}
+            with suppress(ValueError):  # a message that is cut short loses its tag
+                driver(host, **{**inputs, **short})
         host.restart(observer)
         output = driver(host, **inputs)
         causes, counts = host.causes(), computer.counts
         cycles, instructions = sum(causes.values()), computer.instructions()
-        return Run(output, cycles, instructions, causes, host.by_routine, host.calls, counts, self)
+        return Run(
+            output, cycles, instructions, causes, host.by_routine, host.calls, host.blocks, counts, self
+        )
 
     def run(self, *, cold: bool = False, observer: Observer | None = None, **inputs: Any) -> Run:
-        """Execute the program on a key and data, named as the cipher's own methods name them.
+        """Execute the program on its inputs, named as the cipher's own methods name them.
 
         Unless `cold`, a rehearsal on the first 4 KB warms the caches and predictors. An observer
         gets each chunk of executed lines, with their addresses and results.

@@ -12,7 +12,6 @@ from itertools import pairwise
 from typing import Any
 
 from reproduce import dataflow, models
-from reproduce.ciphers import Hash
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.compiler.select.own_instructions import applications
@@ -52,11 +51,7 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
     workload = Workload(trace, options["session"], options["cold"])
     program = loading.compiled(trace, machine, options)
     run = workload.run(program)
-    if program.looped(trace.main):
-        padded = workload.bytes + 9 * isinstance(algorithm, Hash)
-        blocks = -(-padded // (trace.block_bytes * trace.interleave)) * trace.interleave
-    else:
-        blocks = run.calls[trace.main]
+    blocks = run.blocks[trace.main]
     recompile = partial(loading.compiled, trace, options=options)
     changes = most_helpful(run, workload, blocks, recompile, options["thorough"])
     keyed, has_modes = bool(algorithm.key_bits), bool(algorithm.modes)
@@ -82,9 +77,12 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
         "cycles_per_byte": run.cycles / workload.bytes,
         "instructions": run.instructions,
         "code_bytes": program.code_bytes,
+        "table_bytes": program.table_bytes,
+        "stack_bytes": program.stack_bytes,
         "routines": dict(run.by_routine),
         "block": {
             "routine": trace.main,
+            "streamed": bool(trace.streams(trace.main)),
             "count": blocks,
             "cycles": run.by_routine[trace.main] / blocks,
             "lower_bound": program.lower_bound,
@@ -133,7 +131,7 @@ class Explanation:
 
     def _parts(self) -> list[str | Table]:
         facts, block = self._facts, self._facts["block"]
-        by_bytes = block["routine"] == "blocks"
+        by_bytes = block["streamed"]
         unit, key = ("cycles per byte", "cycles_per_byte") if by_bytes else ("cycles", "cycles")
         one = "block" if by_bytes else f"call of {block['routine']}"
         parts: list[str | Table] = [
@@ -171,7 +169,8 @@ class Explanation:
         ]
         return (
             f"{', '.join(filter(None, conditions))}: {self.cycles:,} cycles, {facts['instructions']:,}"
-            f" instructions, {facts['code_bytes']:,} bytes of code. The output matches the native cipher's."
+            f" instructions, {facts['code_bytes']:,} bytes of code, {facts['table_bytes']:,} of tables and"
+            f" {facts['stack_bytes']:,} of stack. The output matches the native cipher's."
         )
 
     def _bound(self, one: str) -> str:
@@ -179,9 +178,11 @@ class Explanation:
         by = block["bound_by"].replace("path", "the critical path", 1).replace("issue", "the issue width")
         overlap = " Successive blocks overlap, so the run beats the bound for one alone."
         overlap *= block["cycles"] < block["lower_bound"]
+        where = f" in {block['routine']}" * (block["streamed"] and len(self._facts["routines"]) > 1)
         return (
-            f"A {one} takes {block['cycles']:,.1f} cycles. The lower bound is {block['lower_bound']:,g},"
-            f" set by {by}: {block['instructions']:,g} instructions, a critical path of"
+            f"A {one} takes {block['cycles']:,.1f} cycles{where}."
+            f" The lower bound is {block['lower_bound']:,g}, set by {by}:"
+            f" {block['instructions']:,g} instructions, a critical path of"
             f" {block['critical_path']:,} cycles, ILP {block['ilp']:.2f}.{overlap}"
         )
 

@@ -4,14 +4,10 @@ import argparse
 import re
 import sys
 import textwrap
-from collections.abc import Iterator, Mapping
-from typing import Any
-
-from numpy.typing import NDArray
+from collections.abc import Iterator
 
 import reproduce
 from reproduce import models
-from reproduce.compiler.host import MachineHost
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.isa.architecture import Toolchain
@@ -51,59 +47,7 @@ def symbol(name: str, routine: str) -> str:
     return "_".join([*["cipher"] * (not words or words[0][0].isdigit()), *words, routine])
 
 
-class _Witness(MachineHost):
-    """Notes what a driver passes: the one place that knows how a caller's bytes become words."""
-
-    def __init__(self, program: Program) -> None:
-        self.inputs = program.trace.sample(1)
-        super().__init__(program, len(self.inputs["data"]))
-        self.first: dict[str, NDArray[Any]] = {}
-        self.last: dict[str, NDArray[Any]] = {}
-        self.output = program.trace.driver(self, **self.inputs)
-
-    def call(self, routine: str, *arrays: NDArray[Any]) -> None:
-        for shape, array in zip(self.program.trace.routines[routine].arguments, arrays, strict=True):
-            self.first.setdefault(shape.name, array.copy())
-            self.last[shape.name] = array
-        super().call(routine, *arrays)
-
-
-def _words(what: str, given: object, array: NDArray[Any]) -> str:
-    if array.itemsize == 1:
-        return f"the bytes of {what}"
-    little = isinstance(given, bytes) and given in array.tobytes()
-    return f"{what}, read as {'little' if little else 'big'}-endian words"
-
-
-def _contents(program: Program, name: str) -> dict[str, str]:
-    """What each array holds, by its name."""
-    seen, routines = _Witness(program), program.trace.routines
-    inputs, first = seen.inputs, seen.first
-    found = {"src": "the input, as bytes in their own order", "dst": "the output, likewise"}
-    found |= dict.fromkeys("abc", "a number, its lowest word first") | {"flag": "the answer, 0 or 1"}
-    if "key" in first:
-        found["key"] = _words("the key", inputs["key"], first["key"])
-        found["K"] = f"the key schedule, which {symbol(name, 'setup')} fills"
-    elif "K" in first and inputs["key"] in (first["K"].tobytes(), first["K"].byteswap().tobytes()):
-        found["K"] = _words("the key", inputs["key"], first["K"])
-    elif "K" in first:
-        found["K"] = f"the schedule of a {8 * len(inputs['key'])}-bit key; export with --setup to make it"
-    if "iv" in inputs:
-        what = "the counter block" if routines["blocks"].name == "ctr" else "the IV"
-        found["state"] = _words(what, inputs["iv"], first["state"]) + "; kept from call to call"
-    elif "nonce" in inputs:
-        nonce = _words("the nonce", inputs["nonce"], first["state"])
-        found["state"] = f"the block counter, then {nonce}, then any zeros; kept from call to call"
-    elif "dst" in first:
-        found["state"] = "zeros at first; kept from call to call"
-    else:
-        start = ", ".join(f"{word:#010x}" for word in first["state"])
-        found["state"] = f"at first {start}; at last {_words('the digest', seen.output, seen.last['state'])}"
-        found["src"] = "the message, as bytes in their own order, with its padding and length"
-    return found
-
-
-def _declaration(program: Program, name: str, routine: str, contents: Mapping[str, str]) -> Iterator[str]:
+def _declaration(program: Program, name: str, routine: str) -> Iterator[str]:
     """A C prototype, and a line for each argument."""
     traced, looped = program.trace.routines[routine], program.looped(routine)
     written = {op.array for op in operations(traced.body) if op.name == "store"}
@@ -117,38 +61,41 @@ def _declaration(program: Program, name: str, routine: str, contents: Mapping[st
         else:
             parameters.append(f"{const}uint{8 * array.width}_t {array.name}[{array.length}]")
             size = f"{array.size} bytes"
-        notes[array.name] = f"{size}: {contents[array.name]}"
+        notes[array.name] = size + f": {array.description}" * bool(array.description)
     if looped:
         parameters.append("uint32_t count")
         notes["count"] = "at least 1: how many " + (f"groups of {blocks} blocks" if blocks > 1 else "blocks")
     yield f"void {symbol(name, routine)}({', '.join(parameters)});"
     for argument, note in notes.items():
-        yield from textwrap.wrap(note, WIDTH - 3, initial_indent=f"  {argument:7}", subsequent_indent=" " * 9)
+        yield from textwrap.wrap(
+            note, WIDTH - 3, initial_indent=f"  {argument:6} ", subsequent_indent=" " * 9
+        )
 
 
 def _header(program: Program, name: str, real: Toolchain) -> Iterator[str]:
-    trace, machine, contents = program.trace, program.machine, _contents(program, name)
+    trace, machine = program.trace, program.machine
     inputs = trace.sample(SAMPLE_BYTES + -SAMPLE_BYTES % (trace.interleave * trace.block_bytes))
     run = program.run(**inputs)
-    mode = trace.routines["blocks"].name
     style = f", style {program.target.style}" * (len(machine.styles) > 1)
     yield f"{name} for {machine.name}{style}, exported by reproduce {reproduce.__version__}."
-    if mode[:3] in ("ecb", "cbc", "ctr"):
-        yield f"Mode: {mode[:3].upper()}."
-    yield f"Size: {program.code_bytes} bytes of code, {len(program.table_image)} of tables."
-    yield f"Cycles are the model's, with warm caches, on {len(inputs['data'])} bytes of data."
+    yield from textwrap.wrap(trace.description, WIDTH - 3)
+    yield f"Size: {program.code_bytes} bytes of code, {program.table_bytes} of tables."
+    yield f"A function takes at most {program.stack_bytes} bytes of stack."
+    yield f"Cycles are the model's, with warm caches, on {trace.message_bytes(inputs)} bytes of data."
     for array, offset, _, note in program.routines[trace.main].placements:
         holder, start = ("tables", program.tables[array]) if array.kind == "table" else (array.name, 0)
         yield f"They assume that byte {start + offset} of `{holder}` {note},"
         yield "and that memory holds any tables, then the stack, then the arguments in order."
     for routine in trace.routines:
         yield ""
-        yield from _declaration(program, name, routine, contents)
+        yield from _declaration(program, name, routine)
         if calls := run.calls.get(routine):
             cycles = run.by_routine[routine]
-            per_block = cycles * trace.block_bytes / len(inputs["data"])
-            share = f", which is {per_block:.1f} for {trace.block_bytes} bytes"
-            yield f"  {cycles / calls:.0f} cycles a call" + share * (routine == trace.main == "blocks")
+            per_block = cycles / run.blocks[routine]
+            shares = [
+                f", which is {per_block:.1f} for {array.size} bytes" for array in trace.streams(routine)
+            ]
+            yield f"  {cycles / calls:.0f} cycles a call" + "".join(shares[:1])
     sharing = (a.name for routine in trace.routines.values() for a in routine.arguments if a.shares)
     shared = ", ".join(sorted(set(sharing)))
     yield ""

@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from reproduce import ciphers, models
+from reproduce.ciphers.kinds import Algorithm
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.isa.instruction import Instruction
@@ -67,17 +68,18 @@ def _defined_in(name: str) -> dict[str, Any]:
 def cipher(given: Any) -> Any:
     """A cipher as it is, or from what CIPHER_HELP describes."""
     if not isinstance(given, str | os.PathLike):
-        if isinstance(given, type) or not hasattr(given, "key_bits") or not hasattr(given, "trace"):
+        if not isinstance(given, Algorithm):
             raise ValueError(f"a cipher is a name, a .py file or a cipher object, not {given!r}")
         return given
     if not (match := re.fullmatch(r"(.*\.py)(?::(.*))?", text := os.fspath(given), re.IGNORECASE)):
         name, colon, variant = text.partition(":")
         return ciphers.cipher(name, variant if colon else None)
     file, wanted = match.groups()
-    kinds = ciphers.BlockCipher, ciphers.StreamCipher, ciphers.Hash
-    found = {value.name: value for value in _defined_in(file).values() if isinstance(value, kinds)}
+    found = {value.name: value for value in _defined_in(file).values() if isinstance(value, Algorithm)}
     if not found:
-        raise ValueError(f"{file} must assign a BlockCipher, StreamCipher or Hash to a variable")
+        raise ValueError(
+            f"{file} must assign a BlockCipher, StreamCipher, Hash or another kind to a variable"
+        )
     if wanted is None and len(found) == 1:
         (wanted,) = found
     if wanted not in found:

@@ -32,7 +32,8 @@ if TYPE_CHECKING:
 MAX_POINTS = 100_000
 OPTIONS = *loading.TRACE_OPTIONS, *loading.COMPILE_OPTIONS, "session", "cold"
 COUNTS = "bytes", "cycles", "executed", "code_bytes"
-RESULTS = "cycles_per_byte", *COUNTS, "never_applied", "error"
+SIZES = "stack_bytes", "table_bytes"  # format 1 came without these
+RESULTS = "cycles_per_byte", *COUNTS, "never_applied", "error", *SIZES
 
 Job = Callable[[], Result]
 
@@ -53,6 +54,7 @@ def _measure(settings: Mapping[str, Any], cipher: bytes, machine: bytes, instruc
         kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
         return {"error": kind + " ".join(str(error).split())}
     counts = dict(zip(COUNTS, (workload.bytes, run.cycles, run.instructions, program.code_bytes)))
+    counts |= dict(zip(SIZES, (program.stack_bytes, program.table_bytes)))
     return counts | {"never_applied": " ".join(own.name for own, lines in applications(program) if not lines)}
 
 
@@ -200,7 +202,7 @@ def sweep(
     import pandas as pd
 
     table = pd.DataFrame(_table(ciphers, machines, parameters, out, executor, progress))
-    return table.astype(dict.fromkeys(COUNTS, "Int64") | {"cycles_per_byte": "float64"})
+    return table.astype(dict.fromkeys(COUNTS + SIZES, "Int64") | {"cycles_per_byte": "float64"})
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

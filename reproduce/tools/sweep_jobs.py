@@ -16,6 +16,7 @@ from reproduce.tools import pool
 
 FORMAT = 1
 _FIELDS = {"bytes": int, "cycles": int, "executed": int, "code_bytes": int, "never_applied": str}
+_ADDED = "stack_bytes", "table_bytes"  # a point may lack these
 
 Result = dict[str, Any]
 
@@ -26,7 +27,8 @@ def _finished(lines: bytes) -> Iterator[tuple[str, Result]]:
         try:
             entry = json.loads(line)
             if entry["format"] == FORMAT and all(type(entry[key]) is kind for key, kind in _FIELDS.items()):
-                yield str(entry["point"]), {key: entry[key] for key in _FIELDS}
+                added = [key for key in _ADDED if type(entry.get(key)) is int]
+                yield str(entry["point"]), {key: entry[key] for key in (*_FIELDS, *added)}
         except (ValueError, KeyError, TypeError):
             continue
 

@@ -37,7 +37,7 @@ class Workload:
             raise ValueError(f"session must be 1 to {MAX_SESSION_BYTES} bytes, not {size!r}")
         self.trace, self.cold = trace, checks.choice("cold", cold, (False, True))
         self.inputs = trace.sample(size)
-        self.bytes = len(self.inputs["data"])
+        self.bytes = trace.message_bytes(self.inputs)
 
     def run(self, program: Program) -> Run:
         """The program's checked run on these inputs."""

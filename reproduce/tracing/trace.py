@@ -12,6 +12,7 @@ from .functions import Native
 from .multiblock import multiblock
 from .operations import MEANINGS, evaluate
 from .routine import Op, Routine, operations, unrolled
+from .tape import Array
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -59,6 +60,9 @@ class Trace(Shown):
     sample: Callable[[int], dict[str, Any]]  # seeded inputs with at least so many bytes of data
     block_bytes: int
     interleave: int = 1
+    description: str = ""  # what a caller of exported code must know, beyond what each array holds
+    messages: tuple[str, ...] = ("data",)  # the inputs that may have any length
+    message_bytes: Callable[[Mapping[str, Any]], int] = lambda inputs: len(inputs["data"])  # of a sample
 
     def __post_init__(self) -> None:
         if type(self.interleave) is not int or not 1 <= self.interleave <= MAX_INTERLEAVE:
@@ -73,6 +77,10 @@ class Trace(Shown):
     def main(self) -> str:
         """The routine that works on a block: the one that graphs and critical paths describe."""
         return list(self.routines)[-1]
+
+    def streams(self, routine: str) -> list[Array]:
+        """The routine's arguments that move on with each block. With any, it takes a whole message."""
+        return [array for array in self.routines[routine].arguments if array.kind == "stream"]
 
     def graph(self) -> "nx.DiGraph[int]":
         """One block (or one group of interleaved blocks), unrolled, as a graph of its operations.

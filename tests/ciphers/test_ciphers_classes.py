@@ -144,7 +144,7 @@ def test_bad_input_gets_one_line(call, message):
     "function, ending",
     [
         (lambda K, block: None, "not NoneType."),
-        (lambda K, block: list(block), "not list."),
+        (lambda K, block: block[0], "not Word."),
         (lambda K, block: block[:3], "not of 3."),
         (lambda K, block: block + block, "not of 8."),
         (lambda K, block: (K, *block[1:]), "but one is a Memory."),
@@ -161,7 +161,7 @@ def test_setup_that_returns_its_schedule_is_refused():
     def setup(key, K):
         return key[0], key[1]
 
-    with pytest.raises(CipherError, match=r"line \d+: setup\(\) must store into K, and return nothing"):
+    with pytest.raises(CipherError, match=r"line \d+: setup\(\) must store its results, and return nothing"):
         BlockCipher("x", xor, setup=setup, schedule_words=2).encrypt(KEY, BLOCK)
 
 

@@ -7,6 +7,7 @@ from gnu_tools import check
 
 import reproduce
 from reproduce.ciphers import CIPHERS, BlockCipher, variants
+from reproduce.papers.studies.later import WHOLE_MESSAGES
 
 REAL = [("c6201", None), ("c64x", None), *(("blackfin", style) for style in ("base", "optim", "exten"))]
 WITH_DEBIANS_TOOLS = [("sa1110", None), ("4w-base", None)]
@@ -16,7 +17,7 @@ FINALISTS = "rijndael", "twofish", "rc6", "mars", "serpent"
 
 def cases():
     """(cipher, variant, options of the trace, options of the compiler)"""
-    for name in CIPHERS:
+    for name in (name for name in CIPHERS if name not in WHOLE_MESSAGES):
         for variant in variants(name):
             setup = {} if name in WITHOUT_SETUP else {"setup": True}
             yield name, variant, setup, {}

@@ -17,6 +17,7 @@ from reproduce.isa.expression import TABLES_AT
 from reproduce.models.blackfin import instructions as isa
 from reproduce.models.blackfin.energy import energy, packet_energy
 from reproduce.papers.bassalee.sequences import execute
+from reproduce.papers.studies.later import WHOLE_MESSAGES
 
 BLACKFIN = reproduce.machine("blackfin")
 STYLES = pytest.mark.parametrize("style", ["base", "optim", "exten"])
@@ -60,7 +61,9 @@ def test_vectors_of_des_with_additions_natively(name):
     vectors.check(name, "sums")
 
 
-@pytest.mark.parametrize("name", sorted(set(CIPHERS) - {"rijndael", "3des", "sha1", "ecdsa-k163"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(CIPHERS) - {"rijndael", "3des", "sha1", "ecdsa-k163", *WHOLE_MESSAGES})
+)
 def test_every_other_cipher(name):
     algorithm = reproduce.cipher(name)
     agrees(BLACKFIN.compile(algorithm.trace(setup=name not in ("chacha20", "sha256"))))

@@ -8,9 +8,10 @@ import vectors
 import reproduce
 from reproduce.ciphers import CIPHERS
 from reproduce.models import MACHINES
+from reproduce.papers.studies.later import WHOLE_MESSAGES
 
 TARGETS = [(name, style) for name in MACHINES for style in reproduce.machine(name).styles]
-SYMMETRIC = [name for name in CIPHERS if name != "ecdsa-k163"]
+SYMMETRIC = [name for name in CIPHERS if name not in ("ecdsa-k163", *WHOLE_MESSAGES)]
 
 
 @pytest.mark.parametrize("machine, style", TARGETS)

@@ -26,8 +26,10 @@ from .scalar import ORDER
 
 NUMBER_BYTES = 21
 
-_C, _A, _B = (Array(name, field.WORDS, shares="number") for name in "cab")
-_FLAG = Array("flag", 1)
+_C, _A, _B = (
+    Array(name, field.WORDS, shares="number", description="a number, its lowest word first") for name in "cab"
+)
+_FLAG = Array("flag", 1, description="the answer, 0 or 1")
 _ROUTINES: Routines = {
     "is_less": (scalar.is_less, (_FLAG, _A, _B)),
     "scalar_add": (scalar.add, (_C, _A, _B)),

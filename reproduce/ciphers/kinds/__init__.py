@@ -1,8 +1,15 @@
-"""The kinds of algorithm: classes that turn functions over words into a cipher or a hash."""
+"""The kinds of algorithm: classes that turn functions over words into a cipher, a hash or a kernel."""
 
+from .algorithm import Algorithm
+from .arguments import Argument
+from .authenticated import AEAD, MAC
 from .block import BlockCipher
-from .hashes import Hash
+from .hashes import Hash, Sponge
+from .kernel import Kernel
 from .modes import Block, Function
 from .stream import StreamCipher
 
-__all__ = ["Block", "BlockCipher", "Function", "Hash", "StreamCipher"]
+__all__ = [
+    "AEAD", "MAC", "Algorithm", "Argument", "Block", "BlockCipher", "Function", "Hash", "Kernel", "Sponge",
+    "StreamCipher",
+]  # fmt: skip

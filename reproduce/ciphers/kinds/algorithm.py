@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.tracing import Array, NativeHost, Trace, functions
+from reproduce.tracing import Array, Host, NativeHost, Trace, functions
 
 from . import checks
 from .modes import Function
@@ -38,6 +38,9 @@ class Plan:
     sample: Callable[[int], dict[str, Any]]
     block_bytes: int
     interleave: int = 1
+    description: str = ""
+    messages: tuple[str, ...] = ("data",)
+    message_bytes: Callable[[Mapping[str, Any]], int] = Trace.message_bytes
 
     def host(self) -> NativeHost:
         return NativeHost({name: functions.native(*routine) for name, routine in self.routines.items()})
@@ -47,9 +50,8 @@ class Plan:
 
     def trace(self) -> Trace:
         routines = {name: functions.trace(*routine) for name, routine in self.routines.items()}
-        return Trace(
-            self.name, routines, self.driver, self.native, self.sample, self.block_bytes, self.interleave
-        )
+        fields: dict[str, Any] = vars(self) | {"routines": routines, "native": self.native}
+        return Trace(**fields)
 
 
 class Algorithm:
@@ -100,11 +102,15 @@ class Algorithm:
     def _native(self, options: Options, **inputs: Any) -> Any:
         """Run at full speed, with the size of the key that is given."""
         if self.key_bits:
-            key = checks.octets(
-                f"the key of {self.name}", inputs["key"], sorted(n // 8 for n in self.key_bits)
-            )
+            sizes = sorted(bits // 8 for bits in self.key_bits)
+            key = checks.octets(f"the key of {self.name}", inputs["key"], sizes)
             options = options._replace(key_bits=8 * len(key))
         return self._plan(options).native(**inputs)
+
+
+def lend(host: Host, array: Words) -> Words:
+    """`host.array` for a long array that is new, or only read. Native code needs no copy of that."""
+    return array if isinstance(host, NativeHost) else host.array(array)
 
 
 def to_words(data: bytes, byteorder: str, width: int = 4) -> Words:

@@ -17,7 +17,8 @@ class BlockCipher(Cipher):
     return such a tuple. `setup(key, K)` fills the schedule, an array of `schedule_words` words (a
     number, or a function of the key's bits); without it, K is the key. `decrypt_setup` takes its
     place where decryption needs another schedule. `key` is an array of words, or of bytes if some
-    size in `key_bits` is not whole words. `byteorder` says how the bytes of keys and blocks make words.
+    size in `key_bits` is not whole words. `byteorder` says how the bytes of keys and blocks make words,
+    and `word_bits`, 32 or 64, how wide those are.
 
     >>> def encrypt(K, block):
     ...     a, b = block
@@ -42,8 +43,10 @@ class BlockCipher(Cipher):
         schedule_words: int | Callable[[int], int] | None = None,
         byteorder: str = "little",
         decrypt_setup: Function | None = None,
+        word_bits: int = 32,
     ) -> None:
-        super().__init__(name, setup, checks.block_bits(block_bits), key_bits, schedule_words, byteorder)
+        bits = checks.block_bits(block_bits, word_bits)
+        super().__init__(name, setup, bits, key_bits, schedule_words, byteorder, word_bits)
         self._encrypt = checks.function("encrypt", encrypt, "K", "block")
         self._decrypt = None if decrypt is None else checks.function("decrypt", decrypt, "K", "block")
         if decrypt_setup is not None:
@@ -71,8 +74,8 @@ class BlockCipher(Cipher):
         transform = self._decrypt if inverse else self._encrypt
         if transform is None:
             raise ValueError(f"{self.name} was given no decrypt function, so it decrypts only in mode ctr")
-        size, n = self.block_bytes, self.block_bytes // 4
-        checks.returns(transform, n, self._schedule(options)[1], n)
+        size, width, n = self.block_bytes, self._width, self.block_bytes // self._width
+        checks.returns(transform, n, self._schedule(options)[1], n, width=width)
 
         def start(data: bytes, iv: bytes | None) -> Words:
             if mode == "ecb" and iv is not None:
@@ -82,10 +85,18 @@ class BlockCipher(Cipher):
                     f"data in mode {mode} must be whole blocks of {size} bytes, not {len(data)} bytes"
                 )
             iv = b"" if mode == "ecb" else checks.octets(f"the iv of {self.name} in mode {mode}", iv, [size])
-            return to_words(iv, "big" if mode == "ctr" else self._byteorder)
+            return to_words(iv, "big" if mode == "ctr" else self._byteorder, width)
 
-        cbc = modes.cbc_decrypt if inverse else modes.cbc_encrypt
-        make = {"ecb": modes.ecb, "cbc": cbc, "ctr": modes.ctr}[mode]
-        step = make(transform, n, modes.ORDERS[self._byteorder])
-        state, iv = ([], 0) if mode == "ecb" else ([Array("state", n, kind="state")], size)
-        return self._over_blocks(options._replace(decrypt=inverse), step, state, start, {"iv": iv})
+        order = modes.ORDERS[self._byteorder, width]
+        if mode == "ctr":
+            from_big_endian = modes.ORDERS["little" if self._byteorder == "big" else "big", width]
+            step, holds = (
+                modes.ctr(transform, n, order, from_big_endian),
+                "the counter block, read as big-endian words",
+            )
+        else:
+            make = modes.ecb if mode == "ecb" else modes.cbc_decrypt if inverse else modes.cbc_encrypt
+            step, holds = make(transform, n, order), self._as_words("the IV")
+        chained = Array("state", n, width, "state", description=f"{holds}; kept from call to call")
+        state, iv = ([], 0) if mode == "ecb" else ([chained], size)
+        return self._over_blocks(options._replace(mode=mode, decrypt=inverse), step, state, start, {"iv": iv})

@@ -15,8 +15,9 @@ from reproduce.tracing.words import MAX_ELEMENTS
 def listed(choices: Sequence[Any]) -> str:
     """The choices as text: 'a, b or c', or a long regular series by its ends."""
     if len(choices) > 4 and isinstance(choices[0], int):
-        first, second, *_, last = ordered = sorted(choices)
-        if ordered == list(range(first, last + 1, second - first)):
+        ordered = choices if isinstance(choices, range) else sorted(choices)
+        first, second, last = ordered[0], ordered[1], ordered[-1]
+        if ordered is choices or ordered == list(range(first, last + 1, second - first)):
             return f"{first} to {last}" + (f" in steps of {second - first}" if second - first > 1 else "")
     *others, final = map(str, choices)
     return f"{', '.join(others)} or {final}" if others else final
@@ -30,8 +31,12 @@ def choice(what: str, value: Any, choices: Sequence[Any]) -> Any:
     return value
 
 
-def block_bits(value: Any, what: str = "block_bits") -> int:
-    return choice(what, value, range(32, 2049, 32))
+def word_bits(value: Any) -> int:
+    return choice("word_bits", value, (32, 64))
+
+
+def block_bits(value: Any, word: Any, what: str = "block_bits") -> int:
+    return choice(what, value, range(word_bits(word), 2049, word))
 
 
 def byteorder(value: Any) -> Any:
@@ -51,13 +56,17 @@ def key_sizes(given: Any, step: int) -> tuple[int, ...]:
 
 
 def octets(what: str, value: Any, sizes: Sequence[int] = ()) -> bytes:
-    """The value as bytes, of one of the sizes if any are given."""
+    """Any buffer of bytes as bytes, of one of the sizes if any are given."""
     wanted = f"{listed(sizes)} bytes" if sizes else "bytes"
     if value is None:
         raise ValueError(f"{what} is missing; it must be {wanted}")
-    if not isinstance(value, bytes | bytearray | memoryview):
-        raise ValueError(f"{what} must be {wanted}, not {type(value).__name__}")
-    value = bytes(value)
+    try:
+        view = memoryview(value)
+    except (TypeError, ValueError):
+        raise ValueError(f"{what} must be {wanted}, not {type(value).__name__}") from None
+    if (view.itemsize > 1 or not view.ndim) and not isinstance(value, memoryview):
+        raise ValueError(f"{what} must be {wanted}, not wider numbers; to take their memory, use .tobytes()")
+    value = value if type(value) is bytes else view.tobytes()
     if sizes and len(value) not in sizes:
         raise ValueError(f"{what} must be {wanted}, not {len(value)}")
     return value
@@ -83,12 +92,12 @@ def function(what: str, value: Any, *parameters: str) -> Any:
     return value
 
 
-def returns(function: Callable[..., Any], count: int, *arguments: Array | int) -> None:
+def returns(function: Callable[..., Any], count: int, *arguments: Array | int, width: int = 4) -> None:
     """Run `functions.check` on a function, and see that it gives `count` words, or else nothing.
 
-    Each argument is an array, or the length of a tuple of words.
+    Each argument is an array, or the length of a tuple of words. Words have `width` bytes.
     """
-    wanted = f"return a tuple of {count} words" if count else "store into K, and return nothing"
+    wanted = f"return a tuple of {count} words" if count else "store its results, and return nothing"
     source = defined_at(function)
     sentence = str(CipherError(source, f"{source.function}() must {wanted}"))
     sizes = [given if isinstance(given, int) else 0 for given in arguments]
@@ -102,7 +111,12 @@ def returns(function: Callable[..., Any], count: int, *arguments: Array | int) -
         for item in out or ():
             if not isinstance(item, Word | int | np.integer):
                 raise CipherError(f"{sentence}, but one is a {type(item).__name__}.")
+            if isinstance(item, Word) and item.bits != 8 * width:
+                remedy = (
+                    f"convert it with {'word64' if width > 4 else 'word'}(), or give word_bits={item.bits}"
+                )
+                raise CipherError(f"{sentence} of {8 * width} bits, but one has {item.bits}; {remedy}.")
 
     functions.check(
-        probe, [Array("words", given) if isinstance(given, int) else given for given in arguments]
+        probe, [Array("words", given, width) if isinstance(given, int) else given for given in arguments]
     )

@@ -1,6 +1,6 @@
-"""Hashes that are made from a compression function."""
+"""Hashes: those that chain a compression function, and sponges."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -9,18 +9,68 @@ import numpy as np
 from reproduce.tracing import Array, Host
 
 from . import checks, modes
-from .algorithm import Algorithm, Options, Plan, sample, to_words
+from .algorithm import Algorithm, Options, Plan, Words, lend, sample, to_words
 from .modes import Function
 
+Padding = bytes | Callable[[int], bytes]
+MAX_OUTPUT = 1 << 30
 
-class Hash(Algorithm):
-    """A Merkle-Damgard hash, padded with a one bit, zeros and a 64-bit length.
 
-    `compress(H, block)` takes two tuples of words, and returns the next H. The first H is `initial`,
-    and the last is the digest.
-    """
+class _Unkeyed(Algorithm):
+    """A state that starts as constants, and takes in the padded message block by block."""
 
     _nature = "is a hash"
+
+    def __init__(
+        self,
+        name: str,
+        initial: Iterable[int],
+        block_bits: int,
+        word_bits: int,
+        byteorder: str,
+        padding: Padding,
+    ) -> None:
+        super().__init__(name)
+        self._width, self._byteorder = checks.word_bits(word_bits) // 8, checks.byteorder(byteorder)
+        words = list(initial) if isinstance(initial, Iterable) else []
+        if not 0 < len(words) <= 64 or not all(
+            isinstance(w, int | np.integer) and 0 <= int(w) < 1 << word_bits for w in words
+        ):
+            raise ValueError(f"initial must be 1 to 64 integers, each of at most {word_bits} bits")
+        self.block_bytes, self._initial = block_bits // 8, np.array([*map(int, words)], f"<u{self._width}")
+        self._padding = padding if callable(padding) else checks.octets("padding, if no function,", padding)
+
+    def _arrays(self, last: str) -> tuple[Array, Array]:
+        """The shapes of the state and of a block. `last` ends the state's description."""
+        start = ", ".join(f"{word:#0{2 + 2 * self._width}x}" for word in self._initial.tolist())
+        holds = f"at first {start if self._initial.any() else 'zeros'}; {last}"
+        state = Array("state", len(self._initial), self._width, "state", description=holds)
+        holds = "the message, as bytes in their own order, with its padding"
+        return state, Array("src", self.block_bytes // self._width, self._width, "stream", description=holds)
+
+    def _absorbed(self, host: Host, data: bytes, length_field: bytes = b"") -> Words:
+        """The state after the message, its padding and the length field."""
+        if callable(self._padding):
+            tail = checks.octets("what padding() returns", self._padding(len(data))) + length_field
+        else:
+            zeros = -(len(data) + len(self._padding) + len(length_field)) % self.block_bytes
+            tail = self._padding + bytes(zeros) + length_field
+        if (total := len(data) + len(tail)) % self.block_bytes:
+            raise ValueError(f"{len(data)} bytes are padded to {total}, not to blocks of {self.block_bytes}")
+        state = host.array(self._initial)
+        if total:
+            host.call("blocks", state, lend(host, np.frombuffer(data + tail, state.dtype)))
+        return state
+
+
+class Hash(_Unkeyed):
+    """A Merkle-Damgard hash.
+
+    `compress(H, block)` takes two tuples of words, and returns the next H. The first H is `initial`, and the
+    last, cut to `digest_bits`, is the digest. The message is followed by `padding`, by zeros, and by its
+    length in bits in a field of `length_bits` that ends the block. A function in place of `padding` takes
+    the message's length in bytes, and returns all that comes between it and that field.
+    """
 
     def __init__(
         self,
@@ -30,30 +80,103 @@ class Hash(Algorithm):
         *,
         block_bits: int = 512,
         byteorder: str = "big",
+        word_bits: int = 32,
+        padding: Padding = b"\x80",
+        length_bits: int = 64,
+        digest_bits: int | None = None,
     ) -> None:
-        super().__init__(name)
-        self.block_bytes, self._byteorder = checks.block_bits(block_bits) // 8, checks.byteorder(byteorder)
+        super().__init__(
+            name, initial, checks.block_bits(block_bits, word_bits), word_bits, byteorder, padding
+        )
         self._compress = checks.function("compress", compress, "H", "block")
-        words = list(initial) if isinstance(initial, Iterable) else []
-        if not 0 < len(words) <= 64 or not all(isinstance(w, int) and 0 <= w < 1 << 32 for w in words):
-            raise ValueError("initial must be 1 to 64 integers, each of at most 32 bits")
-        self._initial = np.array(words, "<u4")
+        self._length_bits = checks.choice("length_bits", length_bits, range(0, 513, 8))
+        sizes = range(8, 8 * self._initial.nbytes + 1, 8)
+        self._digest_bytes = (
+            checks.choice("digest_bits", sizes[-1] if digest_bits is None else digest_bits, sizes) // 8
+        )
 
-    def digest(self, data: bytes) -> bytes:
+    def digest(self, data: bytes, **others: None) -> bytes:
         """Hash natively."""
-        return self._native(Options(), data=data)
+        return self._native(Options(), data=data, **others)
 
     def _drive(self, host: Host, **inputs: Any) -> bytes:
         checks.only(self.name, inputs, ["data"])
         data = checks.octets("data", inputs.get("data"))
-        length = (8 * len(data)).to_bytes(8, self._byteorder)
-        data += b"\x80" + bytes(-(len(data) + 9) % self.block_bytes) + length
-        host.call("blocks", state := host.array(self._initial), host.array(np.frombuffer(data, "<u4")))
-        return to_words(state.tobytes(), self._byteorder).tobytes()
+        length = (8 * len(data) % 2**self._length_bits).to_bytes(self._length_bits // 8, self._byteorder)
+        state = self._absorbed(host, data, length)
+        return to_words(state.tobytes(), self._byteorder, self._width).tobytes()[: self._digest_bytes]
 
     def _plan(self, options: Options) -> Plan:
-        size, n, words = self.block_bytes, self.block_bytes // 4, len(self._initial)
-        checks.returns(self._compress, words, words, n)
-        step = modes.chain(self._compress, n, modes.ORDERS[self._byteorder], words)
-        arrays = Array("state", words, kind="state"), Array("src", n, kind="stream")
-        return Plan(self.name, {"blocks": (step, arrays)}, self._drive, partial(sample, {}, size), size)
+        state, src = self._arrays(f"at last the digest, read as {self._byteorder}-endian words")
+        checks.returns(self._compress, state.length, state.length, src.length, width=self._width)
+        step = modes.chain(
+            self._compress, src.length, modes.ORDERS[self._byteorder, self._width], state.length
+        )
+        return Plan(
+            self.name, {"blocks": (step, (state, src))}, self._drive, partial(sample, {}, src.size), src.size
+        )
+
+
+class Sponge(_Unkeyed):
+    """A hash made from a permutation, which `permute(S)` does to the array S in place.
+
+    S starts as `initial`, and its first `rate_bits` take in the message and give out the digest. Without
+    `digest_bits`, the caller chooses the output's length. `padding` is as for Hash, with no length field.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        permute: Function,
+        initial: Iterable[int],
+        *,
+        rate_bits: int,
+        digest_bits: int | None = None,
+        byteorder: str = "little",
+        word_bits: int = 64,
+        padding: Padding = b"\x01",
+    ) -> None:
+        rate = checks.block_bits(rate_bits, word_bits, "rate_bits")
+        super().__init__(name, initial, rate, word_bits, byteorder, padding)
+        if self.block_bytes > self._initial.nbytes:
+            raise ValueError(f"rate_bits must be at most the state's {8 * self._initial.nbytes}, not {rate}")
+        self._permute = checks.function("permute", permute, "S")
+        self._digest_bytes = None
+        if digest_bits is not None:
+            self._digest_bytes = checks.choice("digest_bits", digest_bits, range(8, 8193, 8)) // 8
+
+    def digest(self, data: bytes, length: int | None = None, **others: None) -> bytes:
+        """Hash natively. `length` is the bytes of output, if the sponge leaves that to its caller."""
+        return self._native(Options(), data=data, length=length, **others)
+
+    def _plan(self, options: Options) -> Plan:
+        (state, src), fixed = self._arrays("kept from call to call"), self._digest_bytes
+        checks.returns(self._permute, 0, state)
+        order, words = (
+            modes.ORDERS[self._byteorder, self._width],
+            -(-min(fixed or src.size, src.size) // src.width),
+        )
+        holds = "the next bytes of the output; for more, first take in a block of zeros"
+        dst = Array("dst", words, src.width, description=holds)
+
+        def driver(host: Host, **inputs: Any) -> bytes:
+            checks.only(self.name, inputs, ["data"] if fixed else ["data", "length"])
+            length = fixed or checks.choice("length, in bytes,", inputs.get("length"), range(MAX_OUTPUT + 1))
+            S = self._absorbed(host, checks.octets("data", inputs.get("data")))
+            zeros, out = (host.array(np.zeros(array.length, S.dtype)) for array in (src, dst))
+            output = bytearray()
+            while len(output) < length:
+                if output:  # taking in zeros only permutes, so the program needs one copy of the permutation
+                    host.call("blocks", S, zeros)
+                host.call("squeeze", S, out)
+                output += out.tobytes()
+            return bytes(output[:length])
+
+        def inputs(size: int) -> dict[str, Any]:
+            return sample({}, src.size, size) | ({} if fixed else {"length": 32})
+
+        routines = {
+            "squeeze": (modes.squeeze(words, order), (state, dst)),
+            "blocks": (modes.absorb(self._permute, src.length, order), (state, src)),
+        }
+        return Plan(self.name, routines, driver, inputs, src.size)

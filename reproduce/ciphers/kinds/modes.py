@@ -1,7 +1,7 @@
-"""Modes of operation. Each function here wraps a cipher's function into the routine for one block.
+"""Modes of operation. Each function here wraps an algorithm's function into the routine for one block.
 
 `n` is the number of words in a block, and `order` turns a word as it lies in memory into the
-cipher's word and back: `bswap` for a big-endian cipher, `word` for a little-endian one.
+cipher's word and back: it swaps the bytes for a big-endian cipher, and does nothing for a little-endian one.
 
 The state is brought up to date as early as it can be, so that the next block can start at once.
 """
@@ -9,12 +9,22 @@ The state is brought up to date as early as it can be, so that the next block ca
 from collections.abc import Callable
 from typing import Any
 
-from reproduce.tracing import Memory, Word, bswap, less, read, replace, word
+from reproduce.tracing import Memory, Word, bswap, less, read, replace, word, word64
 
 Block = tuple[Word, ...]
 Function = Callable[..., Any]
 Order = Callable[[Word], Word]
-ORDERS: dict[str, Order] = {"big": bswap, "little": word}
+
+
+def _bswap64(x: Word) -> Word:
+    return bswap(word64(x))
+
+
+# By byte order, and by the bytes of a word.
+ORDERS: dict[tuple[str, int], Order] = {
+    ("little", 1): word, ("little", 4): word, ("little", 8): word64,
+    ("big", 1): word, ("big", 4): bswap, ("big", 8): _bswap64,
+}  # fmt: skip
 
 
 def _each(order: Order, block: Block) -> Block:
@@ -64,16 +74,15 @@ def cbc_decrypt(decrypt: Function, n: int, order: Order) -> Function:
     return cbc_decrypt
 
 
-def ctr(encrypt: Function, n: int, order: Order) -> Function:
+def ctr(encrypt: Function, n: int, order: Order, from_big_endian: Order) -> Function:
     """The state is the counter block as one big-endian number, its top word first (SP 800-38A)."""
-    from_big_endian = word if order is bswap else bswap
 
     def ctr(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
         counter, carry = read(state, n), word(1)
         for j in range(n - 1, -1, -1):
             state[j] = total = counter[j] + carry
             if j:
-                carry = less(total, carry)
+                carry = word(less(total, carry))
         out = _words(encrypt(K, _each(from_big_endian, counter)))
         for j in range(n):
             dst[j] = src[j] ^ order(out[j])
@@ -99,3 +108,22 @@ def chain(compress: Function, n: int, order: Order, state_words: int) -> Functio
             state[j] = out[j]
 
     return chain
+
+
+def absorb(permute: Function, n: int, order: Order) -> Function:
+    """One block of a sponge."""
+
+    def absorb(state: Memory, src: Memory) -> None:
+        for j in range(n):
+            state[j] ^= order(src[j])
+        permute(state)
+
+    return absorb
+
+
+def squeeze(n: int, order: Order) -> Function:
+    def squeeze(state: Memory, dst: Memory) -> None:
+        for j in range(n):
+            dst[j] = order(state[j])
+
+    return squeeze

@@ -37,13 +37,16 @@ class StreamCipher(Cipher):
         byteorder: str = "little",
         nonce_bits: int = 0,
         state_words: int = 1,
+        word_bits: int = 32,
     ) -> None:
-        bits = 8 if block_bits == 8 else checks.block_bits(block_bits, "block_bits, if not 8,")
-        super().__init__(name, setup, bits, key_bits, schedule_words, byteorder)
+        bits = 8 if block_bits == 8 else checks.block_bits(block_bits, word_bits, "block_bits, if not 8,")
+        super().__init__(name, setup, bits, key_bits, schedule_words, byteorder, word_bits)
         self._keystream = checks.function("keystream", keystream, "K", "state")
-        self._nonce_bytes = checks.choice("nonce_bits", nonce_bits, range(0, 2049, 32)) // 8
-        words = max(checks.choice("state_words", state_words, range(1, 257)), 1 + nonce_bits // 32)
-        self._state = Array("state", words, kind="state")
+        self._nonce_bytes = checks.choice("nonce_bits", nonce_bits, range(0, 2049, word_bits)) // 8
+        words = max(checks.choice("state_words", state_words, range(1, 257)), 1 + nonce_bits // word_bits)
+        holds = f"the block counter, then {self._as_words('the nonce')}, then any zeros"
+        holds = f"{holds if nonce_bits else 'zeros at first'}; kept from call to call"
+        self._state = Array("state", words, self._width, "state", description=holds)
 
     def encrypt(
         self, key: bytes, data: bytes, nonce: bytes | None = None, counter: int | None = None, **others: None
@@ -54,18 +57,25 @@ class StreamCipher(Cipher):
     decrypt = encrypt
 
     def _start(self, data: bytes, nonce: bytes | None = None, counter: int | None = None) -> Words:
-        state = np.zeros(self._state.length, "<u4")
+        state = np.zeros(self._state.length, f"<u{self._width}")
         if self._nonce_bytes:
             nonce = checks.octets(f"the nonce of {self.name}", nonce, [self._nonce_bytes])
-            last = (1 << 32) - max(1, -(-len(data) // self.block_bytes))  # the counter must not wrap
+            last = 256**self._width - max(1, -(-len(data) // self.block_bytes))  # the counter must not wrap
             if counter is not None and (type(counter) is not int or not 0 <= counter <= last):
                 raise ValueError(f"counter must be 0 to {last} for this data, not {counter!r}")
-            state[: 1 + len(nonce) // 4] = counter or 0, *to_words(nonce, self._byteorder)
+            words = to_words(nonce, self._byteorder, self._width)
+            state[0], state[1 : 1 + len(words)] = counter or 0, words
         return state
 
     def _plan(self, options: Options) -> Plan:
-        n, order = (self.block_bytes // 4, self._byteorder) if self.block_bytes > 1 else (1, "little")
-        checks.returns(self._keystream, n, self._schedule(options)[1], self._state)
-        step = modes.stream(self._keystream, n, modes.ORDERS[order])
+        width = min(self._width, self.block_bytes)
+        checks.returns(
+            self._keystream,
+            n := self.block_bytes // width,
+            self._schedule(options)[1],
+            self._state,
+            width=self._width,
+        )
+        step = modes.stream(self._keystream, n, modes.ORDERS[self._byteorder, width])
         others = {"nonce": self._nonce_bytes, "counter": 0} if self._nonce_bytes else {}
         return self._over_blocks(options, step, [self._state], self._start, others)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from reproduce.ciphers import CIPHERS, Hash, cipher
+from reproduce.ciphers import CIPHERS, cipher
 from reproduce.models import MACHINES, machine
 
 from ..results import Table
+from .later import WHOLE_MESSAGES
 
 COLUMNS = "cipher", "machine", "instructions", "critical_path", "ilp", "lower_bound", "list_cycles", "cycles"
 
@@ -17,14 +18,17 @@ _SUBJECTS = {
     "atasu": ("rijndael", "sa1110"),
     "bassalee": ("rijndael des 3des sha1", "blackfin"),
 }
-_NO_BLOCK = ("ecdsa-k163",)  # its control depends on its data, so no one graph describes it
+_NO_BLOCK = (
+    "ecdsa-k163",
+    *WHOLE_MESSAGES,
+)  # a signature's control depends on its data, so no one graph describes it
 
 
 def _measure(name: str, machines: Sequence[str]) -> Table:
     """Encrypt one block with the default key size, in CBC mode if the cipher has modes."""
     algorithm = cipher(name)
     trace = algorithm.trace(mode="cbc") if algorithm.modes else algorithm.trace()
-    size = 0 if isinstance(algorithm, Hash) else algorithm.block_bytes  # padding fills a hash's block
+    size = algorithm.block_bytes if algorithm.key_bits else 0  # padding fills a hash's block
     lines = []
     for on in machines:
         program = machine(on).compile(trace)

@@ -1,7 +1,8 @@
 """Do Burke's instructions help algorithms that were designed after them?
 
 The conventions are those of his Figure 10 in `papers.burke`: 4 KB, CBC where there are modes, warm
-caches, no key set-up, and one binary for each style, timed on every machine.
+caches, no key set-up, and one binary for each style, timed on every machine. A MAC or an authenticated
+cipher is timed with all its work on the key, and the NTT on one polynomial of 512 bytes.
 """
 
 from collections import Counter
@@ -16,7 +17,12 @@ from reproduce.models import machine
 from ..burke.sessions import SESSION_BYTES, TABLE_2, checked
 from ..results import Table
 
-CIPHERS = "chacha20", "sha256", "sm4", "camellia", "speck"
+# These are measured only on whole messages: a run calls several routines, or a block's graph is large.
+WHOLE_MESSAGES = (
+    "sha512", "sha3-256", "shake128", "ascon-hash256", "ascon-aead128", "poly1305", "chacha20-poly1305",
+    "aes-gcm", "ml-kem-ntt",
+)  # fmt: skip
+CIPHERS = "chacha20", "sha256", "sm4", "camellia", "speck", *WHOLE_MESSAGES
 BARS = ("original", "4w"), ("rotates", "4w"), *(("optimised", name) for name in TABLE_2)  # style, machine
 
 
@@ -36,10 +42,10 @@ def measure(algorithm: Any) -> Table:
     trace = algorithm.trace(mode="cbc" if algorithm.modes else None)
     programs = {style: machine("4w").compile(trace, style=style) for style in machine("4w").styles}
     runs = {f"{style} on {on}": checked(programs[style].timed_on(machine(on))) for style, on in BARS}
-    best = runs["optimised on 4w"]
+    best, size = runs["optimised on 4w"], trace.message_bytes(trace.sample(SESSION_BYTES))
     return [
         {"cipher": algorithm.name}
-        | {bar: run.cycles / SESSION_BYTES for bar, run in runs.items()}
+        | {bar: run.cycles / size for bar, run in runs.items()}
         | {f"speed-up over {s}": runs[f"{s} on 4w"].cycles / best.cycles for s in ("original", "rotates")}
         | {"extensions used": _extensions(best)}
     ]

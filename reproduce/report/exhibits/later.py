@@ -12,22 +12,23 @@ from reproduce.tools import style
 
 BASELINE = "rotates on 4w"
 REFERENCE = "4w-base"  # the machine that the overview's colours compare with
-TALLEST = 2.5  # ChaCha20's blocks are independent, so an unlimited machine runs them all at once
+LONGEST = 2.5  # where blocks are independent, an unlimited machine runs them all at once
 
 
 def picture(table: pd.DataFrame) -> Figure:
     """Speeds against the code with rotates, as in Burke's Figure 10."""
-    fig, ax = style.figure(8, 3.2)
+    fig, ax = style.figure(8, 0.62 * len(table) + 1)
     shown = [f"{s} on {m}" for s, m in BARS if f"{s} on {m}" != BASELINE]
     for j, bar in enumerate(shown):
         places = np.arange(len(table)) + (j - (len(shown) - 1) / 2) * 0.17
         speeds = table[BASELINE] / table[bar]
-        bars = ax.bar(places, speeds.clip(upper=TALLEST), 0.17, label=bar)
-        labels = [f"{speed:.2f}" if speed <= TALLEST else f"↑ {speed:.0f}" for speed in speeds]
-        ax.bar_label(bars, labels, fontsize=6.5, padding=1)
-    ax.axhline(1, color=style.INK, linewidth=0.8, zorder=0)
-    ax.set_xticks(range(len(table)), table["cipher"])
-    ax.set(ylabel=f"speed, where {BASELINE} is 1", title="Later algorithms on Burke's machines")
+        bars = ax.barh(places, speeds.clip(upper=LONGEST), 0.17, label=bar)
+        labels = [f"{speed:.2f}" if speed <= LONGEST else f"→ {speed:.1f}" for speed in speeds]
+        ax.bar_label(bars, labels, fontsize=7, padding=2)
+    ax.axvline(1, color=style.INK, linewidth=0.8, zorder=0)
+    ax.set_yticks(range(len(table)), table["cipher"])
+    ax.set(xlabel=f"speed, where {BASELINE} is 1", title="Later algorithms on Burke's machines")
+    ax.set(xlim=(0, 1.08 * LONGEST), ylim=(len(table) - 0.5, -0.5))
     fig.legend(loc="outside lower center", ncols=len(shown))
     return fig
 
@@ -54,6 +55,6 @@ def overview(dataflow: pd.DataFrame) -> Figure:
 
 
 def exhibits(lines: Table) -> dict[str, Any]:
-    """The five later algorithms, as a table and a figure."""
+    """The later algorithms, as a table and a figure."""
     table = pd.DataFrame(lines)
     return {"later": table, "later.svg": picture(table)}
