@@ -12,6 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from .multiblock import multiblock
 from .operations import operand_bits
 from .routine import Body, Loop, Op, Operand, Routine, operations
+from .tape import Array
 
 I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 Value = Any  # an LLVM value
@@ -86,10 +87,11 @@ def access(b: Any, name: str, start: Value, width: int, x: Value, y: Value = Non
     return b.store(b.trunc(y, ir.IntType(8 * width)), entry, align=1)
 
 
-def constant_bytes(b: Any, name: str, contents: bytes) -> Value:
-    """The address of a table, which a module holds once under its name."""
-    data = b.module.globals.get(name)
-    data = data or cgutils.global_constant(b.module, name, cgutils.make_bytearray(contents), "linkonce_odr")
+def constant_bytes(b: Any, table: Array) -> Value:
+    """The address of a table, which a module holds once."""
+    data = b.module.globals.get(table.name) or cgutils.global_constant(
+        b.module, table.name, cgutils.make_bytearray(table.contents), "linkonce_odr"
+    )
     data.align = 64
     return b.bitcast(data, I8.as_pointer())
 
@@ -112,7 +114,7 @@ class _Builder:
         self.starts = {a: b.inttoptr(start, I8.as_pointer()) for a, start in zip(routine.arguments, starts)}
         for array in dict.fromkeys(op.array for op in operations(routine.body)):
             if array and array.kind == "table":
-                self.starts[array] = constant_bytes(b, array.name, array.contents)
+                self.starts[array] = constant_bytes(b, array)
             elif array and array.kind == "scratch":
                 self.starts[array] = stack_bytes(b, array.size)
         self.values: dict[Op, Value] = {}

@@ -4,9 +4,11 @@ Numba compiles the package's own functions, both to run and to trace themselves.
 user's code is traced as Python, and its native code is compiled from the trace.
 """
 
+import operator
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -218,6 +220,19 @@ def check(function: Function, arguments: Sequence[Array]) -> None:
 def trace(function: Function, arguments: Sequence[Array]) -> Routine:
     """The function as a routine on arrays of these shapes."""
     return _known(function, arguments).routine
+
+
+def on_integers(setup: Function, key: NDArray[Any], K: NDArray[Any]) -> bool:
+    """Fill K by running a key schedule on lists of plain integers, and say whether that worked.
+
+    A schedule that is not timed needs no trace, so it may branch on the key and use integers of any size.
+    """
+    schedule = K.tolist()
+    with suppress(CipherError, OverflowError):
+        if call(setup, key.tolist(), schedule) is None and len(schedule) == len(K):
+            K[:] = [operator.index(entry) for entry in schedule]
+            return True
+    return False
 
 
 def native(function: Function, arguments: Sequence[Array]) -> Native:

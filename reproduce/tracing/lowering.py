@@ -31,7 +31,7 @@ from numba.extending import (
 from . import codegen, language, memory
 from .codegen import I8, I64, Value
 from .operations import ARITY, CODES, MASK, SHIFTS
-from .tape import COLUMNS, MAX_ROWS, Array, constant_operand
+from .tape import COLUMNS, MAX_ROWS, TABLES, Array, constant_operand
 from .words import Word
 
 # Row 0 holds the count. The pages are not touched until a trace reaches them.
@@ -57,14 +57,11 @@ class Native:
         return codegen.compute(b, name, *operands)
 
     def access(self, b: Any, name: str, array: Value, width: int, *operands: Value) -> Value:
-        return codegen.access(
-            b, name, b.gep(b.extract_value(array, 0), [b.extract_value(array, 1)]), width, *operands
-        )
+        start, offset, _ = cgutils.unpack_tuple(b, array, 3)
+        return codegen.access(b, name, b.gep(start, [offset]), width, *operands)
 
     def table(self, b: Any, table: memory.Memory) -> tuple[Value, int]:
-        return codegen.constant_bytes(
-            b, f"table_{table.key:x}_{table.offset}_{len(table.data)}", bytes(table.data)
-        ), 0
+        return codegen.constant_bytes(b, TABLES[table.key]), table.offset
 
     def scratch(self, b: Any, words: int, width: int) -> Value:
         return codegen.stack_bytes(b, words * width)
@@ -79,10 +76,8 @@ class Traced:
     def constant(self, b: Any, integer: Value, bits: int = 32) -> Value:
         if bits == 32:
             return b.not_(b.and_(integer, I64(MASK)))
-        return b.call(
-            cgutils.get_or_insert_function(b.module, ir.FunctionType(I64, [I64]), "reproduce_constant"),
-            [integer],
-        )
+        encoder = cgutils.get_or_insert_function(b.module, ir.FunctionType(I64, [I64]), "reproduce_constant")
+        return b.call(encoder, [integer])
 
     def _recorder(self, module: Any) -> Value:
         if "reproduce_record" not in module.globals:
@@ -101,9 +96,8 @@ class Traced:
             b.ret(row)
         return module.globals["reproduce_record"]
 
-    def apply(
-        self, b: Any, name: str, bits: int, *operands: Value, at: Sequence[Value] = (I64(0),) * 4
-    ) -> Value:
+    def apply(self, b: Any, name: str, bits: int, *operands: Value, at: Any = None) -> Value:
+        at = at or [I64(0)] * 4
         row = [I64(CODES[name]), *operands, *[I64(-1)] * (3 - len(operands)), *at, I64(bits), I64(b.place)]
         return b.call(self._recorder(b.module), row)
 
@@ -112,9 +106,8 @@ class Traced:
 
     def access(self, b: Any, name: str, array: Value, width: int, *operands: Value) -> Value:
         key, offset, entries = cgutils.unpack_tuple(b, array, 3)
-        return self.apply(
-            b, name, max(32, 8 * width), *operands, at=[b.ptrtoint(key, I64), offset, I64(width), entries]
-        )
+        at = b.ptrtoint(key, I64), offset, I64(width), entries
+        return self.apply(b, name, max(32, 8 * width), *operands, at=at)
 
     def table(self, b: Any, table: memory.Memory) -> tuple[Value, int]:
         return b.inttoptr(I64(table.key), I8.as_pointer()), table.offset
@@ -187,21 +180,14 @@ def _cast(context: Any, b: Any, value: Value, source: Any, target: WordType) -> 
     return context.cast(b, value, source, target)
 
 
-def _casts(
-    context: Any, b: Any, values: Sequence[Value], sources: Sequence[Any], target: WordType
-) -> list[Value]:
+def _casts(context: Any, b: Any, values: Any, sources: Any, target: WordType) -> list[Value]:
     return [_cast(context, b, value, source, target) for value, source in zip(values, sources, strict=True)]
 
 
 @lower_cast(types.Integer, WordType)
 @lower_cast(types.IntegerLiteral, WordType)
 def _integer_as_word(context: Any, b: Any, source: Any, target: Any, value: Value) -> Value:
-    integer = (
-        I64(source.literal_value)
-        if isinstance(source, types.Literal)
-        else context.cast(b, value, source, types.int64)
-    )
-    return FLAVOURS[target.flavour].constant(b, integer, target.bits)
+    return FLAVOURS[target.flavour].constant(b, context.cast(b, value, source, types.int64), target.bits)
 
 
 @lower_constant(WordType)
@@ -333,12 +319,12 @@ def primitives(name: str) -> dict[Any, Any]:
 
         return x(x, types.int64), lower
 
-    def view(array: Any, width: int, *others: Any) -> Any:
+    def view(_: Any, array: Any, bits: Any = 32) -> Any:
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
             size = b.mul(b.extract_value(values[0], 2), I64(array.width))
-            return b.insert_value(values[0], b.udiv(size, I64(width)), 2)
+            return b.insert_value(values[0], b.udiv(size, I64(_literal(bits) // 8)), 2)
 
-        return MemoryType(name, width)(array, *others), lower
+        return MemoryType(name, _literal(bits) // 8)(array, _given(bits)), lower
 
     def conversion(target: WordType) -> Any:
         return intrinsic(lambda _, x: (target(x), lambda c, b, s, values: _cast(c, b, values[0], x, target)))
@@ -366,9 +352,8 @@ def primitives(name: str) -> dict[Any, Any]:
 
         def lower(context: Any, b: Any, signature: Any, values: Any) -> Value:
             indices = [flavour.constant(b, I64(j)) for j in range(len(block))]
-            return context.make_tuple(
-                b, block, [flavour.access(b, "load", values[0], array.width, j) for j in indices]
-            )
+            loaded = [flavour.access(b, "load", values[0], array.width, j) for j in indices]
+            return context.make_tuple(b, block, loaded)
 
         return block(array, count), lower
 
@@ -395,10 +380,7 @@ def primitives(name: str) -> dict[Any, Any]:
         language.word64: conversion(WordType(name, 64)),
         language.loop: intrinsic(loop),
         language.replace: intrinsic(replace),
-        memory.as_bytes: intrinsic(lambda _, array: view(array, 1)),
-        memory.as_words: with_literals(
-            lambda _, array, bits=32: view(array, _literal(bits) // 8, _given(bits))
-        ),
+        memory.as_words: with_literals(view),
         memory.scratch: with_literals(scratch),
         memory.permute: intrinsic(permute),
         memory.read: with_literals(read),
@@ -431,9 +413,8 @@ def runner(flavour: str, body: Any, shapes: tuple[Array, ...]) -> Any:
                 arrays = []
                 for j, (a, length) in enumerate(zip(shapes, cells[1::2])):
                     offset = b.mul(block.index, I64(a.size if a.kind == "stream" else 0))
-                    arrays.append(
-                        _array(b, states.get(j, homes[j]), offset, I64(a.length) if a.length else length)
-                    )
+                    length = I64(a.length) if a.length else length
+                    arrays.append(_array(b, states.get(j, homes[j]), offset, length))
                 context.get_function(body._numba_type_, call)(b, arrays)
             for j, state in states.items():
                 cgutils.raw_memcpy(b, homes[j], state, I64(shapes[j].size), 1)

@@ -10,7 +10,7 @@ import numpy as np
 
 from .operations import permuted
 from .tape import TABLES, Array
-from .words import MAX_ELEMENTS, RECORDING, Word, caller, cast, fail, place, record
+from .words import MAX_ELEMENTS, RECORDING, Word, caller, cast, fail, operand, place, record
 
 
 class Memory:
@@ -62,12 +62,11 @@ class Memory:
         return range(self.offset + start, self.offset + start + size)
 
     def _index(self, index: Any) -> Word:
-        from_end = not isinstance(index, Word) and -len(self) <= to_int(index) < 0
-        entry = cast(index + len(self) if from_end else index, 32)
-        if (number := entry.value if isinstance(index, Word) or from_end else index) not in range(len(self)):
-            number -= (number >> 31 == 1) << 32
-            fail(f"index {number} is outside this array of {len(self)} entries.")
-        return entry
+        size, plain = len(self), not isinstance(index, Word)
+        number = operand(index) if plain else index.value - (index.value >> index.bits - 1 << index.bits)
+        if not (-size if plain else 0) <= number < size:
+            fail(f"index {number} is outside this array of {size} entries.")
+        return cast(number % size if plain else index, 32)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
@@ -132,10 +131,8 @@ def scratch(words: int, bits: int = 32) -> Memory:
     """An array of `words` entries in the stack frame. Each call in the source has one such array."""
     if not 0 < to_int(words) <= MAX_ELEMENTS:
         fail(f"a scratch array has 1 to {MAX_ELEMENTS} words.")
-    size, key = (
-        words * _width(bits),
-        -1 - (hash((place(), caller().f_lasti, words, bits)) >> 2 & (1 << 61) - 1),
-    )
+    site, size = hash((place(), caller().f_lasti, words, bits)), words * _width(bits)
+    key = -1 - abs(site) // 2
     array = Memory(memoryview(bytearray(size)), bits // 8, key)
     array.unset.update(range(size))
     RECORDING.get().scratches[key] = array.unset

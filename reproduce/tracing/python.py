@@ -140,11 +140,15 @@ def _int(*arguments: Any, **keywords: Any) -> Any:
 def _bytes(source: Any = b"", *encoding: str) -> Any:
     if not isinstance(source, Iterable) or isinstance(source, str | np.ndarray):
         return bytes(source, *encoding)
-    return Bytes(items) if _has_words(items := list(source)) else bytes(items)
+    if not _has_words(items := list(source)):
+        return bytes(items)
+    if not all(0 <= low <= high <= 255 for low, high in map(bounds, items)):
+        fail("one of these bytes could pass 255; mask it.")
+    return Bytes(items)
 
 
 def _from_bytes(data: Any, byteorder: Any = "big", *, signed: bool = False) -> Any:
-    if not _has_words(parts := list(data)):
+    if not _has_words(parts := _bytes(data)):
         return int.from_bytes(parts, byteorder, signed=signed)
     parts = parts if byteorder == "little" else parts[::-1]
     number = reduce(or_, (part << 8 * j for j, part in enumerate(parts)))
@@ -174,6 +178,11 @@ def _unpack(layout: str, data: Any) -> tuple[Any, ...]:
     return tuple(_from_bytes([parts.pop(0) for _ in range(size)], order) for size in sizes)
 
 
+def _isinstance(x: object, kind: Any) -> bool:
+    forms = (x, 0) if isinstance(x, Word) else (b"", bytearray()) if isinstance(x, Bytes) else (x,)
+    return any(isinstance(form, kind) for form in forms)
+
+
 def _print(*values: Any, **keywords: Any) -> None:
     """Tracing runs on made-up data, so only a real run prints."""
     RECORDING.get().shows = True
@@ -185,7 +194,7 @@ _STAND_INS = {
     id(int): _StandIn(int, _int, from_bytes=_from_bytes),
     id(bytes): _StandIn(bytes, _bytes),
     id(bytearray): _StandIn(bytearray, lambda *arguments: Bytes(_bytes(*arguments))),
-    id(isinstance): lambda x, kind: isinstance(x, kind) or isinstance(_plain(x), kind),
+    id(isinstance): _isinstance,
     id(hex): lambda x: f"{x:#x}",
     id(print): _print,
     id(struct): _StandIn(struct, pack=_pack, unpack=_unpack),
@@ -193,11 +202,6 @@ _STAND_INS = {
     id(struct.unpack): _unpack,
 }
 _EMPTY_BYTES = _StandIn(b"", join=lambda parts: _bytes(byte for part in parts for byte in part))
-
-
-def _plain(x: object) -> object:
-    """A value of the type that Python would have in place of x."""
-    return 0 if isinstance(x, Word) else b"" if isinstance(x, Bytes) else x
 
 
 @lru_cache(1024)
@@ -215,8 +219,8 @@ def _stand_ins(code: CodeType, scope: dict[str, Any]) -> Iterator[tuple[str, obj
 
 def _place_of(error: Exception, function: Callable[..., Any]) -> Source:
     """The innermost line of a user's code that an exception passed, or else of any but the tracer's."""
-    frames = [(f, line) for f, line in traceback.walk_tb(error.__traceback__)]
-    frames = [(f, line) for f, line in frames if f.f_globals.get("__package__") != __package__]
+    passed = traceback.walk_tb(error.__traceback__)
+    frames = [(frame, line) for frame, line in passed if frame.f_globals.get("__package__") != __package__]
     for frame, line in reversed([pair for pair in frames if is_users(pair[0].f_globals)] or frames):
         return Source(frame.f_code.co_filename, line, frame.f_code.co_name)
     return defined_at(function)

@@ -8,6 +8,7 @@ names places and tables by hashes, which the dictionaries here turn back.
 import sys
 import zlib
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePath
 from types import CodeType
 from typing import NamedTuple
@@ -75,17 +76,19 @@ class Array:
 
 FUNCTIONS: dict[int, tuple[str, str]] = {}
 TABLES: dict[int, Array] = {}
-_SMALL = 1 << 62  # an operand has no room for greater constants, so it holds their numbers in this list
+_SMALL = 1 << 62  # an operand has no room for greater constants, so it holds their place in _LARGE
 _LARGE: list[int] = []
-_NUMBERS: dict[int, int] = {}
+
+
+@cache
+def _numbered(value: int) -> int:
+    _LARGE.append(value)
+    return _SMALL + _LARGE.index(value)
 
 
 def constant_operand(value: int) -> int:
     """The operand that stands for a constant of up to 64 bits."""
-    if value >= _SMALL and value not in _NUMBERS:
-        _LARGE.append(value)
-        _NUMBERS[value] = _SMALL + _LARGE.index(value)
-    return -1 - _NUMBERS.get(value, value)
+    return -1 - (value if value < _SMALL else _numbered(value))
 
 
 def constant_of(operand: int) -> int:
@@ -95,7 +98,12 @@ def constant_of(operand: int) -> int:
 
 def function_key(code: CodeType) -> int:
     """The number of a function. Adding a line number to it gives a place."""
-    key = zlib.crc32(ascii(name := (code.co_filename, code.co_name)).encode())
+    return _key((code.co_filename, code.co_name))
+
+
+@cache
+def _key(name: tuple[str, str]) -> int:
+    key = zlib.crc32(ascii(name).encode())
     FUNCTIONS[key] = name
     return key << LINE_BITS
 

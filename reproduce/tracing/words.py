@@ -19,9 +19,11 @@ from .tape import MAX_ROWS, CipherError, constant_operand, function_key, source_
 
 MAX_ELEMENTS = 1 << 16
 TOO_LONG = f"the trace passes the limit of {MAX_ROWS:,} operations."
+_DIVISION = "a word can only be divided by a positive plain integer, with // or %."
 # The low bits of these operations' results depend only on the low bits of the values that they combine.
 _MODULAR = frozenset({"add", "sub", "mul", "and", "or", "xor", "not", "shl", "select"})
 _HUGE = 1 << 128  # bounds stop growing here
+_UNBOUNDED = -_HUGE, _HUGE
 
 
 @dataclass(eq=False)
@@ -35,7 +37,7 @@ class Recording:
     wraps_at: int = 0  # the first place where wrapping gave another value than Python's integers would
 
 
-RECORDING: ContextVar[Recording] = ContextVar("recording", default=(_IDLE := Recording(None)))
+RECORDING: ContextVar[Recording] = ContextVar("recording", default=Recording(None))  # noqa: B039
 
 
 def caller() -> FrameType:
@@ -172,9 +174,7 @@ class Word:
         "a word is used as a plain number, which one trace cannot know for every input;"
         " compute with its operators, or look the answer up in a list or table()."
     )
-    __truediv__ = __rtruediv__ = __rfloordiv__ = __rmod__ = _refuse(
-        "a word can only be divided by a positive plain integer, with // or %."
-    )
+    __truediv__ = __rtruediv__ = __rfloordiv__ = __rmod__ = _refuse(_DIVISION)
     __pow__ = __rpow__ = _refuse("words have no ** operator; multiply, or shift.")
 
 
@@ -193,19 +193,15 @@ class Bytes(list[Any]):
     def __eq__(self, other: Any) -> bool:
         return isinstance(other, list | bytes | bytearray) and list(self) == list(other)
 
-    def __ne__(self, other: Any) -> bool:
-        return not self == other
-
-    def __bytes__(self) -> bytes:
-        return bytes(list(self))
+    __ne__ = object.__ne__
 
     def hex(self) -> str:
         return "".join(f"{byte:02x}" for byte in self)
 
 
-def operand(value: object) -> Word | int:
+def operand(value: Any) -> Word | int:
     """A word as it is, or any kind of integer as a plain one."""
-    if isinstance(value, Word):
+    if type(value) is int or isinstance(value, Word):
         return value
     if not isinstance(value, int | np.integer | np.bool_):
         fail(f"a word or an integer is needed here, not {type(value).__name__}.")
@@ -222,6 +218,11 @@ def wrapped(x: Word | int) -> bool:
     return isinstance(x, Word) and x.bounds is not None and (x.bounds[0] < 0 or x.bounds[1] >> x.bits > 0)
 
 
+def _held(x: Word) -> Interval:
+    """The least and the greatest value of the word itself."""
+    return (0, (1 << x.bits) - 1) if wrapped(x) else bounds(x)
+
+
 def cast(value: Word | int, bits: int) -> Word:
     """The value as a word of this width, which forgets that it may have wrapped."""
     if not isinstance(x := operand(value), Word):
@@ -232,11 +233,11 @@ def cast(value: Word | int, bits: int) -> Word:
         x = _widened(x, {})
     if x.bits != bits:
         return apply("zext" if bits == 64 else "trunc", x, bits=x.bits)
-    if not (x.exact or wrapped(x)):
+    if not (x.exact or wrapped(x)) or type(x) is not Word:
         return x
     plain = Word(x.value, bits)
     plain.fixed, plain.recording, plain.row = x.fixed, x.recording, x.row
-    plain.bounds = None if wrapped(x) else x.bounds
+    plain.bounds = _held(x)
     return plain
 
 
@@ -249,18 +250,19 @@ def _width(name: str, operands: tuple[Word | int, ...]) -> int:
 def apply(name: str, *operands: Word | int, bits: int = 0) -> Word:
     """An operation on words and integers, which are converted to `bits` bits or else to a common width."""
     bits = bits or _width(name, operands)
-    words = [cast(x, bits) for x in operands]
+    words = [x if isinstance(x, Word) and x.bits == bits else cast(x, bits) for x in operands]
     for w in words:
         if type(w) is not Word:
             return w.apply(name, words)
     result = Word.apply(name, words)
-    given = [operand(x) for x in operands] if name in _MODULAR else words
-    low, high = interval(name, bits, *map(bounds, given))
-    result.bounds = (low, high) if -_HUGE < low and high < _HUGE else (-_HUGE, _HUGE)
-    if wrapped(result):
-        result.bounds, result.formula = (
-            (result.bounds, (name, operands)) if name in _MODULAR else (None, None)
-        )
+    if name not in _MODULAR:
+        result.bounds = interval(name, bits, *map(_held, words))
+        result.bounds = _held(result)
+        return result
+    low, high = result.bounds = interval(name, bits, *[bounds(operand(x)) for x in operands])
+    if low < 0 or high >> bits:
+        result.formula = name, operands
+        result.bounds = (low, high) if max(-low, high) < _HUGE else _UNBOUNDED
     return result
 
 
@@ -271,7 +273,7 @@ def _widened(x: Any, done: dict[int, Word]) -> Any:
     if id(x) not in done:
         if not wrapped(x):
             done[id(x)] = apply("zext", x)
-        elif x.formula and x.bounds != (-_HUGE, _HUGE):
+        elif x.formula and x.bounds != _UNBOUNDED:
             done[id(x)] = apply(x.formula[0], *[_widened(y, done) for y in x.formula[1]], bits=64)
         else:
             _too_wide()
@@ -290,20 +292,17 @@ def _unwrapped(x: Any) -> Any:
 
 def _operate(name: str, a: Word | int, b: Word | int) -> Word:
     """One of Python's binary operators."""
-    a, b, recording = operand(a), operand(b), RECORDING.get()
+    a, b = operand(a), operand(b)
     words, bits = [x for x in (a, b) if isinstance(x, Word)], _width(name, (a, b))
-    if type(words[0]) is not Word or type(words[-1]) is not Word:
-        return apply(name, a, b)
-    shift, constant = name in SHIFTS, b if isinstance(b, int) else a if isinstance(a, int) else 0
-    if shift and isinstance(b, int) and b < 0:
-        fail(f"a shift count must not be negative, as {b} is.")
-    far = shift and isinstance(b, int) and b >= bits
+    constant = b if isinstance(b, int) else a if isinstance(a, int) else 0
+    far = name in SHIFTS and isinstance(b, int) and not 0 <= b < bits
+    if far and (constant < 0 or type(a) is not Word):
+        fail(f"a shift count must be 0 to {bits - 1}, not {b}.")
     if far and name == "shr" and not wrapped(a):
         return cast(0, bits)
-    masks = name == "and" and constant >= MASK and not constant & constant + 1
+    masks = name == "and" and constant >> bits - 1 > 0 and not constant & constant + 1
     grows = bits == 32 and (far or (masks and constant > MASK and wrapped(words[0])))
-    recording.masks |= grows or (masks and constant >> bits - 1 > 0)
-    exact = (grows or any(w.exact for w in words)) and all(w.exact or w.bits == 32 for w in words)
+    exact = (grows or words[0].exact or words[-1].exact) and not _declared_wide(a, b)
     if name == "shr" and (exact or far):
         a = _unwrapped(a)
         bits = _width(name, (a, b))
@@ -311,14 +310,21 @@ def _operate(name: str, a: Word | int, b: Word | int) -> Word:
         a, b, bits = _widened(a, {}), _widened(b, {}), 64
     elif bits == 64:
         a, b = (cast(x, 64) if isinstance(x, Word) and x.bits == 32 else x for x in (a, b))
-    if (name == "shr" and wrapped(a)) or (shift and not far and bounds(b)[1] > bits):
-        recording.wraps_at = recording.wraps_at or place()
-    if far and isinstance(b, int) and b >= bits:
+    if masks or grows:
+        RECORDING.get().masks = True
+    if name in SHIFTS and ((name == "shr" and wrapped(a)) or (not far and bounds(b)[1] > bits)):
+        RECORDING.get().wraps_at = RECORDING.get().wraps_at or place()
+    if far and constant >= bits:
         result = apply("and", a, 0)
-        result.bounds = (0, 0) if name == "shr" else (-_HUGE, _HUGE)
+        result.bounds = (0, 0) if name == "shr" else _UNBOUNDED
     else:
         result = apply(name, a, b, bits=bits)
     return _fitted(result, exact) if exact else result
+
+
+def _declared_wide(*operands: Word | int) -> bool:
+    """Whether one of them is a 64-bit word from word64() or an array, which keeps its width and may wrap."""
+    return any(isinstance(x, Word) and x.bits == 64 and not x.exact for x in operands)
 
 
 def _fitted(x: Word, exact: bool) -> Word:
@@ -338,15 +344,13 @@ def _compare(name: str, a: Any, b: Any) -> Word | bool:
     if lift := -min(bounds(a)[0], bounds(b)[0], 0):
         a, b = a + lift, b + lift
     result = apply(name, _unwrapped(a), _unwrapped(b))
-    declared = any(isinstance(x, Word) and x.bits == 64 and not x.exact for x in (a, b))
-    return result if declared else cast(result, 32)
+    return result if _declared_wide(a, b) else cast(result, 32)
 
 
 def _divide(x: Word, divisor: Any, remainder: bool) -> Word:
     """x % divisor or x // divisor, by a multiplication with the reciprocal."""
     if isinstance(m := operand(divisor), Word) or m <= 0:
-        x.__rmod__(m)
-    assert isinstance(m, int)
+        fail(_DIVISION)
     if m.bit_count() == 1:
         return x & m - 1 if remainder else x >> m.bit_length() - 1
     if remainder and bounds(x)[0] < 0:

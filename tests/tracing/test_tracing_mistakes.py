@@ -49,7 +49,7 @@ MISTAKES = {
     "W = scratch(4)\nW[a & 3] = 1\na = W[0] #": "before anything is stored",
     "W = scratch(1)\nas_bytes(W)[0] = 1\na = W[0] #": "before anything is stored",
     "a = sar(a, 32) #": "shift count must be 0 to 31, not 32",
-    "a <<= -1 #": "shift count must not be negative",
+    "a <<= -1 #": "shift count must be 0 to 31, not -1",
     "a = byte(a, 4) #": "must be 0 to 3, not 4",
     "for i in loop(900000): #\n    a += b": "limit of 1,000,000 operations",
     "T8[0] = a #": "table is constant",
