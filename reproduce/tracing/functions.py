@@ -151,22 +151,25 @@ class _Interpreted(_Compiled):
     """A function that is traced as Python: on zeros, and again on random data, to the same tape."""
 
     shows = False
+    results: list[NDArray[Any]] | None = None  # of the second run, unless an earlier process has made it
 
     @cached_property
     def routine(self) -> Routine:
-        rows = _tape(_run(self.function, _zeros(self.arguments), True))
+        rows = _tape(recording := _run(self.function, _zeros(self.arguments), True))
         check_indices(body := fold(rows, self.arguments))
-        self.results = _random(self.arguments)
-        again = _tape(recording := _run(self.function, self.results, True))
-        if not np.array_equal(rows, again):
-            pairs = zip_longest(rows.tolist(), again.tolist())
-            row = next(first or second for first, second in pairs if first != second)
-            raise CipherError(source_of(row[PLACE]), _VARIES)
+        once(lambda: self._repeats(rows), "repeats", self.key, self.arguments)
         if recording.masks and recording.wraps_at:
             source = source_of(recording.wraps_at)
             warnings.warn_explicit(f"{source.place}: {_WRAPS}", RuntimeWarning, source.file, source.line)
         self.shows = recording.shows
         return Routine(defined_at(self.function).function, self.arguments, body)
+
+    def _repeats(self, rows: Rows) -> bool:
+        self.results = _random(self.arguments)
+        if not np.array_equal(rows, again := _tape(_run(self.function, self.results, True))):
+            row = next(a or b for a, b in zip_longest(rows.tolist(), again.tolist()) if a != b)
+            raise CipherError(source_of(row[PLACE]), _VARIES)
+        return True
 
     @cached_property
     def native(self) -> Native:
@@ -175,9 +178,8 @@ class _Interpreted(_Compiled):
             return self._interpret
         native = _on_arrays(machine_code(routine), self.arguments)
         native(*(results := _random(self.arguments)))
-        if not all(map(np.array_equal, results, self.results)):
-            sentence = "the trace of this function computes something else than the function does."
-            raise CipherError(defined_at(self.function), sentence)
+        if self.results and not all(map(np.array_equal, results, self.results)):
+            raise CipherError(defined_at(self.function), "this function and its trace disagree.")
         return native
 
     def _interpret(self, *arrays: NDArray[Any]) -> None:

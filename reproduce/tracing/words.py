@@ -306,14 +306,18 @@ def _operate(name: str, a: Word | int, b: Word | int) -> Word:
     if name == "shr" and (exact or far):
         a = _unwrapped(a)
         bits = _width(name, (a, b))
+    differs = False  # whether the result can differ from Python's in the bits that it has
     if exact and (grows or bits == 64):
         a, b, bits = _widened(a, {}), _widened(b, {}), 64
     elif bits == 64:
+        differs = any(x.bits == 32 and wrapped(x) for x in words)
         a, b = (cast(x, 64) if isinstance(x, Word) and x.bits == 32 else x for x in (a, b))
-    if masks or grows:
-        RECORDING.get().masks = True
-    if name in SHIFTS and ((name == "shr" and wrapped(a)) or (not far and bounds(b)[1] > bits)):
-        RECORDING.get().wraps_at = RECORDING.get().wraps_at or place()
+    if name in SHIFTS:
+        differs = (name == "shr" and wrapped(a)) or (not far and bounds(b)[1] > bits)
+    recording = RECORDING.get()
+    recording.masks |= masks or grows
+    if differs and not recording.wraps_at:
+        recording.wraps_at = place()
     if far and constant >= bits:
         result = apply("and", a, 0)
         result.bounds = (0, 0) if name == "shr" else _UNBOUNDED
