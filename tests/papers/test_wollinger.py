@@ -7,16 +7,22 @@ from hypothesis import strategies as st
 import reproduce
 from reproduce.ciphers.serpent.search import GATE_LIMITS
 from reproduce.papers.wollinger import deep_search, variants
-from reproduce.papers.wollinger.cases import cases, compiled, measure
+from reproduce.papers.wollinger.cases import cases, compiled, measure, trace
 from reproduce.papers.wollinger.claims import claims
 from reproduce.papers.wollinger.details import round_graph, round_schedule
-from reproduce.papers.wollinger.rows import critical_path, of_programs, rom, with_derived
+from reproduce.papers.wollinger.reading import SECOND
+from reproduce.papers.wollinger.rows import critical_path, derived, rom
 from reproduce.report import published
 from reproduce.report.comparison import quoted
 
 ROWS = {key: row for key, row in published.values().items() if row.paper == "wollinger"}
 PRINTED = {key: row.published for key, row in ROWS.items()}
 CASES = {case.id.removeprefix("wollinger.").removesuffix(".cycles"): case for case in cases()}
+
+
+def judged(rows):
+    lines = {f"{case.name}.{case.direction}": case.id for case in cases()[:20] if case.blocks > 1}
+    return claims(rows, {line: rows[key] for line, key in lines.items()})
 
 
 def test_the_cells_are_the_cycle_counts_of_tables_1_and_3_with_the_papers_groups():
@@ -31,19 +37,16 @@ def test_the_cells_are_the_cycle_counts_of_tables_1_and_3_with_the_papers_groups
 
 
 def test_the_printed_cycles_give_the_printed_rates_ratios_and_means():
-    derived = with_derived({case.id: PRINTED[case.id] for case in cases()}, quoted("wollinger"))
-    assert derived.keys() - {case.id for case in cases()} == {k for k in ROWS if ROWS[k].role == "derive"}
-    off = {k for k in derived if abs(derived[k] - PRINTED[k]) > (0.051 if k.endswith("ratio") else 0.1)}
+    found = {key: (value, sources) for key, value, sources in derived(PRINTED, quoted("wollinger"))}
+    assert found.keys() == {k for k in ROWS if ROWS[k].role == "derive"}
+    off = {k for k in found if abs(found[k][0] - PRINTED[k]) > (0.051 if k.endswith("ratio") else 0.1)}
     assert off == {"wollinger.mean.mars.multi", *(key for key in ROWS if ".draft." in key)}  # the errata
-
-
-def test_a_mean_needs_both_directions():
-    derived = with_derived({"wollinger.t1.mars.enc.single.cycles": 256}, {})
-    assert derived == {"wollinger.t1.mars.enc.single.cycles": 256, "wollinger.t1.mars.enc.single.rate": 100}
+    both = tuple(f"wollinger.t1.rc6.{way}.single.cycles" for way in ("enc", "dec"))
+    assert found["wollinger.mean.rc6.single"][1] == both
 
 
 def test_every_claim_holds_for_the_printed_numbers():
-    assert [key for key, claim in claims(PRINTED).items() if not claim.holds] == []
+    assert [key for key, claim in judged(PRINTED).items() if not claim.holds] == []
 
 
 @pytest.mark.parametrize(
@@ -57,37 +60,36 @@ def test_every_claim_holds_for_the_printed_numbers():
         ("beats-pentium", "t1.rc6.dec.ratio", 1.01, 1),
         ("single-vs-pentium", "t1.serpent.dec.single.rate", 29.5, 29.7),  # the Pentium Pro has 28.2
         ("single-vs-pentium", "t1.serpent.enc.single.rate", 26.9, 26.8),
-        ("rijndael-no-gain", "t1.rijndael.dec.multi.rate", 99.9, 100),  # one block has 95.2
-        ("others-gain", "t1.mars.dec.multi.rate", 73.7, 73.5),  # one block has 64
+        ("rijndael-no-gain", "t1.rijndael.dec.multi.cycles", 257, 256),  # one block has 269
+        ("others-gain", "t1.mars.dec.multi.cycles", 347, 348),  # one block has 400
+        ("serpent-dec-slower", "t1.serpent.dec.single.cycles", 872, 871),
+        ("serpent-dec-slower", "path.serpent.dec", 525, 526),
         ("c64x-faster", "t3.rc6.dec.single.cycles", 280, 281),
         ("program-size", "t2.twofish.enc.single.program", 580, 572),
         ("program-size", "t2.mars.dec.multi.program", 6012, 6020),
     ],
 )
 def test_each_claim_fails_just_past_its_threshold(claim, row, holds, fails):
-    verdicts = [claims(PRINTED | {f"wollinger.{row}": x})[f"wollinger.{claim}"].holds for x in (holds, fails)]
+    verdicts = [judged(PRINTED | {f"wollinger.{row}": x})[f"wollinger.{claim}"].holds for x in (holds, fails)]
     assert verdicts == [True, False]
 
 
-def test_a_multi_block_cell_has_the_faster_count_and_the_interleaved_size():
-    case = CASES["t1.rc6.dec.multi"]
-    fast, slow = compiled(case), compiled(case.single)
-    assert measure(case) is fast and fast.cycles < slow.cycles
-    rows = of_programs({case: slow, case.single: fast})  # as if interleaving did harm
-    assert rows[case.id] == fast.cycles
-    assert rows["wollinger.t2.rc6.dec.multi.program"] == slow.program.code_bytes != fast.program.code_bytes
+def test_a_multi_block_cell_has_the_faster_program_unless_the_paper_repeats_the_single_one():
+    rc6, rijndael = CASES["t1.rc6.dec.multi"], CASES["t1.rijndael.dec.multi"]
+    assert measure(rc6).cycles == compiled(rc6).cycles < compiled(rc6.single).cycles
+    assert measure(rijndael, SECOND).program.trace.interleave == 1
 
 
 @pytest.mark.parametrize(
     ("name", "size"), [("rc6", 0), ("twofish", 0), ("mars", 512 * 4), ("rijndael", 8 * 1024 + 256)]
 )
 def test_rom_counts_each_constant_table_once(name, size):
-    assert rom(CASES[f"t1.{name}.{way}.single"].trace for way in ("enc", "dec")) == size
+    assert rom(trace(CASES[f"t1.{name}.{way}.single"]) for way in ("enc", "dec")) == size
 
 
 def test_rc6s_critical_path_is_as_worked_out():
     # Whitening; then in each round 2x, + 1, the product, a rotation, XOR, a rotation and the key.
-    assert critical_path(CASES["t1.rc6.enc.single"].trace) == 1 + 20 * (1 + 1 + 3 + 1 + 1 + 1 + 1)
+    assert critical_path(trace(CASES["t1.rc6.enc.single"])) == 1 + 20 * (1 + 1 + 3 + 1 + 1 + 1 + 1)
 
 
 @settings(max_examples=10, deadline=None, derandomize=True)
@@ -99,9 +101,14 @@ def test_a_variant_computes_what_the_standard_cipher_does(variant, key, data):
     assert variant.decrypt(key, data) == standard.decrypt(key, data)
 
 
-def test_the_deep_circuits_are_the_searchs_and_no_larger_than_the_submissions():
-    gates = [len(circuit.split()) - 1 for circuit in variants.DEEP_CIRCUITS]
-    assert all(count <= limit for count, limit in zip(gates, GATE_LIMITS, strict=True))
+def test_the_deep_circuits_are_the_searchs_and_have_the_submissions_gates_and_depths():
+    def size(circuit):
+        depths = [0] * 4
+        for a, _, b in circuit.split()[:-1]:
+            depths.append(1 + max(depths[ord(wire) - ord("a")] for wire in (a, b)))
+        return len(depths) - 4, max(depths)
+
+    assert list(map(size, variants.DEEP_CIRCUITS)) == list(zip(GATE_LIMITS, deep_search.DEPTHS, strict=True))
     for box in 1, 4, 8, 14:  # the quickest to find
         assert deep_search.search(box) == variants.DEEP_CIRCUITS[box]
 

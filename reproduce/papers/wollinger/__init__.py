@@ -1,6 +1,6 @@
 """Wollinger, Wang, Guajardo and Paar, "How Well Are High-End DSPs Suited for the AES Algorithms?" (2000).
 
-Conventions, the same for every cipher:
+The first reading's conventions, the same for every cipher:
 
 - Keys have 128 bits and the mode is ECB. Rijndael has four tables a direction, Twofish full keying,
   MARS its original key schedule, and Serpent Boolean circuits. Key set-up is not timed.
@@ -20,26 +20,33 @@ Conventions, the same for every cipher:
 """
 
 from collections.abc import Mapping
-from statistics import fmean
 
-from ..results import Results
-from .cases import cases, compiled, measure
+from ..results import Claim, Results
+from .cases import cases, compiled
 from .claims import claims
 from .details import details
 from .experiments import experiments
-from .rows import HAND, PATHS, critical_path, of_programs, with_derived
+from .reading import FIRST, SECOND, STEPS, Reading
+from .rows import PATHS, derived, measured, with_derived
 
 
 def results(quoted: Mapping[str, float]) -> Results:
-    """Every row and claim. `quoted` holds the Pentium Pro's rates."""
-    values = with_derived(of_programs({case: compiled(case) for case in cases()}), quoted)
-    values |= {key: critical_path(case.trace) for key, case in PATHS.items()}
-    on_c64x = [case for case in cases() if (case.machine, case.blocks) == ("c64x", 1)]
-    values[HAND] = fmean(measure(case, effort="best").cycles for case in on_c64x)
+    """Every row and claim, under both readings. `quoted` holds the Pentium Pro's rates."""
+    rows = {reading: with_derived(measured(reading), quoted) for reading in (FIRST, *STEPS.values())}
+
+    def judged(reading: Reading) -> dict[str, Claim]:
+        multi = (case for case in cases() if (case.table, case.mode) == ("t1", "multi"))
+        interleaved = {f"{case.name}.{case.direction}": compiled(case, reading).cycles for case in multi}
+        return claims({**rows[reading], **quoted}, interleaved)
+
     return Results(
-        values,
-        claims({**values, **quoted}),
-        {name: with_derived(rows, quoted) for name, rows in experiments().items()},
-        {key: "load and multiply latency" for key, c in PATHS.items() if c.name not in ("mars", "serpent")},
+        rows[FIRST],
+        judged(FIRST),
+        experiments(),
+        # Serpent's path has no load and no multiplication.
+        {key: "load and multiply latency" for key, case in PATHS.items() if case.name != "serpent"},
         details(),
+        {choice: rows[reading] for choice, reading in STEPS.items()},
+        judged(SECOND),
+        {key: sources for key, _, sources in derived(rows[FIRST], quoted)},
     )

@@ -9,6 +9,9 @@ from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
+from . import variants
+from .reading import FIRST, Reading
+
 # In the order of Table 1.
 NAMES = {"twofish": "Twofish", "rc6": "RC6", "rijndael": "Rijndael", "mars": "MARS", "serpent": "Serpent"}
 CIPHERS = {name: "mars-original" if name == "mars" else name for name in NAMES}  # as we call them
@@ -31,9 +34,16 @@ class Case:
         return DIRECTIONS[self.decrypt]
 
     @property
+    def table(self) -> str:
+        return "t1" if self.machine == "c6201" else "t3"
+
+    @property
+    def mode(self) -> str:
+        return MODES[self.blocks == 1]
+
+    @property
     def id(self) -> str:
-        table, mode = "t1" if self.machine == "c6201" else "t3", MODES[self.blocks == 1]
-        return f"wollinger.{table}.{self.name}.{self.direction}.{mode}.cycles"
+        return f"wollinger.{self.table}.{self.name}.{self.direction}.{self.mode}.cycles"
 
     @property
     def cipher(self) -> str:
@@ -43,11 +53,6 @@ class Case:
     def single(self) -> "Case":
         """The same, for one block at a time."""
         return replace(self, blocks=1)
-
-    @property
-    def trace(self) -> Trace:
-        """Its cipher, in ECB mode with a 128-bit key."""
-        return _trace(self.cipher, self.decrypt, self.blocks)
 
 
 @dataclass(frozen=True)
@@ -74,9 +79,17 @@ def cases() -> list[Case]:
 
 
 @cache
-def _trace(name: str, decrypt: bool, blocks: int) -> Trace:
-    trace: Trace = cipher(name).trace(key_bits=128, mode="ecb", decrypt=decrypt, interleave=blocks)
-    return trace
+def _trace(algorithm: Any, decrypt: bool, blocks: int) -> Trace:
+    return algorithm.trace(key_bits=128, mode="ecb", decrypt=decrypt, interleave=blocks)
+
+
+def trace(case: Case, reading: Reading = FIRST) -> Trace:
+    """The case's cipher, in ECB mode with a 128-bit key."""
+    recoded = {
+        "serpent": reading.submission_circuits and variants.DEEP_SERPENT,
+        "rijndael": reading.last_round_tables and variants.EIGHT_TABLE_RIJNDAEL,
+    }
+    return _trace(recoded.get(case.name) or cipher(case.cipher), case.decrypt, case.blocks)
 
 
 def timed(program: Program) -> Measurement:
@@ -86,14 +99,18 @@ def timed(program: Program) -> Measurement:
 
 
 @cache
-def compiled(case: Case, **options: Any) -> Measurement:
-    """The case's own program, even where one block at a time is faster."""
-    return timed(machine(case.machine).compile(case.trace, **{"per_call": True, **options}))
+def _compiled(traced: Trace, on: str, **options: Any) -> Measurement:
+    return timed(machine(on).compile(traced, per_call=True, **options))
 
 
-def measure(case: Case, **options: Any) -> Measurement:
-    """The case by the paper's conventions, but for these options of `Machine.compile`.
+def compiled(case: Case, reading: Reading = FIRST, **options: Any) -> Measurement:
+    """The case's own program, with further options of `Machine.compile`."""
+    pipeline = reading.pipeline and (case.name, case.decrypt) != ("serpent", True)
+    return _compiled(trace(case, reading), case.machine, pipeline=pipeline, **options)
 
-    Of an interleaved program and the single-block one, this is the faster; a tie goes to the first.
-    """
-    return min(compiled(case, **options), compiled(case.single, **options), key=lambda m: m.cycles)
+
+def measure(case: Case, reading: Reading = FIRST, **options: Any) -> Measurement:
+    """The program whose cycles stand for the case: the faster of its own and the single-block one."""
+    own, single = compiled(case, reading, **options), compiled(case.single, reading, **options)
+    repeated = case.name == "rijndael" or (case.name, case.decrypt) == ("serpent", True)
+    return single if single.cycles < own.cycles or (reading.single_repeated and repeated) else own

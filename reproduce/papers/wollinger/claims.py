@@ -6,9 +6,11 @@ from itertools import combinations
 from ..results import Claim
 from .cases import CIPHERS, DIRECTIONS, MODES, NAMES
 
-_LINES = [f"{name}.{direction}" for name in CIPHERS for direction in DIRECTIONS]
-
 Values = Mapping[str, float]
+
+
+def _lines(*names: str) -> list[str]:
+    return [f"{name}.{direction}" for name in names or NAMES for direction in DIRECTIONS]
 
 
 def _listed(values: Values, form: str) -> str:
@@ -37,8 +39,8 @@ def _path_ranking(v: Values) -> Claim:
 
 
 def _against_pentium(v: Values) -> dict[str, Claim]:
-    multi = {line: v[f"t1.{line}.ratio"] for line in _LINES if line != "serpent.dec"}
-    single = {line: v[f"t1.{line}.single.rate"] / v[f"t1.{line}.pentium.rate"] for line in _LINES}
+    multi = {line: v[f"t1.{line}.ratio"] for line in _lines() if line != "serpent.dec"}
+    single = {line: v[f"t1.{line}.single.rate"] / v[f"t1.{line}.pentium.rate"] for line in _lines()}
     ahead = "rijndael.enc", "rijndael.dec", "serpent.enc"
     wrong = {k: ratio for k, ratio in single.items() if not (ratio > 1 if k in ahead else ratio < 1.05)}
     remark = f"; against the claim: {_listed(wrong, '.2f')}" if wrong else ""
@@ -48,12 +50,14 @@ def _against_pentium(v: Values) -> dict[str, Claim]:
     }
 
 
-def _gains(v: Values) -> dict[str, Claim]:
-    gain = {line: v[f"t1.{line}.multi.rate"] / v[f"t1.{line}.single.rate"] - 1 for line in _LINES}
-    rijndael = {line: gain[line] for line in _LINES if line.startswith("rijndael")}
-    others = {line: gain[line] for line in _LINES if line.startswith(("twofish", "rc6", "mars"))}
+def _gains(v: Values, interleaved: Values) -> dict[str, Claim]:
+    gain = {line: v[f"t1.{line}.single.cycles"] / interleaved[line] - 1 for line in _lines()}
+    rijndael = {line: gain[line] for line in _lines("rijndael")}
+    others = {line: gain[line] for line in _lines("twofish", "rc6", "mars")}
     return {
-        "rijndael-no-gain": Claim(max(rijndael.values()) < 0.05, f"speed-up: {_listed(rijndael, '.1%')}"),
+        "rijndael-no-gain": Claim(
+            max(rijndael.values()) < 0.05, f"the two-block program's gain: {_listed(rijndael, '+.1%')}"
+        ),
         "others-gain": Claim(min(others.values()) > 0.15, f"speed-up: {_listed(others, '.0%')}"),
     }
 
@@ -88,15 +92,15 @@ def _program_size(v: Values) -> Claim:
     return Claim(holds, f"bytes: {', '.join(remarks)}")
 
 
-def claims(values: Values) -> dict[str, Claim]:
-    """`values` holds our rows and the quoted ones."""
+def claims(values: Values, interleaved: Values) -> dict[str, Claim]:
+    """Judge the rows, quoted ones included. `interleaved` has the real multi-block cycles, by line."""
     v = {key.removeprefix("wollinger."): value for key, value in values.items()}
     found = {
         "rank.multi": _ranking(v, "multi", ("twofish", "rc6", "rijndael", "mars", "serpent"), 0.03),
         "rank.single": _ranking(v, "single", ("rijndael", "rc6", "twofish", "mars", "serpent"), 0.05),
         "rank.path": _path_ranking(v),
         **_against_pentium(v),
-        **_gains(v),
+        **_gains(v, interleaved),
         "serpent-dec-slower": _serpent_slower(v),
         "c64x-faster": _c64x_faster(v),
         "program-size": _program_size(v),

@@ -1,7 +1,8 @@
 """What Wollinger's programs are made of, for the exhibits that show why they take their cycles."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from reproduce.ciphers import cipher
@@ -13,8 +14,10 @@ from reproduce.tracing.routine import Loop
 
 from ..results import Table
 from .cases import BLOCKS, NAMES, Case, cases, compiled, measure
-from .experiments import sample
+from .reading import FIRST, SECOND, Reading
 from .rows import size_id
+
+READINGS = {"first": FIRST, "second": SECOND}
 
 
 def title(case: Case) -> str:
@@ -55,10 +58,23 @@ def round_schedule(mode: str, blocks: int) -> Table:
     ]
 
 
-def _cycles(case: Case) -> dict[str, float]:
-    run = measure(case).run
-    causes = {cause: run.causes.get(cause, 0) / BLOCKS for cause in CAUSES}
-    return causes | {"instructions": run.instructions / BLOCKS, "a cycle": run.instructions / run.cycles}
+def _cycles(case: Case, reading: Reading) -> dict[str, Any]:
+    """Where the cycles of a cell go, under the name of the program that ran."""
+    run = measure(case, reading).run
+    return (
+        {"program": title(replace(case, blocks=run.program.trace.interleave)), "cycles": case.id}
+        | {cause: run.causes.get(cause, 0) / BLOCKS for cause in CAUSES}
+        | {"instructions": run.instructions / BLOCKS, "a cycle": run.instructions / run.cycles}
+    )
+
+
+def _interleaving(case: Case, reading: Reading) -> dict[str, Any]:
+    one, several = (compiled(each, reading) for each in (case.single, case))
+    return (
+        {"program": title(case), "its cycles a block": several.cycles, "one block's": one.cycles}
+        | {"gain, percent": 100 * (one.cycles / several.cycles - 1)}
+        | {"in the multi-block cell": "this program" if measure(case, reading) is several else "one block's"}
+    )
 
 
 def _bytes(case: Case) -> dict[str, int]:
@@ -73,15 +89,16 @@ def _bytes(case: Case) -> dict[str, int]:
     return {name: 4 * words[name] for name in ("NOPs and padding", "stack", "moves", "the rest")}
 
 
-def tie_breaks(chosen: Iterable[Case]) -> Table:
+def _tie_breaks(case: Case) -> dict[str, Any]:
     """How far the cycles move when the scheduler breaks its ties by lot."""
-    lines = []
-    for case in chosen:
-        drawn = {f"seed {seed}": measure(case, seed=seed).cycles for seed in (1, 2, 3)}
-        every = measure(case).cycles, *drawn.values()
-        spread = 100 * (max(every) - min(every)) / every[0]
-        lines.append({"program": title(case), "cycles": case.id, **drawn, "range, percent": spread})
-    return lines
+    drawn = {f"seed {seed}": compiled(case, seed=seed).cycles for seed in (1, 2, 3)}
+    every = compiled(case).cycles, *drawn.values()
+    spread = 100 * (max(every) - min(every)) / every[0]
+    return {"program": title(case), "cycles": case.id, **drawn, "range, percent": spread}
+
+
+def _under_both(line: Callable[[Case, Reading], dict[str, Any]], chosen: list[Case]) -> Table:
+    return [line(case, reading) | {"reading": name} for name, reading in READINGS.items() for case in chosen]
 
 
 def details() -> dict[str, Table]:
@@ -91,13 +108,15 @@ def details() -> dict[str, Table]:
         "round": round_graph(),
         "cbc": round_schedule("cbc", 1),
         "ctr": round_schedule("ctr", 2),
-        "cycles": [{"program": title(case), "cycles": case.id} | _cycles(case) for case in cases()],
+        "cycles": _under_both(_cycles, cases()),
+        "interleaving": _under_both(_interleaving, [case for case in cases() if case.blocks > 1]),
         "bytes": [{"program": title(case), "bytes": size_id(case)} | _bytes(case) for case in on_c6201],
-        "tie-breaks": tie_breaks(sample()),
+        "tie-breaks": [_tie_breaks(Case(name, "c6201", False, 1)) for name in ("twofish", "rc6", "rijndael")],
         "bounds": [
-            {"program": title(case), "cycles": case.id, "list schedule": program.list_cycles}
-            | {"lower bound": program.lower_bound, "set by": program.bound_by}
+            {"program": title(replace(case, blocks=program.trace.interleave)), "cycles": case.id}
+            | {"list schedule": program.list_cycles, "lower bound": program.lower_bound}
+            | {"set by": program.bound_by}
             for case in cases()
-            for program in [measure(case).program]
+            for program in [measure(case, SECOND).program]
         ],
     }

@@ -1,4 +1,4 @@
-"""Two ciphers coded another way, for the experiments. They compute what the standard ones do."""
+"""Two ciphers coded another way, for the second reading. They compute what the standard ones do."""
 
 import numpy as np
 
@@ -32,21 +32,21 @@ EIGHT_TABLE_RIJNDAEL = rijndael(
 # a to d, each gate's result takes the next letter, and x~x is NOT x.
 
 DEEP_CIRCUITS = """
-d|a a~a c^b g|b d^c i|f g^e g&d l^g m|i f^b o&h o|m q&j p^d n^p n&s u^f vrtk
+d|a a~a f^b d^c h|f c^b j^e d|k l^e m|g n&i m|h a|j q&g r^d p^r s&p u^f votk
 d^a e~e e^b b|a g&d i^e h^c k^f d^k m^b j^g o^n g|p p~p r|n s^q t^p s^j vtlu
-c^b d&b c&a e|g h^a g^d i^f k~k j^e j|a n^b i&o p^j n^q r^b s^k mtql
-d^b b&a d|a g^f h|c i^e j^a j^f l&j m^c k^h o^f l&h q^n r^o s|n t^k u^r vnsp
-b^a e^c f&d d~d h^a e&i h^c k&d j^k m|b n^b o^i k&i q|f r^q s^l q^n u|d v^g mwtp
-a^d a~a e^b g^d h|e i^c j^f k^d l&k f|c h^n j|h p&g m^h q^n o|g j^t krsu
-c^b e^a f&a g^d h|e i^b h^f k^i h&c f~f n|d j|o o^l p^m r^j s|g t&c u^k r^f sqwv
+c&a e^d f|a g^b h|d c^b j^f k^f l|e m^a n^i h^o p&h q^f r^o p~p ksrt
+d&a e^b f^c b|a h^d i^f j|g k&a k^a j&i n^k o^c p&m q^j l^p s^m j^p u^c rstv
+c^a a~a e^b f^b h^d d&c h^e k^j l|i m&g n^j g&d f^d q&h r^e s|b m^r t^i u^p swov
+a^d a~a f|c e^b h^d i|e j^c k^f k|i m&h i^g o|h k^p n^g d~d s&l t^i lurq
+a~a c^b f~f g^c d^a i|a i^c j^k l^h i&f n^e o^h p^i q|l r^o s^q b|o u^h v^k smtw
 c^b d^a f&a e&a h|d c&a j~j k&e l^g i^e n^k m^c p&f q|n p|e s^f t&d u|b v^o wtrm
-a~a e^d b&a g^c h^e b~b j^e f^b h^l l|k n|c i^n p&b q^o r^f s^i t^p l&i v^r twmu
-d^a e|b e~e g^b h|d h^a e&c k^a l&g j^c n^i n|l p^h q|j q^f p^o m^o r^l tsvu
-d&c c|a f&b g|c g^d i|b j^a k~k k^h m^i l^e o^a k|o q^i l&p s^b t^c o^u nvur
-c^b c^a b|c g^f h^d i|h j^e k&j l^i m^b b^d o|h p^m q~q r&k s^h q^t kunt
-a~a e^d f&a g^b h&f f^c j|g k^b l|e m^j n|e n&d p^l q^o q^d o&j i^t snur
-c^a e|b f^d g~g h&a i^b b^a j|k l^g m^e n|a o^h n^j j^e r&c o&k t^s nqup
-d&c a~a f&d f^e f|c i^d j^b k~k l^c m^f m^g o|k j|e q&m p^r s^e s^o u&b v^h unwt
+d~d e^a f^b g|e c|h i^f b&a k^c l~l g^l a^m o^h p&b q^i j^q s^h o&g r^u s^o wvnt
+b~b d^a e^f g|d f|b f&c j^a d&a e^d m^c h^n n|k p^g q|m q^i p^o o^l r^k tsvu
+c&b d~d d|b f^e a~a i^g d&c j^c k^j l^h g~g o|k p&j q^b r^c s^m s&n u^p ntsv
+c^b e^d c^a c|b h^g i|d j&f j^e b|a m^e n&f o^i p^k q^m i^j s^b t^k lrup
+c|d a~a f^d f|b g^b h^c j&d e&a l^j m^g m|g j^i p^k o^p p|k o&s t^f rnuq
+d&a e^c f^b g&c h^a f&b j^d k^b g~g a^d n^j o&b p^i p&i r^m s&i t^l ouqs
+a&c d^c e~e g^f h^b a~a j^c k|d e^k l^f f^m n^i p|b q^o r^p o^l t^e u|p v^h siwr
 a~a e^b e&d g|f h|c i|d j^b k^g d|b m&c e&c o^d p^k n^h r^l i&l h^p u^t rqsv
 """.strip().splitlines()
 

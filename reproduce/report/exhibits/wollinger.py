@@ -19,12 +19,22 @@ from reproduce.tools import diagrams, style
 from reproduce.tools.diagrams import Box
 
 DIRECTIONS = {"enc": "encryption", "dec": "decryption"}
+PLAIN = "cycles", "interleaving", "bytes", "tie-breaks"  # the tables that are shown as they come
+# The notes to Tables 1 and 3: how each cell was coded, and whose the Pentium Pro's figure is.
+USUAL_CODE = {"t1": "C, compiler 4.0 alpha", "t3": "C, compiler 4.0 beta"}
+OTHER_CODE = {
+    "linear assembly, compiler 3.0": "rc6.enc.multi rc6.dec.multi",
+    "linear assembly, compiler 4.0 alpha": "rijndael.enc.multi rijndael.enc.single "
+    "rijndael.dec.multi rijndael.dec.single",
+    "C, compiler 3.0": "serpent.enc.single serpent.dec.multi serpent.dec.single",
+}
+PENTIUM = {"twofish.enc": "Whiting", "twofish.dec": "Whiting", "rc6.enc": "RSA Security"}  # else Gladman
 UNITS = [f"{letter}{side}" for side in (1, 2) for letter in "LSMD"]
 
 
 def exhibits(paper: Paper) -> dict[str, Any]:
     details = paper.results.tables
-    return {name: tables.grid(paper, details[name]) for name in ("cycles", "bytes", "tie-breaks")} | {
+    return {name: tables.grid(paper, details[name]) for name in PLAIN} | {
         "figure1": figure1(),
         "round": _round(details["round"]),
         "schedule": _schedules(details["cbc"], details["ctr"]),
@@ -36,6 +46,7 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "rankings": _rankings(paper),
         "rankings.svg": _rankings_picture(paper),
         "bounds": _bounds(paper),
+        "sensitivities": tables.sensitivities(paper),
     }
 
 
@@ -93,12 +104,18 @@ def _schedules(cbc: Table, ctr: Table) -> Figure:
 
 
 def _speeds(paper: Paper, table: str, names: Iterable[str]) -> pd.DataFrame:
+    def code(cell: str) -> str:
+        noted = (how for how, cells in OTHER_CODE.items() if table == "t1" and cell in cells.split())
+        return next(noted, USUAL_CODE[table])
+
     units = {"cycles": "cycles", "Mbit/s": "rate"}
     columns = {f"{mode}-block {unit}": f"{mode}.{end}" for mode in MODES for unit, end in units.items()}
     columns |= {"Pentium Pro Mbit/s": "pentium.rate", "multi-block / Pentium": "ratio"}
     lines = (
         {"cipher": NAMES[name], "direction": word}
         | {heading: f"wollinger.{table}.{name}.{direction}.{end}" for heading, end in columns.items()}
+        | {f"the paper's {mode}-block code": code(f"{name}.{direction}.{mode}") for mode in MODES}
+        | {"Pentium figure from": PENTIUM.get(f"{name}.{direction}", "Gladman")}
         for name in names
         for direction, word in DIRECTIONS.items()
     )
@@ -126,19 +143,19 @@ def _paths(paper: Paper) -> pd.DataFrame:
 
 
 def _cycles_picture(paper: Paper) -> Figure:
-    table = pd.DataFrame(paper.results.tables["cycles"])
-    fig, ax = style.figure(8, 6)
-    left = pd.Series(0.0, table.index)
-    for cause in (cause for cause in CAUSES if table[cause].any()):
-        ax.barh(table["program"], table[cause], left=left, label=cause)
-        left += table[cause]
-    for at, key in enumerate(table["cycles"]):
-        mark(ax, paper[key], at, horizontal=True)
-    ax.set(
-        title="Tables 1 and 3: where the cycles go", xlabel="cycles a block", ylim=(len(table) - 0.4, -0.6)
-    )
-    ax.grid(axis="x")
-    ax.legend(loc="upper right")
+    both = pd.DataFrame(paper.results.tables["cycles"])
+    fig, axes = style.figure(10, 6, columns=2, sharex=True)
+    for ax, (reading, table) in zip(axes, both.groupby("reading"), strict=True):
+        places, left = range(len(table)), pd.Series(0.0, table.index)
+        for cause in (cause for cause in CAUSES if both[cause].any()):
+            ax.barh(places, table[cause], left=left, label=cause)
+            left += table[cause]
+        for at, key in enumerate(table["cycles"]):
+            mark(ax, paper[key], at, horizontal=True)
+        ax.set_yticks(places, table["program"])
+        ax.set(title=f"The {reading} reading", xlabel="cycles a block", ylim=(len(table) - 0.4, -0.6))
+        ax.grid(axis="x")
+    axes[1].legend(loc="upper right")
     return fig
 
 
@@ -148,9 +165,11 @@ def _rankings(paper: Paper) -> pd.DataFrame:
         rows = {name: paper[f"mean.{name}.{mode}"] for name in CIPHERS}
         theirs = sorted(rows, key=lambda name: -rows[name].published)
         ours = sorted(rows, key=lambda name: -(rows[name].reproduced or 0))
+        second = sorted(rows, key=lambda name: -(rows[name].second or 0))
         lines += [
             {"mode": f"{mode}-block", "cipher": NAMES[name], "mean Mbit/s": rows[name].id}
             | {"published rank": theirs.index(name) + 1, "our rank": ours.index(name) + 1}
+            | {"under the second reading": second.index(name) + 1}
             for name in theirs
         ]
     return tables.grid(paper, lines)
@@ -161,7 +180,8 @@ def _rankings_picture(paper: Paper) -> Figure:
     for ax, mode in zip(axes, MODES):
         rows = sorted((paper[f"mean.{name}.{mode}"] for name in CIPHERS), key=lambda row: -row.published)
         names = [NAMES[row.id.split(".")[2]] for row in rows]
-        ax.bar(names, [row.reproduced for row in rows], color=style.COLOURS[4], label="reproduced")
+        ax.bar(names, [row.reproduced for row in rows], -0.4, align="edge", label="first reading")
+        ax.bar(names, [row.second for row in rows], 0.4, align="edge", label="second reading")
         for at, row in enumerate(rows):
             mark(ax, row, at)
         ax.set_title(f"{mode.capitalize()}-block, in the published order")
@@ -172,10 +192,10 @@ def _rankings_picture(paper: Paper) -> Figure:
 
 
 def _bounds(paper: Paper) -> pd.DataFrame:
-    """The cases that we miss on the slow side, beside the least that their instructions could take."""
+    """The cells that the second reading misses on the slow side, beside their lower bounds."""
     lines = (
         line | {"bound allows the published count": line["lower bound"] <= row.published}
         for line in paper.results.tables["bounds"]
-        if (row := paper[line["cycles"]]).missed and (row.deviation or 0) > 0
+        if (row := paper[line["cycles"]].under_second).missed and (row.deviation or 0) > 0
     )
     return tables.grid(paper, lines)
