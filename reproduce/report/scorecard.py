@@ -36,6 +36,7 @@ CLAIMS_NOTE = (
     "reproduced` if under neither. That speaks of our code and models, and does not say that the authors "
     "were wrong. An `undecidable` one has no test that our models could fairly pass or fail."
 )
+_COLOURS = dict(zip(KINDS, (*style.COLOURS[:6], style.COLOURS[7])))  # for the kinds that are predicted
 _REACH = 4  # of the picture's ratio axis; a larger miss stands on its edge
 
 
@@ -159,7 +160,7 @@ def _panel(values: Axes, ratios: Axes, rows: list[Row]) -> None:
     ratios.axhspan(1 - CLOSE / 100, 1 + CLOSE / 100, color=style.FAINT, linewidth=0)
     ratios.axhline(1, color=style.INK, linewidth=0.5)
     for at, row in enumerate(rows):
-        colour, heights = style.COLOURS[KINDS.index(row.kind)], []
+        colour, heights = _COLOURS[row.kind], []
         for read, face, size in (row, "white", 4.5), (row.under_second, colour, 3):
             if read.reproduced is not None:
                 # A logarithmic axis has no 0, so that goes on the edge.
@@ -189,7 +190,7 @@ def picture(rows: Collection[Row]) -> Figure:
         values.set_title(f"{name.capitalize()}\ntimings' median: {first['median']}, then {second['median']}")
     axes[0, 0].set_ylabel("reproduced")
     axes[1, 0].set_ylabel(f"reproduced / published; the band is {CLOSE}%")
-    keys = [(kind, "o", colour, colour) for kind, colour in zip(KINDS[:-2], style.COLOURS)]
+    keys = [(kind, "o", colour, colour) for kind, colour in _COLOURS.items()]
     keys += [("first reading", "o", style.INK, "white"), ("second reading", "o", style.INK, style.INK)]
     keys += [("depends on a fit", "s", style.INK, "white")]
     handles = [Line2D([], [], ls="", marker=m, ms=4, c=edge, mfc=face, label=k) for k, m, edge, face in keys]

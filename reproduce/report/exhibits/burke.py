@@ -198,6 +198,7 @@ def _figure2(paper: Paper, sessions: pd.DataFrame) -> Figure:
         ax.stackplot(sizes, shares, labels=labels, colors=[style.tint(c, 0.6) for c in style.COLOURS])
         mark(ax, row, at=QUOTED_SESSION)
         _session_axis(ax)
+        ax.tick_params(labelsize=6.5)
         ax.set_title(title)
     axes[0].set_ylabel("percent of a server's time")
     fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
