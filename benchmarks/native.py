@@ -1,4 +1,4 @@
-"""Native ciphers against PyCryptodome's portable C, and Numba's tracing against the Python twin's."""
+"""Native ciphers against PyCryptodome's portable C, and Numba's tracing against Python's."""
 
 import random
 import time

@@ -224,17 +224,23 @@ def trace(function: Function, arguments: Sequence[Array]) -> Routine:
     return _known(function, arguments).routine
 
 
-def on_integers(setup: Function, key: NDArray[Any], K: NDArray[Any]) -> bool:
-    """Fill K by running a key schedule on lists of plain integers, and say whether that worked.
+def on_integers(setup: Any, arguments: Sequence[Array], refusal: CipherError) -> Native:
+    """A key schedule that cannot be traced, run on lists of plain integers. If that fails too, so does this.
 
-    A schedule that is not timed needs no trace, so it may branch on the key and use integers of any size.
+    Such a schedule may branch on the key and use integers of any size, but must change nothing besides K.
     """
-    schedule = K.tolist()
-    with suppress(CipherError, OverflowError):
-        if call(setup, key.tolist(), schedule) is None and len(schedule) == len(K):
-            K[:] = [operator.index(entry) for entry in schedule]
-            return True
-    return False
+
+    def fill(key: NDArray[Any], K: NDArray[Any]) -> None:
+        schedule, before = K.tolist(), Reach(setup).key
+        with suppress(CipherError, OverflowError, TypeError):
+            returned = call(setup, key.tolist(), schedule)
+            if returned is None and len(schedule) == len(K) and Reach(setup).key == before:
+                K[:] = [operator.index(entry) for entry in schedule]
+                return
+        raise refusal
+
+    fill(*_zeros(arguments))
+    return fill
 
 
 def native(function: Function, arguments: Sequence[Array]) -> Native:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.tracing import Array, Host, functions
+from reproduce.tracing import Array, CipherError, Host, functions
 
 from . import checks
 from .algorithm import Algorithm, Options, Plan, Words, lend, sample, to_words
@@ -67,8 +67,14 @@ class Cipher(Algorithm):
             "src", size // width, width, "stream", description="the input, as bytes in their own order"
         )
         dst = Array("dst", size // width, width, "stream", description="the output, likewise")
-        if expand:
-            checks.returns(expand, 0, key, K)
+        on_integers = None
+        try:
+            if expand:
+                checks.returns(expand, 0, key, K)
+        except CipherError as refusal:
+            if options.setup:
+                raise
+            on_integers = functions.on_integers(expand, (key, K), refusal)
 
         def schedule(host: Host, words: Words) -> Words:
             if expand is None:
@@ -77,7 +83,7 @@ class Cipher(Algorithm):
             if options.setup:
                 host.call("setup", host.array(words), filled := host.array(filled))
                 return filled
-            functions.native(expand, (key, K))(words, filled)
+            (on_integers or functions.native(expand, (key, K)))(words, filled)
             return host.array(filled)
 
         def driver(host: Host, **inputs: Any) -> bytes:
