@@ -31,13 +31,13 @@ _TABLE = {
     "des": {
         "sp-tables": "des.sp_tables:DES",
         "xbox": "des.xbox:DES",
-        "sums": "des.des_sums:DES",
+        "sums": "des.sums:DES",
         "textbook": "des.textbook:DES",
     },
     "3des": {
         "sp-tables": "des.sp_tables:TRIPLE_DES",
         "xbox": "des.xbox:TRIPLE_DES",
-        "sums": "des.des_sums:TRIPLE_DES",
+        "sums": "des.sums:TRIPLE_DES",
         "textbook": "des.textbook:TRIPLE_DES",
     },
     "blowfish": {"standard": "blowfish:CIPHER"},

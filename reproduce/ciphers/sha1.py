@@ -28,4 +28,5 @@ def compress(H: Words, M: Words) -> Words:
     return H[0] + a, H[1] + b, H[2] + c, H[3] + d, H[4] + e
 
 
-CIPHER = Hash("sha1", compress, (0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476, 0xC3D2E1F0))
+INITIAL = 0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476, 0xC3D2E1F0
+CIPHER = Hash("sha1", compress, INITIAL)

@@ -47,3 +47,21 @@ class Results:
     steps: dict[Choice, Rows] = field(default_factory=dict)  # the rows that each choice in turn reaches
     second_claims: dict[str, Claim] = field(default_factory=dict)  # one left out is as in `claims`
     sources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # derived row -> what it comes from
+
+
+def prefixed(paper: str, results: Results) -> Results:
+    """The results with the paper's name in front of every id, for a package that leaves it out."""
+
+    def named(entries: Mapping[str, Any]) -> dict[str, Any]:
+        return {f"{paper}.{key}": entry for key, entry in entries.items()}
+
+    return Results(
+        named(results.values),
+        named(results.claims),
+        {name: named(rows) for name, rows in results.experiments.items()},
+        named(results.fitted),
+        results.tables,
+        {choice: named(rows) for choice, rows in results.steps.items()},
+        named(results.second_claims),
+        named({key: tuple(f"{paper}.{source}" for source in ids) for key, ids in results.sources.items()}),
+    )

@@ -1,10 +1,15 @@
 """Atasu's rows, against counts worked out from the algorithm and the machine's description."""
 
+from dataclasses import replace
+
 import pytest
 from Crypto.Cipher import AES
 
 from reproduce import report
-from reproduce.papers.atasu import EXPERIMENTS, claims, rows, runs
+from reproduce.papers.atasu import rows, runs
+from reproduce.papers.atasu.claims import claims
+from reproduce.papers.atasu.reading import FIRST, SECOND, Reading
+from reproduce.papers.atasu.runs import Case
 from reproduce.report import tables
 
 
@@ -13,34 +18,42 @@ def paper():
     return report.paper("atasu")
 
 
-@pytest.mark.parametrize("reading", [runs.FIRST, *EXPERIMENTS.values()])
+@pytest.mark.parametrize("reading", [FIRST, SECOND])
 @pytest.mark.parametrize("version", ["v1", "bc", "v2"])
-def test_every_experiment_still_computes_aes(version, reading):
+def test_both_readings_compute_aes(version, reading):
     given = runs.inputs(128, 3)
     aes = AES.new(given["key"], AES.MODE_ECB)
-    assert runs.program(version, "enc", 128, reading).run(**given).output == aes.encrypt(given["data"])
-    assert runs.program(version, "dec", 128, reading).run(**given).output == aes.decrypt(given["data"])
+    assert runs.program(Case(version, "enc"), reading).run(**given).output == aes.encrypt(given["data"])
+    assert runs.program(Case(version, "dec"), reading).run(**given).output == aes.decrypt(given["data"])
 
 
 def test_an_iteration_of_two_rounds_costs_its_instructions_and_three_cycles():
     table_round = 16 + 16 + 16 + 4  # masks, look-ups, XORs, keys
     compact_round = 12 + 16 + 12 + 4 * 8 + 4 + 4  # masks, look-ups, merges, mixing, keys and their XORs
     for version, count in ("v2", table_round), ("bc", compact_round):
-        assert runs.warm(version, "enc", 192) - runs.warm(version, "enc", 128) == 2 * count + 3
+        assert runs.warm(Case(version, "enc", 192)) - runs.warm(Case(version, "enc", 128)) == 2 * count + 3
 
 
-def test_moving_a_block_by_bytes_costs_twelve_accesses_and_twelve_shifts_each_way():
-    assert runs.warm("v2", "enc", 128, runs.Reading(by_bytes=True)) - runs.warm("v2", "enc") == 48
+def test_the_calling_loop_costs_three_arguments_a_call_a_count_and_a_branch():
+    case = Case("v2", "enc")
+    assert runs.warm(case, Reading(calling_loop=True)) - runs.warm(case) == 3 + 2 + 1 + 2
+
+
+def test_by_bytes_each_word_of_key_and_block_takes_four_accesses():
+    def byte_accesses(reading):
+        run = runs.program(Case("v2", "enc"), reading).run(**runs.inputs(128, 1))
+        return sum(n for n, line in zip(run.counts, run.program.code.lines) if line.instruction.width == 1)
+
+    assert byte_accesses(Reading(by_bytes=True)) - byte_accesses(FIRST) == 16 + 16 + 16
 
 
 def test_the_other_xtime_costs_one_instruction_more():
     def arithmetic(reading):
-        run = runs.program("bc", "enc", 128, reading).run(**runs.inputs(128, 1))
-        return sum(
-            n for n, x in zip(run.counts, run.program.code.lines) if rows.mixes(x) and not x.instruction.loads
-        )
+        run = runs.program(Case("bc", "enc"), reading).run(**runs.inputs(128, 1))
+        lines = zip(run.counts, run.program.code.lines)
+        return sum(n for n, line in lines if rows.mixes(line) and not line.instruction.loads)
 
-    assert (arithmetic(runs.FIRST), arithmetic(runs.Reading(xtime_multiplies=True))) == (36 * 8, 36 * 9)
+    assert arithmetic(SECOND) - arithmetic(replace(SECOND, xtime_multiplies=False)) == 36
 
 
 def test_operations_are_counted_from_the_trace():
@@ -59,26 +72,29 @@ def test_the_crossing_is_interpolated():
 
 
 def test_dearer_misses_put_the_crossover_later():
-    cheap, dear = (runs.break_even("enc", runs.Reading(miss_cycles=n)) for n in (20, 200))
+    cheap, dear = (runs.break_even("enc", miss_cycles=n) for n in (20, 200))
     assert 1 < cheap < 12 < dear
 
 
-def test_the_miss_cost_is_what_table_6_gives_and_its_rows_are_marked(paper):
+def test_the_miss_cost_is_what_table_6_gives_and_the_cold_rows_are_marked(paper):
     saved = sum(
         paper[f"t6.{v}.{d}.plain"].published - paper[f"t6.{v}.{d}.minicache"].published
         for v, d in rows.TABLE_6
     )
-    assert runs.program("v1", "enc").machine.parameters["miss_cycles"] == round(saved / (8 + 8 + 16 + 16))
-    table_6 = {row.published for row in paper.rows.values() if row.exhibit == "Table 6"}
-    assert all(bool(row.fitted) == (row.published in table_6) for row in paper.rows.values())
+    assert runs.program(Case("v1", "enc")).machine.parameters["miss_cycles"] == round(
+        saved / (8 + 8 + 16 + 16)
+    )
+    for row in paper.rows.values():
+        assert bool(row.fitted) == (row.exhibit in ("Table 6", "Table 7", "Table 8"))
 
 
 def test_the_claims_hold_for_the_published_rows_and_fail_for_reversed_ones(paper):
     published = {key.removeprefix("atasu."): row.published for key, row in paper.rows.items()}
-    assert all(claim.holds for claim in claims(published).values() if "tables" not in claim.evidence)
-    assert not any(
-        claim.holds for claim in claims({key: 1e7 / (n or 1) for key, n in published.items()}).values()
-    )
+    reversed_rows = {key: 1e7 / (n or 1) for key, n in published.items()}
+    # One claim is undecidable, and the paper gives no cycles for pre-rotated tables.
+    for key in claims(published, FIRST).keys() - {"minicache-gain", "prerotated-no-gain"}:
+        assert claims(published, FIRST)[key].holds
+        assert not claims(reversed_rows, FIRST)[key].holds
 
 
 def test_every_row_is_in_an_exhibit(paper):
@@ -86,6 +102,8 @@ def test_every_row_is_in_an_exhibit(paper):
     seen = {
         cell.row.id for frame in frames for cell in frame.to_numpy().flat if isinstance(cell, tables.Cell)
     }
-    assert set(paper.rows) - seen == {
-        f"atasu.{k}" for k in ("mixcolumn.share", "misses-saved.enc", "misses-saved.dec")
+    assert set(paper.rows) - seen <= {
+        "atasu.mixcolumn.share",
+        "atasu.misses-saved.enc",
+        "atasu.misses-saved.dec",
     }

@@ -71,3 +71,8 @@ SBOXES = [
     ],
 ]
 # fmt: on
+
+
+def outputs(box: int) -> list[int]:
+    """An S-box's four bits for each input of six. The outer two of those choose the row."""
+    return [SBOXES[box][x >> 4 & 2 | x & 1][x >> 1 & 15] for x in range(64)]

@@ -18,8 +18,7 @@ from . import fips
 def sp_values(box: int) -> list[int]:
     """An S-box's outputs after P, rotated like the halves."""
     places = [(32 - fips.P.index(4 * box + 4 - bit)) % 32 for bit in range(4)]
-    outputs = [fips.SBOXES[box][x >> 4 & 2 | x & 1][x >> 1 & 15] for x in range(64)]
-    return [sum((s >> bit & 1) << place for bit, place in enumerate(places)) for s in outputs]
+    return [sum((s >> bit & 1) << place for bit, place in enumerate(places)) for s in fips.outputs(box)]
 
 
 SP1, SP2, SP3, SP4, SP5, SP6, SP7, SP8 = (table(sp_values(box)) for box in range(8))

@@ -10,10 +10,7 @@ from ..kinds import Block
 from . import fips
 from .sp_tables import final_permutation, initial_permutation, rounds, single_and_triple
 
-# The outer two of a box's six input bits choose its row.
-S1, S2, S3, S4, S5, S6, S7, S8 = (
-    table((box[x >> 4 & 2 | x & 1][x >> 1 & 15] for x in range(64)), bits=8) for box in fips.SBOXES
-)
+S1, S2, S3, S4, S5, S6, S7, S8 = (table(fips.outputs(box), bits=8) for box in range(8))
 P = table((32 - bit for bit in fips.P), bits=8)  # as distances from the right
 
 

@@ -3,9 +3,9 @@
 from reproduce.tracing import Word, rotr
 
 from .columns import encryption
-from .compact import substitute, xtime
+from .compact import last_column, substitute, xtime
 from .shared import S, rijndael
-from .v1 import decrypt, last_column
+from .v1 import decrypt
 
 
 def mix_column(b: Word) -> Word:

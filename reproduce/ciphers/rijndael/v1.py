@@ -6,7 +6,7 @@ Decryption is the plain inverse cipher, so one key schedule serves both directio
 from reproduce.tracing import Word, rotr
 
 from .columns import decryption, encryption
-from .compact import substitute, xtime
+from .compact import inverse_last_column, last_column, substitute, xtime
 from .shared import INVERSE_S, S, rijndael
 
 
@@ -31,14 +31,6 @@ def column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
 
 def inverse_column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
     return inverse_mix_column(substitute(INVERSE_S, a, b, c, d) ^ k)
-
-
-def last_column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
-    return substitute(S, a, b, c, d) ^ k
-
-
-def inverse_last_column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
-    return substitute(INVERSE_S, a, b, c, d) ^ k
 
 
 decrypt = decryption(inverse_column, inverse_last_column)

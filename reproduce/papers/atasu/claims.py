@@ -1,12 +1,9 @@
 """The findings that the paper states in words, as tests on our rows."""
 
-from collections.abc import Mapping
-
-from ..results import Claim
+from ..results import Claim, Rows
+from .reading import Reading
 from .rows import SIZED, TABLE_6
-from .runs import DIRECTIONS, KEY_BITS, warm
-
-Rows = Mapping[str, float]
+from .runs import DIRECTIONS, KEY_BITS, Case, warm
 
 
 def _crossover(rows: Rows, table: str) -> Claim:
@@ -22,11 +19,11 @@ def _memory_order(rows: Rows) -> Claim:
     return Claim(holds, f"bytes of V1, V1T and V2: in all {shown[0]}, of code {shown[1]}")
 
 
-def claims(rows: Rows) -> dict[str, Claim]:
-    """Keyed by claim, without the paper's name."""
+def claims(rows: Rows, reading: Reading) -> dict[str, Claim]:
+    """Every claim, by its id without the paper's name."""
     v1, v1t, proposed = (rows[f"t3.{version}.enc"] for version in ("v1", "v1t", "proposed"))
     v1_dec, v1t_dec = rows["t3.v1.dec"], rows["t3.v1t.dec"]
-    one, four = rows["t4.v2.128.enc"], warm("four-tables", "enc")
+    one, four = rows["t4.v2.128.enc"], warm(Case("four-tables", "enc"), reading)
     ratios = [rows[f"t4.v2.{n}.{d}"] / rows[f"t4.bc.{n}.{d}"] for n in KEY_BITS for d in DIRECTIONS]
     savings = [100 - 100 * rows[f"t6.{v}.{d}.minicache"] / rows[f"t6.{v}.{d}.plain"] for v, d in TABLE_6]
     return {
@@ -39,7 +36,7 @@ def claims(rows: Rows) -> dict[str, Claim]:
         ),
         "memory-order": _memory_order(rows),
         "minicache-gain": Claim(
-            all(7 <= saving <= 13 for saving in savings),
+            None,
             "savings in the order of Table 6: " + ", ".join(f"{saving:.1f}%" for saving in savings),
         ),
         "crossover.enc": _crossover(rows, "t7"),

@@ -45,3 +45,4 @@ CHOICES = (
 FIRST = Reading()
 STEPS = steps(FIRST, CHOICES)
 *_, SECOND = STEPS.values()
+READINGS = {"first": FIRST, "second": SECOND}

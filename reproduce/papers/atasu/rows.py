@@ -1,13 +1,16 @@
 """Our values for the paper's rows, keyed by their ids without the paper's name."""
 
 from collections import Counter
+from itertools import product
 
 from reproduce.isa.code import Line
 from reproduce.tracing import Array
 from reproduce.tracing.routine import Loop, Op, operations
 
 from ..profile import profile
-from .runs import DIRECTIONS, FIRST, KEY_BITS, Reading, cold, inputs, program, warm
+from ..results import Rows
+from .reading import Reading
+from .runs import DIRECTIONS, KEY_BITS, Case, cold, inputs, program, warm
 
 COMPACT = "v1", "v1t", "proposed"
 SIZED = "v1", "v1t", "v2"
@@ -17,7 +20,7 @@ TABLE_NAMES = {("enc", 1): "sbox", ("dec", 1): "invsbox", ("enc", 4): "enc", ("d
 
 def look_up_tables(version: str, direction: str) -> dict[str, Array]:
     """The tables that the function for a block reads, smallest first, by their names in Table 2."""
-    body = program(version, direction).trace.routines["blocks"].body
+    body = program(Case(version, direction)).trace.routines["blocks"].body
     tables = dict.fromkeys(op.array for op in operations(body) if op.array and op.array.kind == "table")
     return {TABLE_NAMES[direction, t.width]: t for t in sorted(tables, key=lambda table: table.size)}
 
@@ -31,7 +34,7 @@ def mixes(work: Op | Line) -> bool:
 
 def mix_operations(version: str, direction: str = "enc") -> dict[str, int]:
     """The XORs, rotates and doublings of one traced round's mixing. An xtime has one subtraction."""
-    body = program(version, direction).trace.routines["blocks"].body
+    body = program(Case(version, direction)).trace.routines["blocks"].body
     (rounds,) = (item for item in body if isinstance(item, Loop))
     counts = Counter(
         (op.source.function == "xtime", op.name) for op in operations(rounds.body) if op.source and mixes(op)
@@ -42,7 +45,7 @@ def mix_operations(version: str, direction: str = "enc") -> dict[str, int]:
 
 def one_mix_column(version: str) -> list[Line]:
     """The instructions that mix the first column to be mixed, picked out of the scheduled code."""
-    code = program(version, "enc").code
+    code = program(Case(version, "enc")).code
     chosen, held = list[Line](), set[str]()  # the registers with a value that the chosen lines made
     for line in code.lines[code.labels["blocks"] :]:
         if mixes(line) and not line.instruction.loads and (not chosen or held.intersection(line.reads)):
@@ -53,17 +56,17 @@ def one_mix_column(version: str) -> list[Line]:
     return chosen
 
 
-def mix_share(version: str, direction: str = "enc", reading: Reading = FIRST) -> float:
+def mix_share(case: Case, reading: Reading) -> float:
     """The percentage of a warm block's cycles that go to the instructions that mix."""
-    code = program(version, direction, 128, reading)
+    code = program(case, reading)
     first = code.code.labels["blocks"]
     cycles = profile(code, inputs(128, 1))[first:]
     return float(100 * cycles[list(map(mixes, code.code.lines[first:]))].sum() / cycles.sum())
 
 
-def fixed_rows() -> dict[str, float]:
+def _fixed_rows() -> Rows:
     """Table 2 and section 3.1, which are the same under every reading."""
-    rows: dict[str, float] = {}
+    rows: Rows = {}
     for direction in DIRECTIONS:
         rows |= {f"t2.{name}": table.size for name, table in look_up_tables("v2", direction).items()}
     for version in COMPACT:
@@ -71,23 +74,25 @@ def fixed_rows() -> dict[str, float]:
     return rows
 
 
-def warm_rows(reading: Reading) -> dict[str, float]:
+def _warm_rows(reading: Reading) -> Rows:
     """Tables 3 and 4, and MixColumn's share."""
-    rows = {"mixcolumn.share": mix_share("v1", "enc", reading)}
+    rows = {"mixcolumn.share": mix_share(Case("v1", "enc"), reading)}
     for direction in DIRECTIONS:
-        rows |= {f"t3.{version}.{direction}": warm(version, direction, 128, reading) for version in COMPACT}
+        rows |= {f"t3.{version}.{direction}": warm(Case(version, direction), reading) for version in COMPACT}
         for version in "bc", "v2":
-            rows |= {f"t4.{version}.{n}.{direction}": warm(version, direction, n, reading) for n in KEY_BITS}
+            rows |= {
+                f"t4.{version}.{n}.{direction}": warm(Case(version, direction, n), reading) for n in KEY_BITS
+            }
     return rows
 
 
-def memory_rows(reading: Reading) -> dict[str, float]:
+def _memory_rows(reading: Reading) -> Rows:
     """Table 5. V1's key schedules are those of BC's encryption, and V1T's those of its decryption."""
-    rows: dict[str, float] = {}
+    rows: Rows = {}
     for version in SIZED:
-        enc, dec = (program(version, direction, 128, reading) for direction in DIRECTIONS)
+        enc, dec = (program(Case(version, direction), reading) for direction in DIRECTIONS)
         expands = {"v1": ("bc", "enc"), "v1t": ("bc", "dec"), "v2": ("v2", "enc")}[version]
-        schedules = [program(*expands, key_bits, reading) for key_bits in KEY_BITS]
+        schedules = [program(Case(*expands, key_bits), reading) for key_bits in KEY_BITS]
         inverse_pass = dec.code.sizes["setup"] - enc.code.sizes["setup"]
         blocks = enc.code.sizes["blocks"] + dec.code.sizes["blocks"]
         sizes = {
@@ -100,18 +105,22 @@ def memory_rows(reading: Reading) -> dict[str, float]:
     return rows
 
 
-def cold_rows(reading: Reading) -> dict[str, float]:
+def _cold_rows(reading: Reading) -> Rows:
     """Tables 6 to 8, and the misses that the mini-cache saves."""
-    rows: dict[str, float] = {}
+    rows: Rows = {}
     for version, direction in TABLE_6:
         for name, minicache in ("minicache", True), ("plain", False):
-            rows[f"t6.{version}.{direction}.{name}"] = cold(version, direction, 1, reading, minicache).total()
+            case = Case(version, direction, minicache=minicache)
+            rows[f"t6.{version}.{direction}.{name}"] = cold(case, 1, reading).total()
     for table, direction in zip(("t7", "t8"), DIRECTIONS, strict=True):
-        for version in "bc", "v2":
-            rows |= {
-                f"{table}.{version}.{n}": cold(version, direction, n, reading).total() for n in range(1, 5)
-            }
-        plain, mapped = (cold("bc", direction, 1, reading, m)["data miss"] for m in (False, True))
-        miss_cycles = program("bc", direction, 128, reading).machine.parameters["miss_cycles"]
-        rows[f"misses-saved.{direction}"] = (plain - mapped) / miss_cycles
+        for version, blocks in product(("bc", "v2"), range(1, 5)):
+            rows[f"{table}.{version}.{blocks}"] = cold(Case(version, direction), blocks, reading).total()
+        plain, mapped = (cold(Case("bc", direction, minicache=m), 1, reading) for m in (False, True))
+        miss_cycles = program(Case("bc", direction), reading).machine.parameters["miss_cycles"]
+        rows[f"misses-saved.{direction}"] = (plain["data miss"] - mapped["data miss"]) / miss_cycles
     return rows
+
+
+def rows(reading: Reading) -> Rows:
+    """Every row."""
+    return _fixed_rows() | _warm_rows(reading) | _memory_rows(reading) | _cold_rows(reading)

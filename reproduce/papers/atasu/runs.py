@@ -1,10 +1,10 @@
-"""The paper's programs, and their cycles from warm and from cold caches."""
+"""The paper's programs under a reading, and their cycles from warm and from cold caches."""
 
 import random
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from typing import Any
 
@@ -12,8 +12,10 @@ from reproduce.ciphers import cipher
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.models import machine
-from reproduce.tracing import Trace
+from reproduce.tracing import Array, Host, Trace
 from reproduce.tracing.routine import Body, Copier, Op, Operand
+
+from .reading import FIRST, Reading
 
 DIRECTIONS = "enc", "dec"
 KEY_BITS = 128, 192, 256
@@ -22,19 +24,14 @@ SAME_CODE = {("bc", "enc"): "proposed", ("bc", "dec"): "v1t", ("proposed", "dec"
 
 
 @dataclass(frozen=True)
-class Reading:
-    """The conventions for all of the paper's programs. None leaves a parameter as the machine has it."""
+class Case:
+    """One version of AES in one direction. The last two fields matter only from cold caches."""
 
-    unroll: bool | int = 2  # rounds in one iteration of the loop
-    by_bytes: bool = False  # whether blocks are loaded and stored a byte at a time
-    xtime_multiplies: bool = False
-    seed: int = 0
-    registers: int | None = None
-    load_latency: int | None = None  # these two change the timing, and not the code
-    miss_cycles: int | None = None
-
-
-FIRST = Reading()
+    version: str
+    direction: str
+    key_bits: int = 128
+    minicache: bool = True  # whether the S-boxes are in the mini-cache
+    miss_cycles: int | None = None  # in place of the machine's
 
 
 @cache
@@ -43,10 +40,14 @@ def _machine(**changes: Any) -> Machine:
 
 
 class _ByBytes(Copier):
-    """Reads and writes a block as portable C does, which assumes neither alignment nor byte order."""
+    """Loads and stores the words of some arrays as portable C does: a byte at a time."""
+
+    def __init__(self, arrays: list[Array]) -> None:
+        super().__init__()
+        self.arrays = arrays
 
     def operation(self, op: Op, out: Body) -> Operand:
-        if not op.array or op.array.kind != "stream":
+        if op.array not in self.arrays:
             return super().operation(op, out)
 
         def add(name: str, *args: Operand) -> Op:
@@ -64,7 +65,7 @@ class _ByBytes(Copier):
 
 
 class _XtimeMultiplies(Copier):
-    """`(high >> 7) * 0x1B` in place of `(high - (high >> 7)) & 0x1B1B1B1B`: one instruction more.
+    """Puts `(high >> 7) * 0x1B` in place of `(high - (high >> 7)) & 0x1B1B1B1B`: one instruction more.
 
     0x1B is 3 times 9, and each of those is one ADD with a shifted operand.
     """
@@ -77,30 +78,38 @@ class _XtimeMultiplies(Copier):
         return product
 
 
-def _rewritten(trace: Trace, copier: type[Copier]) -> Trace:
-    routines = {name: replace(r, body=copier().copy(r.body)) for name, r in trace.routines.items()}
-    return replace(trace, routines=routines)
-
-
 @cache
 def _compiled(version: str, direction: str, key_bits: int, reading: Reading) -> Program:
     trace = cipher("rijndael", version).trace(key_bits=key_bits, decrypt=direction == "dec", setup=True)
-    trace = _rewritten(trace, _ByBytes) if reading.by_bytes else trace
-    trace = _rewritten(trace, _XtimeMultiplies) if reading.xtime_multiplies else trace
-    arm = _machine(registers=reading.registers)
-    return arm.compile(trace, unroll=reading.unroll, per_call=True, seed=reading.seed)
+    (key, _), (_, src, dst) = (routine.arguments for routine in trace.routines.values())
+    routines = {}
+    for name, routine in trace.routines.items():
+        body = _ByBytes([key, src, dst]).copy(routine.body) if reading.by_bytes else routine.body
+        routines[name] = replace(
+            routine, body=_XtimeMultiplies().copy(body) if reading.xtime_multiplies else body
+        )
+    return _machine().compile(
+        replace(trace, routines=routines), unroll=reading.rounds_an_iteration, per_call=True
+    )
 
 
-def program(
-    version: str, direction: str, key_bits: int = 128, reading: Reading = FIRST, minicache: bool = False
-) -> Program:
-    """A version's key schedule (`setup`) and its function for one block (`blocks`)."""
-    version = SAME_CODE.get((version, direction), version)
-    if (version, direction) == ("v2", "enc"):  # it has no xtime
-        reading = replace(reading, xtime_multiplies=False)
-    compiled = _compiled(version, direction, key_bits, replace(reading, load_latency=None, miss_cycles=None))
-    changes = {name: getattr(reading, name) for name in ("registers", "load_latency", "miss_cycles")}
-    return compiled.timed_on(_machine(**changes, sboxes_in_minicache=minicache))
+def _calling_loop(trace: Trace, host: Host, key: bytes, data: bytes) -> Any:
+    """The trace's driver with a branch for each block, which makes the host charge for the caller."""
+    for _ in range(len(data) // trace.block_bytes):
+        host.branch(True)
+    return trace.driver(host, key=key, data=data)
+
+
+def program(case: Case, reading: Reading = FIRST) -> Program:
+    """The case's key schedule (`setup`) and its function for one block (`blocks`)."""
+    version = SAME_CODE.get((case.version, case.direction), case.version)
+    compiled = _compiled(version, case.direction, case.key_bits, replace(reading, calling_loop=False))
+    trace = compiled.trace
+    if reading.calling_loop:
+        trace = replace(trace, driver=partial(_calling_loop, trace))
+    return compiled.timed_on(
+        _machine(sboxes_in_minicache=case.minicache, miss_cycles=case.miss_cycles), trace
+    )
 
 
 def inputs(key_bits: int, blocks: int, sample: int = 0) -> dict[str, Any]:
@@ -111,20 +120,18 @@ def inputs(key_bits: int, blocks: int, sample: int = 0) -> dict[str, Any]:
 
 
 @cache
-def warm(version: str, direction: str, key_bits: int = 128, reading: Reading = FIRST) -> int:
-    """The cycles of one block when nothing misses. Raises RuntimeError if the result is wrong."""
-    run = program(version, direction, key_bits, reading).run(**inputs(key_bits, 1))
-    return run.by_routine["blocks"]
+def warm(case: Case, reading: Reading = FIRST) -> int:
+    """The cycles that one more block takes when nothing misses."""
+    one, two = (program(case, reading).run(**inputs(case.key_bits, blocks)).cycles for blocks in (1, 2))
+    return two - one
 
 
 @cache
-def cold(
-    version: str, direction: str, blocks: int, reading: Reading = FIRST, minicache: bool = True
-) -> Counter[str]:
+def cold(case: Case, blocks: int, reading: Reading = FIRST) -> Counter[str]:
     """The mean cycles, by cause, of the key schedule and so many blocks from empty caches."""
-    code, causes = program(version, direction, 128, reading, minicache), Counter[str]()
+    code, causes = program(case, reading), Counter[str]()
     for sample in range(SAMPLES):
-        run = code.run(cold=True, **inputs(128, blocks, sample))
+        run = code.run(cold=True, **inputs(case.key_bits, blocks, sample))
         causes.update({cause: cycles / SAMPLES for cause, cycles in run.causes.items()})
     return causes
 
@@ -139,9 +146,7 @@ def crossing(leads: Iterable[float]) -> float:
     raise ValueError("V2 does not catch up with BC in these blocks")
 
 
-def break_even(direction: str, reading: Reading = FIRST) -> float:
+def break_even(direction: str, reading: Reading = FIRST, miss_cycles: int | None = None) -> float:
     """The blocks, interpolated, after which V2 has caught up with BC from a cold start."""
-    return crossing(
-        cold("v2", direction, n, reading).total() - cold("bc", direction, n, reading).total()
-        for n in count(1)
-    )
+    v2, bc = (Case(version, direction, miss_cycles=miss_cycles) for version in ("v2", "bc"))
+    return crossing(cold(v2, n, reading).total() - cold(bc, n, reading).total() for n in count(1))

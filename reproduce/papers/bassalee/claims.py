@@ -4,76 +4,72 @@ from itertools import pairwise
 
 from ..results import Claim
 from .loops import round_cycles
-from .rows import algorithm_gain, baseline
-from .runs import ALGORITHMS, CIPHERS, LEVELS, Cost
+from .reading import Reading
+from .rows import algorithm_gain
+from .runs import ALGORITHMS, CIPHERS, LEVELS, Case, cost
 from .sequences import cycles
 
 
-def _levels_ordered() -> Claim:
-    cells = baseline()
-    losses = [
-        f"{name} {measure} {100 * (after / before - 1):+.1f}% at {LEVELS[higher]}"
-        for algorithm, name in ALGORITHMS.items()
-        for lower, higher in pairwise(LEVELS)
-        for measure, before, after in zip(
-            Cost._fields, cells[algorithm, lower], cells[algorithm, higher], strict=True
-        )
-        if after >= before
-    ]
-    return Claim(not losses, "; ".join([f"{16 - len(losses)} of 16 comparisons hold", *losses]))
+def _levels_ordered(reading: Reading) -> Claim:
+    """Judged on time alone, since our energy weights are assumed."""
+    slower, dearer = [], []
+    for algorithm, name in ALGORITHMS.items():
+        for lower, higher in pairwise(LEVELS):
+            before, after = cost(Case(algorithm, lower), reading), cost(Case(algorithm, higher), reading)
+            slower += [f"{name} at {LEVELS[higher]}"] * (after.cycles >= before.cycles)
+            dearer += [f"{name} at {LEVELS[higher]}"] * (after.energy >= before.energy)
+    time, energy = (f"{8 - len(x)} of 8" + f" (not {', '.join(x)})" * bool(x) for x in (slower, dearer))
+    return Claim(not slower, f"steps that save time: {time}; that save energy, which is not judged: {energy}")
 
 
-def _aes_gains_most() -> Claim:
+def _aes_gains_most(reading: Reading) -> Claim:
     gains = {
-        name: baseline()[a, "optim"].cycles / baseline()[a, "exten"].cycles for a, name in ALGORITHMS.items()
+        name: cost(Case(a, "optim"), reading).cycles / cost(Case(a, "exten"), reading).cycles
+        for a, name in ALGORITHMS.items()
     }
     shown = ", ".join(f"{name} {gain:.2f}" for name, gain in gains.items())
     return Claim(max(gains, key=gains.__getitem__) == "AES", f"Optim. over Exten. cycles: {shown}")
 
 
-def _algorithm_level_energy() -> Claim:
-    aes, des = (algorithm_gain(algorithm)[1] for algorithm in CIPHERS)
-    return Claim(min(aes, des) > 3, f"textbook over table energy: AES {aes:.2f}, 3DES {des:.2f}")
+def _algorithm_level_energy(reading: Reading) -> Claim:
+    aes, des = (algorithm_gain(algorithm, reading)[1] for algorithm in CIPHERS)
+    return Claim(None, f"textbook over table energy: AES {aes:.2f}, 3DES {des:.2f}")
 
 
-def _extract_wins() -> Claim:
-    extracting, masking = round_cycles("3des"), round_cycles("3des", "sequence 2")
-    return Claim(
-        extracting < masking, f"a round takes {extracting:.1f} cycles with EXTRACT and {masking:.1f} without"
-    )
+def _extract_wins(reading: Reading) -> Claim:
+    extracting, masking = (round_cycles(Case("3des", "exten", sequence=n), reading) for n in (None, 2))
+    shown = f"a round takes {extracting:.1f} cycles with EXTRACT and {masking:.1f} without"
+    return Claim(extracting < masking, shown)
 
 
 def _pointer_latency() -> Claim:
-    (four, five), (four_filled, five_filled) = (
-        [cycles(n, used=True, filled=f) for n in (4, 5)] for f in (False, True)
-    )
+    four, five, filled = cycles(4), cycles(5), cycles(5, filled=True)
     return Claim(
-        five_filled < four_filled and five >= four,
-        f"with the load, sequence 5 takes {five_filled} cycles against {four_filled} if the wait is filled "
-        f"and {five} against {four} if not, as sequence 4 waits too; "
-        f"without the load, {cycles(5, filled=True)} and {cycles(5)} against {cycles(4)}",
+        filled < four <= five,
+        f"as printed, sequence 4 takes {four} cycles, and sequence 5 takes {five}, or {filled} with its wait "
+        f"filled; up to the load they take {cycles(4, used=True)} and {cycles(5, used=True)} unfilled, "
+        "as sequence 4 then waits too",
     )
 
 
-def _mac_look_up_wins() -> Claim:
-    rounds = {
-        ALGORITHMS[a]: (round_cycles(a, "sequence 4"), round_cycles(a, "sequence 5"), round_cycles(a))
-        for a in CIPHERS
-    }
-    shown = "; ".join(
-        f"{name} {four:.1f}, {five:.1f}, {six:.1f}" for name, (four, five, six) in rounds.items()
-    )
-    holds = all(six < min(four, five) for four, five, six in rounds.values())
-    return Claim(holds, f"cycles a round with sequences 4, 5 and 6: {shown}")
+def _mac_look_up_wins(reading: Reading) -> Claim:
+    holds, shown = True, []
+    for algorithm in CIPHERS:
+        cases = [Case(algorithm, "exten", sequence=n) for n in (4, 5, None)]
+        four, five, six = (round_cycles(case, reading) for case in cases)
+        whole = ", ".join(str(cost(case, reading).cycles) for case in cases)
+        holds &= six < min(four, five)
+        shown.append(f"{ALGORITHMS[algorithm]} {four:.1f}, {five:.1f}, {six:.1f} a round and {whole} in all")
+    return Claim(holds, f"cycles with sequences 4, 5 and 6: {'; '.join(shown)}")
 
 
-def claims() -> dict[str, Claim]:
-    """Every claim, by its id."""
+def claims(reading: Reading) -> dict[str, Claim]:
+    """Every claim, by its id without the paper's name."""
     return {
-        "bassalee.levels-ordered": _levels_ordered(),
-        "bassalee.aes-gains-most": _aes_gains_most(),
-        "bassalee.algorithm-level-energy": _algorithm_level_energy(),
-        "bassalee.extract-wins": _extract_wins(),
-        "bassalee.pointer-latency": _pointer_latency(),
-        "bassalee.mac-lookup-wins": _mac_look_up_wins(),
+        "levels-ordered": _levels_ordered(reading),
+        "aes-gains-most": _aes_gains_most(reading),
+        "algorithm-level-energy": _algorithm_level_energy(reading),
+        "extract-wins": _extract_wins(reading),
+        "pointer-latency": _pointer_latency(),
+        "mac-lookup-wins": _mac_look_up_wins(reading),
     }

@@ -1,7 +1,7 @@
-"""The innermost loops of a case's main routine: their graphs, their schedules and their cycles."""
+"""The loops of a case's main routine: their graphs, their schedules and their cycles."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import networkx as nx
 
@@ -9,9 +9,10 @@ from reproduce.compiler.schedule.block_graph import block_graph
 from reproduce.isa.code import Packet
 
 from ..profile import profile
-from .runs import Case, inputs, run
+from .reading import FIRST, Reading
+from .runs import Case, inputs, runs
 
-ROUNDS_AN_ITERATION = {"aes": 1, "3des": 2, "sha1": 1}
+ROUNDS = {"aes": 9, "3des": 48, "sha1": 20}  # that one loop serves: the full rounds, or one function's steps
 
 
 class InnerLoop(NamedTuple):
@@ -26,13 +27,14 @@ class InnerLoop(NamedTuple):
 
 @cache
 def inner_loops(case: Case) -> list[InnerLoop]:
-    """The innermost loops of the main routine, in the order of the source. The level needs hardware loops."""
-    compiled, counts = run(case).program, run(case).counts
+    """The main routine's innermost loops at Exten. under the first reading, in the source's order."""
+    (run,) = runs(case, FIRST)
+    compiled, counts = run.program, run.counts
     name, code, target = compiled.trace.main, compiled.code, compiled.target
     function = compiled.selected(name)
     target.passes(function, compiled.options)
     schedules = {section.label: section.packets for section in compiled.routines[name].scheduled}
-    spent, found = profile(compiled, inputs(case)), []
+    spent, found = profile(compiled, inputs(compiled)), []
     for _, loop, _ in function.body.loops():
         if len(loop.parts) == 1:
             block = loop.block(0)
@@ -49,11 +51,24 @@ def inner_loops(case: Case) -> list[InnerLoop]:
     return found
 
 
-def longest(algorithm: str, **change: Any) -> InnerLoop:
-    """The inner loop with the longest iteration at Exten.: the rounds, or SHA-1's steps 40 to 59."""
-    return max(inner_loops(Case(algorithm, "exten", **change)), key=lambda loop: loop.cycles)
+def longest(case: Case) -> InnerLoop:
+    """The inner loop with the longest iteration: the rounds, or SHA-1's steps 40 to 59."""
+    return max(inner_loops(case), key=lambda loop: loop.cycles)
 
 
-def round_cycles(algorithm: str, style: str | None = None) -> float:
-    """The cycles of one round of that loop."""
-    return longest(algorithm, style=style).cycles / ROUNDS_AN_ITERATION[algorithm]
+@cache
+def round_cycles(case: Case, reading: Reading) -> float:
+    """The cycles of one round or step, with any loops inside it."""
+    (run,) = runs(case, reading)
+    code, rounds = run.program.code, ROUNDS[case.algorithm]
+    spent, main = profile(run.program, inputs(run.program)), code.labels[run.program.trace.main]
+    loops = [
+        (code.labels[line.operands["target"]], last)
+        for last, line in enumerate(code.lines[main:], main)
+        if "target" in line.operands
+    ]
+    # An iteration of the loop over rounds has one round or two; of SHA-1's four such loops, take the slowest.
+    totals = [
+        spent[first : last + 1].sum() for first, last in loops if run.counts[first] in (rounds, rounds / 2)
+    ]
+    return float(max(totals)) / rounds

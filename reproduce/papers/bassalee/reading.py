@@ -61,7 +61,8 @@ CHOICES = (
         "At Exten., AES has the same steps and loops over columns, on a state in memory with each byte in 16 "
         "bits. The first reading keeps four words in registers.",
         "Section 5 says that instructions on 8-bit data became ones on 16-bit data, sequence 6 takes its "
-        "indices from a register's halves, and section 4.5 replaces operations one by one. The layout is ours.",
+        "indices from a register's halves, and section 4.5 replaces operations one by one. The "
+        "layout is ours.",
         {"aes_on_halves": True},
     ),
     Choice(
@@ -82,3 +83,4 @@ CHOICES = (
 FIRST = Reading()
 STEPS = steps(FIRST, CHOICES)
 *_, SECOND = STEPS.values()
+READINGS = {"first": FIRST, "second": SECOND}

@@ -1,68 +1,42 @@
-"""Our values for the paper's rows, from the costs of its twelve cases."""
+"""Our values for the paper's rows, keyed by their ids without the paper's name."""
 
-from collections.abc import Mapping
-from functools import cache
-from itertools import pairwise
+from statistics import geometric_mean
 
-from .runs import ALGORITHMS, LEVELS, Case, Cost, cost, run
+from ..results import Rows
+from .reading import FIRST, SECOND, Reading
+from .runs import ALGORITHMS, LEVELS, Case, cost, runs
 
-# Fitted: the paper's energy units for one ALU instruction. It is the geometric mean, over all twelve
-# cells of Table 2, of the published energy over ours; the notebook repeats the fit.
-ENERGY_SCALE = 1330
+CASES = [Case(algorithm, level) for algorithm in ALGORITHMS for level in LEVELS]
 
-Costs = Mapping[tuple[str, str], Cost]  # by algorithm and level
-TEXTBOOK = {"aes": "textbook", "3des": "textbook", "ecdsa": "shift-and-add"}
-
-
-@cache
-def baseline() -> Costs:
-    """Tables 1 and 2 under the conventions."""
-    return {(algorithm, level): cost(Case(algorithm, level)) for algorithm in ALGORITHMS for level in LEVELS}
+# The one fitted number. The paper's unit of energy is arbitrary, so ours is scaled until the twelve
+# energies have the geometric mean of Table 2's.
+MEAN_ENERGY = 50_710_000
 
 
-def table_rows(changed: Costs) -> dict[str, float]:
-    """The rows that these cases reach: their own, and for AES the headline."""
-    values: dict[str, float] = {}
-    for (algorithm, level), (cycles, energy) in changed.items():
-        values[f"bassalee.t1.{algorithm}.{level}"] = cycles
-        values[f"bassalee.t2.{algorithm}.{level}"] = energy * ENERGY_SCALE
-    if ("aes", "optim") in changed or ("aes", "exten") in changed:
-        optim, exten = ({**baseline(), **changed}["aes", level] for level in ("optim", "exten"))
-        values["bassalee.headline.speedup"] = optim.cycles / exten.cycles
-        values["bassalee.headline.energy-saved"] = 100 * (1 - exten.energy / optim.energy)
-    return values
+def energy_scale(reading: Reading) -> float:
+    """The paper's units of energy in one ALU instruction, as fitted."""
+    fitted_on = SECOND if reading.energy_refitted else FIRST
+    return MEAN_ENERGY / geometric_mean(cost(case, fitted_on).energy for case in CASES)
 
 
-def gain(plain: Case, improved: Case) -> tuple[float, float]:
-    """How many times less time and energy the second case takes."""
-    before, after = cost(plain), cost(improved)
+def algorithm_gain(algorithm: str, reading: Reading) -> tuple[float, float]:
+    """How many times less time and energy section 4.3's form takes than the textbook one, at Optim."""
+    before, after = (cost(Case(algorithm, "optim", textbook), reading) for textbook in (True, False))
     return before.cycles / after.cycles, before.energy / after.energy
 
 
-def algorithm_gain(algorithm: str) -> tuple[float, float]:
-    """The gain of section 4.3's form over the textbook one, at Optim."""
-    return gain(Case(algorithm, "optim", TEXTBOOK[algorithm]), Case(algorithm, "optim"))
-
-
-def multiply_share(case: Case) -> float:
-    """The field multiplication's percentage of the cycles, its reduction included."""
-    return 100 * run(case).by_routine["multiply"] / run(case).cycles
-
-
-def rows() -> dict[str, float]:
-    """Every row, by its id."""
-    return table_rows(baseline()) | {
-        "bassalee.ecdsa.multiply-share": multiply_share(Case("ecdsa", "optim")),
-        "bassalee.algorithm-level.aes": algorithm_gain("aes")[0],
-        "bassalee.algorithm-level.des": algorithm_gain("3des")[0],
-    }
-
-
-def level_ratios(values: Mapping[str, float]) -> dict[tuple[str, str], float]:
-    """What each step gains, by algorithm and the level that it leads to, from Table 1's rows."""
-    return {
-        (algorithm, after): values[f"bassalee.t1.{algorithm}.{before}"]
-        / values[f"bassalee.t1.{algorithm}.{after}"]
-        for algorithm in ALGORITHMS
-        for before, after in pairwise(LEVELS)
+def rows(reading: Reading) -> Rows:
+    """Every row."""
+    values: Rows = {}
+    for case in CASES:
+        cycles, energy = cost(case, reading)
+        values[f"t1.{case.algorithm}.{case.level}"] = cycles
+        values[f"t2.{case.algorithm}.{case.level}"] = energy * energy_scale(reading)
+    multiplying = sum(run.by_routine["multiply"] for run in runs(Case("ecdsa", "optim"), reading))
+    return values | {
+        "ecdsa.multiply-share": 100 * multiplying / values["t1.ecdsa.optim"],
+        "algorithm-level.aes": algorithm_gain("aes", reading)[0],
+        "algorithm-level.des": algorithm_gain("3des", reading)[0],
+        "headline.speedup": values["t1.aes.optim"] / values["t1.aes.exten"],
+        "headline.energy-saved": 100 * (1 - values["t2.aes.exten"] / values["t2.aes.optim"]),
     }

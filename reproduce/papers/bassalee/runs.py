@@ -1,6 +1,6 @@
-"""One algorithm at one level: its program, and what a run of it costs."""
+"""One algorithm at one level: its program under a reading, and what a run of it costs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,28 +10,25 @@ from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.models.blackfin.energy import energy
 from reproduce.models.blackfin.target import Blackfin
-from reproduce.tracing import Trace
+
+from . import pseudocode
+from .reading import Reading
 
 ALGORITHMS = {"aes": "AES", "3des": "3DES", "sha1": "SHA-1", "ecdsa": "ECDSA"}
 LEVELS = {"base": "Base", "optim": "Optim.", "exten": "Exten."}
 CIPHERS = "aes", "3des"
-Changes = tuple[tuple[str, Any], ...]
+SHORT_MESSAGE = 20  # bytes; with its padding, one block of SHA-1
 
 
 @dataclass(frozen=True)
 class Case:
-    """One algorithm at one level, as in Tables 1 and 2. The other fields are for experiments."""
+    """One algorithm at one level, as in Tables 1 and 2. The other fields serve the paper's comparisons."""
 
     algorithm: str
     level: str
-    variant: str | None = None
-    tracing: Changes = ()  # keywords of `trace`
-    driving: Changes = ()  # those that only change which routines are called
-    compiling: Changes = ()  # keywords of `compile`
-    style: str | None = None  # of `Styles`, in place of the level's
-    machine: Changes = ()  # parameters that the compiler sees
-    timing: Changes = ()  # parameters that only the timing model sees
-    data_bytes: int = 0  # 0 for one block
+    textbook: bool = False  # without the algorithm-level optimisation of section 4.3
+    sequence: int | None = None  # 2, 4 or 5: what Exten. uses in place of sequence 3 or 6
+    multi_issue: bool = True
 
 
 class Cost(NamedTuple):
@@ -53,46 +50,76 @@ class Styles(Blackfin):
 
 
 @cache
-def _machine(changes: Changes) -> Machine:
-    built = machine("blackfin", **dict(changes))
+def blackfin(**changes: Any) -> Machine:
+    """The machine, with those styles."""
+    built = machine("blackfin", **changes)
     return Machine(built.name, Styles, built.parameters, built.sources)
 
 
-def _trace(case: Case) -> Trace:
-    name = {"aes": "rijndael", "ecdsa": "ecdsa-k163"}.get(case.algorithm, case.algorithm)
-    forms = {"aes": "one-table" if case.level == "exten" else "bytes", "3des": "sums"}
-    variant = case.variant or forms.get(case.algorithm)
-    return cipher(name, variant).trace(
-        **{"setup": case.algorithm in CIPHERS, **dict(case.tracing + case.driving)}
-    )
+def _source(case: Case, reading: Reading) -> Any:
+    """The implementation that the case compiles."""
+    exten, textbook = case.level == "exten", case.textbook
+    match case.algorithm:
+        case "aes" if exten:
+            return pseudocode.AES_ON_HALVES if reading.aes_on_halves else cipher("rijndael", "one-table")
+        case "aes" if reading.pseudocode:
+            return pseudocode.TEXTBOOK_AES if textbook else pseudocode.AES
+        case "aes":
+            return cipher("rijndael", "textbook" if textbook else "bytes")
+        case "3des" if reading.standard_des:
+            return pseudocode.TEXTBOOK_TRIPLE_DES if textbook else pseudocode.TRIPLE_DES
+        case "3des":
+            return cipher("3des", "textbook" if textbook else "sums")
+        case "sha1":
+            return pseudocode.SHA1 if reading.pseudocode and not exten else cipher("sha1")
+    return cipher("ecdsa-k163", "shift-and-add" if textbook else "comb")
 
 
 @cache
-def program(case: Case) -> Program:
-    """The case's code. Cases that differ only in how it is called or timed share it."""
-    plain = replace(case, driving=(), timing=(), data_bytes=0)
-    processor = _machine(case.machine + case.timing)
-    if case == plain:
-        options: dict[str, Any] = dict(case.compiling)
-        return processor.compile(_trace(case), style=case.style or case.level, per_call=True, **options)
-    return program(plain).timed_on(processor, _trace(case))
+def _compiled(
+    source: Any, setup: bool, style: str, multi_issue: bool, rest_at_optim: bool = False
+) -> Program:
+    if not rest_at_optim:
+        return blackfin(multi_issue=multi_issue).compile(
+            source.trace(setup=setup), style=style, per_call=True
+        )
+    whole, optim = (_compiled(source, setup, each, multi_issue, False) for each in (style, "optim"))
+    return Program(whole.trace, whole.machine, whole.target, whole.options, others=dict(optim.routines))
 
 
-def inputs(case: Case) -> dict[str, Any]:
-    """Seeded keys and data. A short message is one block of SHA-1, padding included."""
-    trace = program(case).trace
-    size = case.data_bytes or (trace.block_bytes if case.algorithm in CIPHERS else 20)
-    sample = trace.sample(size)
+def inputs(program: Program) -> dict[str, Any]:
+    """A seeded key, and one block or a short message."""
+    size = min(program.trace.block_bytes, SHORT_MESSAGE)
+    sample = program.trace.sample(size)
     return sample | {"data": sample["data"][:size]}
 
 
 @cache
-def run(case: Case) -> Run:
-    """A checked run of the case."""
-    return program(case).run(**inputs(case))
+def _run(program: Program) -> Run:
+    return program.run(**inputs(program))
 
 
 @cache
-def cost(*cases: Case) -> Cost:
-    """What the cases take together."""
-    return Cost(sum(run(case).cycles for case in cases), sum(energy(run(case)) for case in cases))
+def _verifier(source: Any, signer: Program) -> Program:
+    return signer.timed_on(signer.machine, source.trace(verify=True))
+
+
+def runs(case: Case, reading: Reading) -> list[Run]:
+    """The checked runs of the case's workload: one, or a signature and its verification."""
+    source, ecdsa = _source(case, reading), case.algorithm == "ecdsa"
+    setup = reading.key_setup and case.algorithm in CIPHERS
+    style = f"sequence {case.sequence}" if case.sequence else case.level
+    mixed = reading.hot_routines_only and ecdsa and case.level == "exten"
+    program = _compiled(source, setup, style, case.multi_issue, mixed)
+    return (
+        [_run(program), _run(_verifier(source, program))] if ecdsa and reading.verifying else [_run(program)]
+    )
+
+
+_energy = cache(energy)
+
+
+def cost(case: Case, reading: Reading) -> Cost:
+    """What the case's whole workload takes."""
+    done = runs(case, reading)
+    return Cost(sum(run.cycles for run in done), sum(map(_energy, done)))

@@ -1,58 +1,90 @@
 """What the exhibits show beside the paper's rows, as lists of lines."""
 
+import csv
+from collections import Counter
+from importlib.resources import files
 from typing import Any
 
 from reproduce import dataflow
 from reproduce.isa.code import Line
-from reproduce.models import machine
 
-from .loops import ROUNDS_AN_ITERATION, inner_loops, longest
-from .rows import TEXTBOOK, algorithm_gain, baseline
-from .runs import ALGORITHMS, CIPHERS, LEVELS, Case, run
+from ..results import Table
+from .loops import ROUNDS, inner_loops, longest, round_cycles
+from .reading import FIRST, READINGS, SECOND, Reading
+from .rows import CASES, algorithm_gain
+from .runs import ALGORITHMS, CIPHERS, LEVELS, Case, blackfin, cost, inputs, runs
 from .sequences import cycles, sequences
 
-Table = list[dict[str, Any]]
-SINGLE_ISSUE = (("multi_issue", False),)
+NO_STALLS = {"pointer_latency": 1, "pointer_load_latency": 1, "multiplier_stall": 0, "bank_conflicts": False}
+CAUSES = "issue", "branch", "pointer latency", "bank conflict", "interlock", "driver", "multi-cycle"
 NOTABLE = 0.05  # a loop's least share of the cycles of its routine's inner loops
 
 
-def _causes() -> Table:
+def _causes(reading: Reading) -> Table:
     """Each case's instructions and bytes of code, and what its cycles are booked to."""
-    runs = {(ALGORITHMS[a], LEVELS[level]): run(Case(a, level)) for a, level in baseline()}
-    names = dict.fromkeys(cause for each in runs.values() for cause in each.causes)
-    return [
-        {"algorithm": algorithm, "level": level, "code bytes": each.program.code_bytes}
-        | {"instructions": each.instructions, "cycles": each.cycles}
-        | {cause: each.causes.get(cause, 0) for cause in names}
-        for (algorithm, level), each in runs.items()
-    ]
+    lines = []
+    for case in CASES:
+        done = runs(case, reading)
+        causes = sum((Counter(run.causes) for run in done), Counter[str]())
+        lines.append(
+            {"algorithm": ALGORITHMS[case.algorithm], "level": LEVELS[case.level]}
+            | {
+                "code bytes": done[0].program.code_bytes,
+                "instructions": sum(run.instructions for run in done),
+            }
+            | {"cycles": causes.total(), **{cause: causes[cause] for cause in CAUSES}}
+        )
+    return lines
 
 
-def _algorithm_gains() -> Table:
-    """Section 4.3's forms against the plain ones, at Optim."""
-    return [
-        {"algorithm": ALGORITHMS[a], "plain form": plain, "its cycles": run(Case(a, "optim", plain)).cycles}
-        | {"section 4.3's cycles": run(Case(a, "optim")).cycles}
-        | {f"gain in {what}": round(gain, 2) for what, gain in zip(("time", "energy"), algorithm_gain(a))}
-        for a, plain in TEXTBOOK.items()
-    ]
+def _algorithm_gains(reading: Reading) -> Table:
+    """Section 4.3's forms against the plain ones, at Optim. ECDSA's is for one signature."""
+    lines = []
+    for a in (*CIPHERS, "ecdsa") if reading is FIRST else CIPHERS:
+        before, after = (cost(Case(a, "optim", textbook), reading).cycles for textbook in (True, False))
+        time, energy = algorithm_gain(a, reading)
+        lines.append(
+            {"algorithm": ALGORITHMS[a], "plain form": "shift-and-add" if a == "ecdsa" else "textbook"}
+            | {"its cycles": before, "section 4.3's cycles": after}
+            | {"gain in time": round(time, 2), "gain in energy": round(energy, 2)}
+        )
+    return lines
 
 
 def _routines() -> Table:
-    """Each routine's percentage of a signature's cycles."""
-    runs = {title: run(Case("ecdsa", level)) for level, title in LEVELS.items()}
-    spent = {title: {**each.by_routine, "driver": each.causes["driver"]} for title, each in runs.items()}
-    optim = runs[LEVELS["optim"]]
+    """Each routine's percentage of a signature's cycles, under the first reading."""
+    done = {title: runs(Case("ecdsa", level), FIRST)[0] for level, title in LEVELS.items()}
+    spent = {title: {**run.by_routine, "driver": run.causes["driver"]} for title, run in done.items()}
+    optim = LEVELS["optim"]
     return [
-        {"routine": name, "calls": optim.calls.get(name, "")}
-        | {f"{title}, %": round(100 * spent[title][name] / each.cycles, 1) for title, each in runs.items()}
-        for name in sorted(spent[LEVELS["optim"]], key=lambda name: -spent[LEVELS["optim"]][name])
+        {"routine": name, "calls": done[optim].calls.get(name, "")}
+        | {f"{title}, %": round(100 * spent[title][name] / run.cycles, 1) for title, run in done.items()}
+        for name in sorted(spent[optim], key=lambda name: -spent[optim][name])
     ]
+
+
+def witness() -> Table:
+    """The stored cycles of one call of plain C, compiled by GCC and counted on GDB's simulator.
+
+    `make crosscheck` measures them again, and checks the outputs; `docs/machines-blackfin.md` has the method.
+    """
+    lines = csv.DictReader(files(__package__).joinpath("witness.csv").read_text("utf-8").splitlines())
+    return [{**line, "cycles": int(line["cycles"])} for line in lines]
+
+
+def _beside_the_model(line: dict[str, Any]) -> dict[str, Any]:
+    """A line of the witness with our cycles for the same call, without stalls: the simulator has none."""
+    if line["form"] not in ("second reading", "textbook"):
+        return line | {"model": None}
+    case = Case(line["algorithm"], line["level"], textbook=line["form"] == "textbook")
+    program = runs(case, SECOND)[0].program.timed_on(blackfin(**NO_STALLS))
+    run, main = program.run(**inputs(program)), program.trace.main
+    return line | {"model": round(run.by_routine[main] / run.calls[main])}
 
 
 def _listings() -> Table:
     """Each sequence as assembly."""
-    isa = machine("blackfin").target().isa
+    isa = blackfin().target().isa
     return [
         {"sequence": number, "listing": "\n".join(isa.text(packet)[0][0] for packet in sequence.listing)}
         for number, sequence in sequences().items()
@@ -74,25 +106,28 @@ def _alone() -> Table:
     ]
 
 
-def _in_loops() -> Table:
-    """Each sequence inside its loop, in Exten. code that is otherwise the same: one step or round."""
+def _in_loops(reading: Reading) -> Table:
+    """Each sequence in Exten. code that is otherwise the same: one step or round, and the whole workload."""
     cases = [
-        ("sha1", "1, unbundled", longest("sha1", machine=SINGLE_ISSUE)),
-        ("sha1", "1", longest("sha1")),
-        ("3des", "2", longest("3des", style="sequence 2")),
-        ("3des", "3", longest("3des")),
+        ("1, unbundled", Case("sha1", "exten", multi_issue=False)),
+        ("1", Case("sha1", "exten")),
+        ("2", Case("3des", "exten", sequence=2)),
+        ("3", Case("3des", "exten")),
+        *((str(n or 6), Case(a, "exten", sequence=n)) for a in CIPHERS for n in (4, 5, None)),
     ]
-    for algorithm in CIPHERS:
-        cases += [(algorithm, str(n), longest(algorithm, style=f"sequence {n}")) for n in (4, 5)]
-        cases.append((algorithm, "6", longest(algorithm)))
+
+    def bound(case: Case) -> float:
+        loop = longest(case)
+        return dataflow.lower_bound(loop.graph).cycles * loop.iterations / ROUNDS[case.algorithm]
+
     return [
-        {
-            "algorithm": ALGORITHMS[algorithm],
-            "sequence": sequence,
-            "cycles": round(loop.cycles / ROUNDS_AN_ITERATION[algorithm], 1),
-            "lower bound": dataflow.lower_bound(loop.graph).cycles / ROUNDS_AN_ITERATION[algorithm],
+        {"algorithm": ALGORITHMS[case.algorithm], "sequence": sequence}
+        | {
+            "cycles": round(round_cycles(case, reading), 1),
+            "lower bound": bound(case) if reading is FIRST else "",
         }
-        for algorithm, sequence, loop in cases
+        | {"whole workload": cost(case, reading).cycles}
+        for sequence, case in cases
     ]
 
 
@@ -100,7 +135,7 @@ def _loops() -> Table:
     """One iteration of each notable inner loop at Exten., with and without multi-issue."""
     lines = []
     for algorithm, name in ALGORITHMS.items():
-        multi, single = (inner_loops(Case(algorithm, "exten", machine=m)) for m in ((), SINGLE_ISSUE))
+        multi, single = (inner_loops(Case(algorithm, "exten", multi_issue=m)) for m in (True, False))
         total = sum(loop.iterations * loop.cycles for loop in multi)
         for loop, alone in zip(multi, single, strict=True):
             if loop.iterations * loop.cycles >= NOTABLE * total:
@@ -124,7 +159,7 @@ def _loops() -> Table:
 
 def _step() -> Table:
     """The dataflow graph of SHA-1's longest step: each instruction, and the latency to each of its users."""
-    graph = longest("sha1").graph
+    graph = longest(Case("sha1", "exten")).graph
     return [
         {"op": data["op"], "users": {user: edge["latency"] for user, edge in graph.succ[node].items()}}
         for node, data in graph.nodes.items()
@@ -143,26 +178,29 @@ def _label(line: Line) -> tuple[str, str]:
     return names.get(text, text), "16-bit, alone" if instruction.unit == "plain" else "32-bit head"
 
 
-def _schedule(style: str | None) -> Table:
+def _schedule(sequence: int | None) -> Table:
     """Each instruction of a round of AES at Exten., with its cycle and its place in the bundle."""
     return [
         {"cycle": cycle, "unit": line.resources[0]} | dict(zip(("text", "kind"), _label(line)))
-        for cycle, packet in enumerate(longest("aes", style=style).schedule)
+        for cycle, packet in enumerate(longest(Case("aes", "exten", sequence=sequence)).schedule)
         for line in packet
     ]
 
 
 def tables() -> dict[str, Table]:
-    """Every table, by its name."""
+    """Every table, by its name. Those without a column `reading` are the first reading's."""
+    both = {"cycles": _causes, "algorithm-level": _algorithm_gains, "sequences-in-loops": _in_loops}
     return {
-        "cycles": _causes(),
-        "algorithm-level": _algorithm_gains(),
+        **{
+            key: [line | {"reading": name} for name, reading in READINGS.items() for line in table(reading)]
+            for key, table in both.items()
+        },
         "routines": _routines(),
+        "witness": [*map(_beside_the_model, witness())],
         "listings": _listings(),
         "sequences": _alone(),
-        "sequences-in-loops": _in_loops(),
         "loops": _loops(),
         "step": _step(),
         "sequence 6": _schedule(None),
-        "sequence 5": _schedule("sequence 5"),
+        "sequence 5": _schedule(5),
     }

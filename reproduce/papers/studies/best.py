@@ -59,11 +59,11 @@ def _arm(variant: str) -> Table:
         for short, direction in DIRECTIONS.items():
             trace = cipher("rijndael", variant).trace(key_bits=key_bits, decrypt=short == "dec")
             program = machine("sa1110").compile(trace, per_call=True, effort="best")
-            run = program.run(**atasu.inputs(key_bits, 1))
+            case, run = atasu.Case(variant, short, key_bits), program.run(**atasu.inputs(key_bits, 1))
             line = _line(f"atasu.t4.{variant}.{key_bits}.{short}", run, 1, program)
             line |= {"cipher": "rijndael", "variant": variant, "key_bits": key_bits, "interleave": 1}
-            line |= {"reproduced": atasu.warm(variant, short, key_bits), "direction": direction}
-            plain = atasu.program(variant, short, key_bits).code
+            line |= {"reproduced": atasu.warm(case), "direction": direction}
+            plain = atasu.program(case).code
             lines.append(line | {"reproduced_code_bytes": plain.sizes["blocks"]})
     return lines
 

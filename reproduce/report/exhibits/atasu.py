@@ -1,5 +1,6 @@
 """Atasu's Tables 1 to 8, the mixing step's counts and listing, and the crossover from a cold start."""
 
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,11 @@ NAMES = {"v1": "V1", "v1t": "V1T", "proposed": "Proposed", "bc": "BC", "v2": "V2
 DIRECTIONS = {"enc": "Encryption", "dec": "Decryption"}
 TABLES = {"sbox": "S-box", "invsbox": "inverse S-box", "enc": "encryption table", "dec": "decryption table"}
 COLD_TABLES = {"enc": "t7", "dec": "t8"}
+SIDES = {
+    "published": "published",
+    "reproduced": "first reading",
+    "second": "second reading",
+}  # fields of a row
 
 
 def _layouts() -> dict[str, list[dict[str, object]]]:
@@ -44,67 +50,76 @@ def _layouts() -> dict[str, list[dict[str, object]]]:
 
 
 def _by_version(lines: list[dict[str, Any]], suffix: str = "") -> pd.DataFrame:
-    headings = {"version": "Version"} | {d: name + suffix for d, name in DIRECTIONS.items()}
+    headings = {"version": "Version", "direction": "Direction"} | {
+        d: name + suffix for d, name in DIRECTIONS.items()
+    }
     return pd.DataFrame(lines).replace({"version": NAMES}).rename(columns=headings)
+
+
+def _rounds(paper: Paper) -> pd.DataFrame:
+    """Table 4 as the cycles of a full round and of all the rest: a longer key adds only rounds."""
+    (other, rolled), lines = *paper.results.experiments.items(), []
+    for version, direction in product(("bc", "v2"), DIRECTIONS):
+        pair = [paper[f"t4.{version}.{bits}.{direction}"] for bits in (128, 256)]
+        cycles = {name: [getattr(row, side) for row in pair] for side, name in SIDES.items()}
+        cycles[other] = [rolled[row.id] for row in pair]
+        a_round = {name: (long - short) / 4 for name, (short, long) in cycles.items()}
+        rest = {name: short - 9 * a_round[name] for name, (short, _) in cycles.items()}
+        for part, each in ("a round", a_round), ("the rest", rest):
+            lines.append({"Version": NAMES[version], "Direction": DIRECTIONS[direction], "part": part} | each)
+    return pd.DataFrame(lines)
+
+
+def leads(paper: Paper, direction: str, side: str) -> list[float]:
+    """BC's lead over V2 after 1 to 4 blocks, from Table 7 or 8, on one of the `SIDES`."""
+    pairs = ([paper[f"{COLD_TABLES[direction]}.{v}.{n}"] for v in ("v2", "bc")] for n in range(1, 5))
+    return [getattr(v2, side) - getattr(bc, side) for v2, bc in pairs]
 
 
 def _crossover(paper: Paper) -> Figure:
     fig, panels = style.figure(8, 3.6, columns=2, sharey=True)
-    for ax, (direction, table) in zip(panels, COLD_TABLES.items(), strict=True):
-        for version in "bc", "v2":
-            cells = [paper[f"{table}.{version}.{n}"] for n in range(1, 5)]
-            (drawn,) = ax.plot(range(1, 5), [cell.reproduced for cell in cells], "o-", label=NAMES[version])
-            ax.plot(range(1, 5), [cell.published for cell in cells], "D--", color=drawn.get_color(),
-                    markerfacecolor="white", linewidth=0.8, label=f"{NAMES[version]}, published")  # fmt: skip
-        even = break_even(paper, direction, "reproduced")
-        ax.axvline(even, color=style.INK, linewidth=0.8, linestyle=":")
-        title = f"{DIRECTIONS[direction]}: V2 catches up after {even:.1f} blocks"
+    for ax, (direction, title) in zip(panels, DIRECTIONS.items(), strict=True):
+        for (side, name), colour in zip(SIDES.items(), (style.INK, *style.COLOURS), strict=False):
+            look = "D--" if side == "published" else "o-"
+            ax.plot(range(1, 5), leads(paper, direction, side), look, color=colour, label=name)
+        ax.axhline(0, color=style.INK, linewidth=0.5)
         ax.set(title=title, xlabel="blocks after the key schedule", xticks=range(1, 5))
-    panels[0].set_ylabel("cycles from empty caches")
+    panels[0].set_ylabel("V2's cycles less BC's, from empty caches")
     panels[0].legend()
     return fig
 
 
-def break_even(paper: Paper, direction: str, side: str) -> float:
-    """Where the lines of Table 7 or 8 cross; `side` is `published` or `reproduced`."""
-    rows = ([paper[f"{COLD_TABLES[direction]}.{v}.{n}"] for v in ("v2", "bc")] for n in range(1, 5))
-    return runs.crossing(getattr(v2, side) - getattr(bc, side) for v2, bc in rows)
-
-
-def _miss_cost(paper: Paper) -> tuple[pd.DataFrame, Figure]:
-    fitted, frame = (
-        machine("sa1110").parameters["miss_cycles"],
-        pd.DataFrame(paper.results.tables["miss-cost"]),
-    )
-    fig, ax = style.figure(6.5, 3.6)
-    for direction, name in DIRECTIONS.items():
-        (drawn,) = ax.plot(frame["miss_cycles"], frame[direction], "o-", label=name)
-        theirs = break_even(paper, direction, "published")
-        ax.plot(
-            fitted, theirs, "D", color=drawn.get_color(), markerfacecolor="white", label=f"{name}, published"
-        )
-    ax.axvline(fitted, color=style.INK, linewidth=0.8, linestyle=":", label="the fitted cost", zorder=0)
-    ax.set(xlabel="cycles a miss costs", ylabel="blocks until V2 has caught up with BC")
-    ax.set_title("The dearer a miss, the longer the compact version leads")
-    ax.grid(axis="y")
-    ax.legend()
-    return frame.rename(columns={"enc": "encryption_blocks", "dec": "decryption_blocks"}), fig
+def _miss_cost(paper: Paper, frame: pd.DataFrame) -> Figure:
+    fig, panels = style.figure(8, 3.6, columns=2, sharey=True)
+    fitted = machine("sa1110").parameters["miss_cycles"]
+    for ax, (direction, title) in zip(panels, DIRECTIONS.items(), strict=True):
+        for reading, lines in frame.groupby("reading"):
+            ax.plot(lines["miss_cycles"], lines[direction], "o-", label=f"{reading} reading")
+        theirs = runs.crossing(leads(paper, direction, "published"))
+        ax.plot(fitted, theirs, "D", color=style.INK, label="published, at the fitted cost")
+        ax.set(title=title, xlabel="cycles a miss costs")
+        ax.grid(axis="y")
+    panels[0].set_ylabel("blocks until V2 has caught up with BC")
+    panels[0].legend()
+    return fig
 
 
 def exhibits(paper: Paper) -> dict[str, Any]:
-    """By key: DataFrames and Figures."""
-    lines: dict[str, Any] = paper.results.tables
+    """The paper's tables and figures, by key."""
+    lines = paper.results.tables
     used = [
         line | {d: " and ".join(map(TABLES.__getitem__, line[d])) for d in DIRECTIONS}
         for line in lines["used"]
     ]
-    crossings, figure = _miss_cost(paper)
+    crossings = pd.DataFrame(lines["miss-cost"])
     return {
         "table1": _by_version(used),
         **{key: tables.grid(paper, layout) for key, layout in _layouts().items()},
         "mixcolumn-share": _by_version(lines["shares"], ", %"),
         "mixcolumn-listing": pd.DataFrame(lines["listing"]),
+        "rounds": _rounds(paper),
+        "cold-causes": _by_version(lines["cold-causes"]).replace(DIRECTIONS).fillna(0),
         "crossover": _crossover(paper),
-        "miss-cost": crossings,
-        "miss-cost.svg": figure,
+        "miss-cost": crossings.rename(columns={"enc": "encryption_blocks", "dec": "decryption_blocks"}),
+        "miss-cost.svg": _miss_cost(paper, crossings),
     }

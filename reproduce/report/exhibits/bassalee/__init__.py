@@ -6,7 +6,6 @@ import networkx as nx
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reproduce.report import tables
 from reproduce.report.comparison import Paper
 from reproduce.tools import diagrams
 
@@ -44,10 +43,8 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "table1.svg": levels.picture(paper),
         "table2": levels.table(paper, "t2"),
         "ratios": levels.ratios(paper),
-        "ratio-experiments": levels.ratio_experiments(paper),
-        "readings": levels.readings(paper),
+        "witness": levels.witness(paper),
         "energy-per-cycle": levels.energy_per_cycle(paper),
         "step": _step(lines["step"]),
         "schedule": diagrams.schedule(slots, ["head", "slot 1", "slot 2"]),
-        "errata": tables.errata(paper),
     }
