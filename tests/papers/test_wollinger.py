@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from serpent_search import DEPTHS, GATE_LIMITS, like_the_submission
 
 import reproduce
-from reproduce.ciphers.serpent.search import GATE_LIMITS
-from reproduce.papers.wollinger import deep_search, variants
+from reproduce.papers.wollinger import variants
 from reproduce.papers.wollinger.cases import cases, compiled, measure, trace
 from reproduce.papers.wollinger.claims import claims
 from reproduce.papers.wollinger.details import round_graph, round_schedule
@@ -108,9 +108,9 @@ def test_the_deep_circuits_are_the_searchs_and_have_the_submissions_gates_and_de
             depths.append(1 + max(depths[ord(wire) - ord("a")] for wire in (a, b)))
         return len(depths) - 4, max(depths)
 
-    assert list(map(size, variants.DEEP_CIRCUITS)) == list(zip(GATE_LIMITS, deep_search.DEPTHS, strict=True))
+    assert list(map(size, variants.DEEP_CIRCUITS)) == list(zip(GATE_LIMITS, DEPTHS, strict=True))
     for box in 1, 4, 8, 14:  # the quickest to find
-        assert deep_search.search(box) == variants.DEEP_CIRCUITS[box]
+        assert like_the_submission(box) == variants.DEEP_CIRCUITS[box]
 
 
 def test_the_drawn_round_is_one_round():

@@ -1,6 +1,6 @@
 """Serpent's S-boxes and their inverses as Boolean circuits; x0 and y0 are the lowest bits.
 
-Printed by `python -m reproduce.ciphers.serpent.search`: change the search, not this file.
+Printed by `python tests/serpent_search.py`: change the search, not this file.
 """
 
 from reproduce.tracing import Word

@@ -1,4 +1,4 @@
-"""The timings behind Figures 4, 5, 6 and 10, and the graph view beside them."""
+"""The timings behind Figures 4, 5, 6 and 10."""
 
 from itertools import product
 from statistics import fmean
@@ -121,20 +121,4 @@ def speedups(reading: Reading) -> Table:
         line["IPC of Opt/4W"] = on_4w.instructions / on_4w.cycles
         line["Opt/4W over 4w-base with rotates"] = timed(rotates).cycles / on_4w.cycles
         table.append(line)
-    return table
-
-
-def graphs() -> Table:
-    """One block's graph and list schedule on each machine, beside the simulated cycles for a block."""
-    table = []
-    for (name, title), on in product(CIPHERS.items(), ("4w-base", *TABLE_2)):
-        style = machine(on).styles[-1]
-        trace = program(name, style).trace
-        scheduled, blocks = machine(on).compile(trace), SESSION_BYTES // trace.block_bytes
-        unsplit = session(name, style, on, (("split_accesses", False),))
-        table.append(
-            {"cipher": title, "machine": on, "critical path": scheduled.critical_path, "ILP": scheduled.ilp}
-            | {"list schedule": scheduled.list_cycles, "simulated": session(name, style, on).cycles / blocks}
-            | {"without slots for address adds": unsplit.cycles / blocks}
-        )
     return table

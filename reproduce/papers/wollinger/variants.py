@@ -28,8 +28,9 @@ EIGHT_TABLE_RIJNDAEL = rijndael(
     decrypt_setup=four_tables.expand_inverse_key,
 )
 
-# Serpent with the circuits of `deep_search`: the eight S-boxes, then their inverses. The inputs are
-# a to d, each gate's result takes the next letter, and x~x is NOT x.
+# Serpent with circuits of the submission's size and depth, from `tests/serpent_search.py`: the eight
+# S-boxes, then their inverses. The inputs are a to d, each gate's result takes the next letter, x~x is
+# NOT x, and a line ends with its outputs.
 
 DEEP_CIRCUITS = """
 d|a a~a f^b d^c h|f c^b j^e d|k l^e m|g n&i m|h a|j q&g r^d p^r s&p u^f votk

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,25 +16,13 @@ from reproduce.papers.burke.mix import CATEGORIES
 from reproduce.papers.burke.sessions import BOTTLENECKS, CIPHERS, TABLE_2
 from reproduce.papers.burke.timings import FIGURE_4, FIGURE_5, SESSIONS
 from reproduce.papers.burke.variants import twofish_encrypt
-from reproduce.report import tables
+from reproduce.report import published, tables
 from reproduce.report.comparison import Paper
 from reproduce.report.style import mark
 from reproduce.simulator.timing.out_of_order import UNLIMITED
 from reproduce.tools import diagrams, style
 from reproduce.tools.diagrams import Box
 
-# Table 1: whose code the paper ran, and where the cipher is used.
-ORIGINS = {
-    "3DES": ("CryptSoft", "SSL, SSH"),
-    "Blowfish": ("CryptSoft", "Norton Utilities"),
-    "IDEA": ("Ascom", "PGP, SSH"),
-    "MARS": ("IBM", "AES candidate"),
-    "RC4": ("CryptSoft", "SSL"),
-    "RC6": ("RSA Security", "AES candidate"),
-    "Rijndael": ("Rijmen", "AES candidate"),
-    "Twofish": ("Counterpane", "AES candidate"),
-}
-NOTES = {"3DES": "the paper prints 186 key bits", "RC6": "the specification has 20 rounds"}
 PARAMETERS = {
     "fetch_blocks": "Blocks fetched a cycle",
     "window": "Window",
@@ -61,7 +50,7 @@ def exhibits(paper: Paper) -> dict[str, Any]:
     shown: dict[str, Any] = {name: pd.DataFrame(table) for name, table in paper.results.tables.items()}
     shown["figure8"].loc[len(shown["figure8"])] = "ROL, ROR", "rotate 64 bits", "", None, "none"
     return shown | {
-        "table1": _ciphers(shown["table1"]),
+        "table1": shown["table1"].merge(pd.DataFrame(published.notes("burke-table1"))),
         "table2": _machines(),
         "figure1": _figure1(),
         "figure2": _figure2(paper, shown["figure6"]),
@@ -76,11 +65,6 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "figure10.svg": _both(_figure10, paper, shown["figure10"], "Figure 10. What the extensions give"),
         "sensitivities": tables.sensitivities(paper),
     }
-
-
-def _ciphers(table: pd.DataFrame) -> pd.DataFrame:
-    table[["author of the paper's code", "example application"]] = [ORIGINS[n] for n in table["cipher"]]
-    return table.assign(note=table["cipher"].map(NOTES))
 
 
 def _machines() -> pd.DataFrame:
@@ -125,19 +109,14 @@ def _hardware(paper: Paper, rates: pd.DataFrame) -> pd.DataFrame:
 def _figure1() -> Figure:
     shapes: dict[str, Box] = {}
     arrows: list[tuple[str, str]] = []
-    for y, keys in (
-        (0.7, ("shared secret key",) * 2),
-        (2.3, ("receiver's public key", "receiver's private key")),
-    ):
-        steps = "plaintext", "encrypt", "ciphertext", "decrypt", "plaintext"
-        shapes |= {f"{y} {j}": Box(text, 1.7 * j, y, group="step" * (j % 2)) for j, text in enumerate(steps)}
-        shapes |= {
-            f"{y} key {j}": Box(text, 1.7 * j, y - 0.7, 1.7, group="key")
-            for j, text in zip((1, 3), keys, strict=True)
-        }
-        arrows += [(f"{y} {j}", f"{y} {j + 1}") for j in range(4)] + [
-            (f"{y} key {j}", f"{y} {j}") for j in (1, 3)
-        ]
+    keys = {0.7: ("shared secret key",) * 2, 2.3: ("receiver's public key", "receiver's private key")}
+    for y, j in product(keys, range(5)):
+        step = ("plaintext", "encrypt", "ciphertext", "decrypt", "plaintext")[j]
+        shapes[f"{y} {j}"] = Box(step, 1.7 * j, y, group="step" * (j % 2))
+        if j % 2:
+            shapes[f"{y} key {j}"] = Box(keys[y][j // 2], 1.7 * j, y - 0.7, 1.7, group="key")
+            arrows.append((f"{y} key {j}", f"{y} {j}"))
+        arrows += [(f"{y} {j - 1}", f"{y} {j}")] if j else []
     return diagrams.boxes(shapes, arrows, "Figure 1. A symmetric cipher (above) and a public-key one (below)")
 
 

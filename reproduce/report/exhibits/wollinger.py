@@ -11,7 +11,7 @@ import reproduce
 from reproduce.papers.results import Table
 from reproduce.papers.wollinger.cases import CIPHERS, MODES, NAMES
 from reproduce.papers.wollinger.rows import PATHS
-from reproduce.report import tables
+from reproduce.report import published, tables
 from reproduce.report.comparison import Paper
 from reproduce.report.style import mark
 from reproduce.simulator.timing.exposed import CAUSES
@@ -20,15 +20,6 @@ from reproduce.tools.diagrams import Box
 
 DIRECTIONS = {"enc": "encryption", "dec": "decryption"}
 PLAIN = "cycles", "interleaving", "bytes", "tie-breaks"  # the tables that are shown as they come
-# The notes to Tables 1 and 3: how each cell was coded, and whose the Pentium Pro's figure is.
-USUAL_CODE = {"t1": "C, compiler 4.0 alpha", "t3": "C, compiler 4.0 beta"}
-OTHER_CODE = {
-    "linear assembly, compiler 3.0": "rc6.enc.multi rc6.dec.multi",
-    "linear assembly, compiler 4.0 alpha": "rijndael.enc.multi rijndael.enc.single "
-    "rijndael.dec.multi rijndael.dec.single",
-    "C, compiler 3.0": "serpent.enc.single serpent.dec.multi serpent.dec.single",
-}
-PENTIUM = {"twofish.enc": "Whiting", "twofish.dec": "Whiting", "rc6.enc": "RSA Security"}  # else Gladman
 UNITS = [f"{letter}{side}" for side in (1, 2) for letter in "LSMD"]
 
 
@@ -38,9 +29,9 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "figure1": figure1(),
         "round": _round(details["round"]),
         "schedule": _schedules(details["cbc"], details["ctr"]),
-        "table1": _speeds(paper, "t1", CIPHERS),
+        "table1": _speeds(paper, 1, CIPHERS),
         "table2": _sizes(paper),
-        "table3": _speeds(paper, "t3", ["rc6"]),
+        "table3": _speeds(paper, 3, ["rc6"]),
         "paths": _paths(paper),
         "cycles.svg": _cycles_picture(paper),
         "rankings": _rankings(paper),
@@ -103,23 +94,17 @@ def _schedules(cbc: Table, ctr: Table) -> Figure:
     return diagrams.schedule({name: [line["slot"] for line in own] for name, own in panels.items()}, UNITS)
 
 
-def _speeds(paper: Paper, table: str, names: Iterable[str]) -> pd.DataFrame:
-    def code(cell: str) -> str:
-        noted = (how for how, cells in OTHER_CODE.items() if table == "t1" and cell in cells.split())
-        return next(noted, USUAL_CODE[table])
-
+def _speeds(paper: Paper, table: int, names: Iterable[str]) -> pd.DataFrame:
     units = {"cycles": "cycles", "Mbit/s": "rate"}
     columns = {f"{mode}-block {unit}": f"{mode}.{end}" for mode in MODES for unit, end in units.items()}
     columns |= {"Pentium Pro Mbit/s": "pentium.rate", "multi-block / Pentium": "ratio"}
     lines = (
         {"cipher": NAMES[name], "direction": word}
-        | {heading: f"wollinger.{table}.{name}.{direction}.{end}" for heading, end in columns.items()}
-        | {f"the paper's {mode}-block code": code(f"{name}.{direction}.{mode}") for mode in MODES}
-        | {"Pentium figure from": PENTIUM.get(f"{name}.{direction}", "Gladman")}
+        | {heading: f"wollinger.t{table}.{name}.{direction}.{end}" for heading, end in columns.items()}
         for name in names
         for direction, word in DIRECTIONS.items()
     )
-    return tables.grid(paper, lines)
+    return tables.grid(paper, lines).merge(pd.DataFrame(published.notes(f"wollinger-table{table}")))
 
 
 def _sizes(paper: Paper) -> pd.DataFrame:

@@ -26,3 +26,8 @@ def claims() -> dict[str, Finding]:
 def errata(paper: str) -> list[dict[str, str]]:
     """Where a paper contradicts itself or a standard: the place, the problem and our reading."""
     return _read(f"errata/{paper}.csv")
+
+
+def notes(table: str) -> list[dict[str, str]]:
+    """The columns of words in a paper's table, such as `burke-table1`, after those that name its lines."""
+    return _read(f"notes/{table}.csv")

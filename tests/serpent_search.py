@@ -1,6 +1,7 @@
 """A seeded search for Boolean circuits that compute Serpent's S-boxes.
 
-    python -m reproduce.ciphers.serpent.search > reproduce/ciphers/serpent/circuits.py
+    python tests/serpent_search.py > reproduce/ciphers/serpent/circuits.py
+    python tests/serpent_search.py submission  # the circuits of reproduce/papers/wollinger/variants.py
 
 The search is a random walk among correct circuits, starting from the algebraic normal form. A step
 rewires one gate in a way that no output notices, and Metropolis' rule steers toward small, shallow
@@ -11,8 +12,10 @@ being the lowest bit of the S-box's index; then come the gates, each after its o
 rows are wires to the outputs. Bit v of a truth table is the row's value when the index is v.
 """
 
+import sys
 from collections.abc import Sequence
 from functools import cache
+from string import ascii_lowercase as WIRES
 
 import numpy as np
 from numba import njit
@@ -20,7 +23,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.int64]
 
-# The S-boxes, and the gate counts of the designers' own circuits, are from the AES submission:
+# The S-boxes, and the gate counts and depths of the designers' own circuits, are from the AES submission:
 # Anderson, Biham and Knudsen, "Serpent: A Proposal for the Advanced Encryption Standard", 1998.
 SBOXES = (
     (3, 8, 15, 1, 10, 6, 5, 11, 14, 13, 4, 2, 7, 0, 9, 12),
@@ -33,6 +36,7 @@ SBOXES = (
     (1, 13, 15, 0, 14, 8, 2, 11, 7, 4, 12, 10, 9, 3, 5, 6),
 )
 GATE_LIMITS = (18, 18, 16, 18, 19, 17, 19, 19, 19, 18, 18, 17, 17, 17, 19, 18)
+DEPTHS = (7, 10, 11, 8, 7, 8, 8, 10, 8, 7, 8, 6, 7, 9, 8, 9)
 TABLES = SBOXES + tuple(tuple(box.index(v) for v in range(16)) for box in SBOXES)
 NAMES = tuple(f"{prefix}s{i}" for prefix in ("", "inverse_") for i in range(8))
 
@@ -236,13 +240,32 @@ def search(name: str) -> str:
     return _function_text(name, _walk(*normal_form(TABLES[box]), GATE_LIMITS[box], SEEDS[box], STEPS))
 
 
+def like_the_submission(box: int) -> str:
+    """The first circuit met that has the submission's gate count and depth: its gates, then its outputs.
+
+    There is one seed, and no choice among results. The walk accepts one more gate a tenth of the time.
+    """
+    circuit, size = normal_form(TABLES[box])
+    draft, trial = circuit.copy(), circuit.copy()
+    state, scratch = np.array([0]), np.zeros((2, ROWS), np.int64)
+    while size - 8 != GATE_LIMITS[box] or circuit[:size, DEPTH].max() != DEPTHS[box]:
+        new = prune(draft, rewire(circuit, size, draft, scratch, state), trial, scratch)
+        if new <= max(size, GATE_LIMITS[box] + 8) or (new == size + 1 and draw(state, 100) < 10):
+            circuit, trial, size = trial, circuit, new
+    gates = [WIRES[a] + "&|^~"[operator] + WIRES[b] for operator, a, b, _, _ in circuit[4 : size - 4]]
+    return " ".join([*gates, "".join(WIRES[row] for row in circuit[size - 4 : size, LEFT])])
+
+
 HEADER = '''"""Serpent's S-boxes and their inverses as Boolean circuits; x0 and y0 are the lowest bits.
 
-Printed by `python -m reproduce.ciphers.serpent.search`: change the search, not this file.
+Printed by `python tests/serpent_search.py`: change the search, not this file.
 """
 
 from reproduce.tracing import Word
 '''
 
 if __name__ == "__main__":
-    print(HEADER, *map(search, NAMES), sep="\n\n", end="")
+    if sys.argv[1:] == ["submission"]:
+        print(*map(like_the_submission, range(len(TABLES))), sep="\n")
+    else:
+        print(HEADER, *map(search, NAMES), sep="\n\n", end="")
