@@ -30,20 +30,26 @@ def cached(dispatcher: Any) -> Any:
     return dispatcher
 
 
-def fast(function: F) -> F:
+def fast(function: F, **options: bool) -> F:
     """numba.njit with a cache.
 
     Numba's cache watches only the function's own file. Use `fast_with` to call another file's functions.
     """
-    return function if numba.config.DISABLE_JIT else cached(numba.njit(error_model="numpy")(function))
+    compiler = numba.njit(error_model="numpy", **options)
+    return function if numba.config.DISABLE_JIT else cached(compiler(function))
 
 
-def fast_with(*modules: ModuleType) -> Callable[[F], F]:
+def fast_with(*modules: ModuleType, **options: bool) -> Callable[[F], F]:
     """`fast` for a function that calls compiled functions of these other modules."""
 
     def decorate(function: F) -> F:
         sources = "".join(map(inspect.getsource, modules))
         function.__qualname__ += "_" + hashlib.sha256(sources.encode()).hexdigest()[:20]
-        return fast(function)
+        return fast(function, **options)
 
     return decorate
+
+
+def inlined(*modules: ModuleType) -> Callable[[F], F]:
+    """`fast_with` for a function that only compiled code calls, and that makes no array. A call is free."""
+    return fast_with(*modules, _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)

@@ -13,8 +13,9 @@ from reproduce.jit import fast
 from .costs import Costs
 from .executor import RETURN, Processor
 from .microcode import Executable
+from .timeline import Timeline
 
-Observer = Callable[[NDArray[np.int32], NDArray[np.int64], NDArray[np.uint64]], None]
+Observer = Callable[[NDArray[np.int32], NDArray[np.int64], NDArray[np.uint64]], None] | Timeline
 CALLER_BYTES = 64  # of the caller's frame, for stack arguments
 
 
@@ -73,9 +74,14 @@ class Computer:
     def restart(self, observer: Observer | None = None, timed: bool = True) -> None:
         """Empty the heap and count from zero. Caches and predictors stay as they are.
 
-        An observer gets each chunk of executed lines, with their addresses and results.
+        An observer gets each chunk of executed lines, with their addresses and results, or is a `Timeline`.
+        Unless `timed`, the timing model is left out.
         """
-        self.memory.free, self.observer, self.timed = self.memory.heap, observer, timed
+        self.memory.free, self.observer = self.memory.heap, observer
+        self._advance = self.timing.advance if timed else None
+        if isinstance(observer, Timeline):
+            observer.attach(self.code, self.timing)
+            self._advance = observer.advance
         self.counts = np.zeros(len(self.code.lines), dtype=np.int64)  # how often each line has run
         self._before = self.timing.causes()
 
@@ -86,10 +92,10 @@ class Computer:
         """
         self[self.isa.convention.link_register] = RETURN
         for lines, addresses, results in self.processor.call(label, limit):
-            if self.timed:
-                self.timing.advance(lines, addresses)
+            if self._advance:
+                self._advance(lines, addresses)
             _tally(self.counts, lines)
-            if self.observer:
+            if callable(self.observer):
                 self.observer(lines, addresses, results)
 
     def call(self, function: str, arguments: Sequence[int], limit: int) -> None:

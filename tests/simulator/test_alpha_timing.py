@@ -45,24 +45,27 @@ def sbox(d="y", table=0, at=0x800000, a="x", aliased=False):
 
 
 def timed(steps, machine="4w-base", **changes):
-    """The timing model after the steps. A line that appears twice is one static instruction."""
+    """The causes, and each step's stages. A line that appears twice is one static instruction."""
     lines = list(dict.fromkeys(line for line, _ in steps))
     code = Code({"f": [Section("start", [[line] for line in lines])]})
-    timing = reproduce.machine(machine, **{"perfect_memory": True} | changes).target().costs.timing(code, [])
-    order = np.array([lines.index(line) for line, _ in steps], dtype=np.int32)
-    timing.advance(order, np.array([at for _, at in steps], dtype=np.int64))
-    return timing
+    changes = {"perfect_memory": True, "issue_order": "oldest"} | changes
+    timing = reproduce.machine(machine, **changes).target().costs.timing(code, [])
+    order, log = np.array([lines.index(line) for line, _ in steps], np.int32), timing.watch(0, len(steps))
+    for part in np.array_split(np.arange(len(steps)), min(3, len(steps))):
+        timing.advance(order[part], np.array([at for _, at in steps], dtype=np.int64)[part])
+    return timing.causes(), log
 
 
 def stages(steps, machine="4w-base", **changes):
-    columns = timed(steps, machine, **changes).timeline().T.tolist()
-    return dict(zip(("fetch", "dispatch", "issue", "commit"), columns, strict=True))
+    _, log = timed(steps, machine, **changes)
+    names = {"fetch": "fetched", "dispatch": "dispatched", "issue": "issued", "commit": "committed"}
+    return {stage: log[name].tolist() for stage, name in names.items()}
 
 
 def test_dependent_operations_issue_back_to_back():
     steps = [add("a"), add("b", "a"), add("c", "b")]
     assert stages(steps) == {"fetch": [0] * 3, "dispatch": [1] * 3, "issue": [2, 3, 4], "commit": [4, 5, 6]}
-    assert +Counter(timed(steps).causes()) == {"fetch": 5, "dependence": 2}
+    assert +Counter(timed(steps)[0]) == {"fetch": 5, "dependence": 2}
 
 
 def test_renaming_leaves_only_true_dependences():
@@ -127,6 +130,25 @@ def test_a_store_forwards_its_data_to_the_same_address_only(perfect):
 def test_a_store_takes_a_port_to_commit():
     found = stages([store(), store(), store()])
     assert (found["issue"], found["commit"]) == ([3, 3, 3], [4, 4, 5])
+
+
+@pytest.mark.parametrize("order", ["oldest", "sim-outorder"])
+def test_a_committing_store_holds_no_port_against_loads(order):
+    found = stages([store(), add("a"), load(p="a", at=8)], cache_ports=1, issue_order=order)
+    assert (found["commit"][0], found["issue"][2]) == (4, 4)
+
+
+def test_in_sim_outorder_accesses_branches_and_multiplies_overtake_older_operations():
+    steps = [mul("a"), add("b", "a"), add("c", "a"), branch(True, "a")]
+    assert stages(steps, alu_units=1)["issue"] == [2, 9, 10, 11]
+    assert stages(steps, alu_units=1, issue_order="sim-outorder")["issue"] == [2, 10, 11, 9]
+    steps = [
+        mul("a"),
+        load(p="a"),
+        load(p="a"),
+        load(p="a"),
+    ]  # their adds go by age, and then the last is first
+    assert stages(steps, cache_ports=1, alu_units=2, issue_order="sim-outorder")["issue"][3] == 11
 
 
 def test_a_taken_branch_ends_a_fetch_block():
@@ -212,7 +234,7 @@ def test_misses_overlap_as_far_as_the_bus_allows():
 
 
 def cycle_by_cycle(steps, p):
-    """Commit cycles from a model that steps a clock, with perfect memory and prediction."""
+    """Commit cycles, oldest first, from a plain model with perfect memory and prediction."""
     n, kinds = len(steps), [line.instruction.name for line, _ in steps]
     makers, latest = [], {}
     for j, (line, _) in enumerate(steps):
@@ -238,6 +260,7 @@ def cycle_by_cycle(steps, p):
                 break
             used["cache_ports"] += kinds[j] == "stq"
             commits.append(clock)
+        used.clear()
         for j in range(len(commits), dispatched):
             stores = [i for i in range(len(commits), j) if kinds[i] == "stq"]
             if j in done:
@@ -287,7 +310,14 @@ SIZES = dict.fromkeys(UNITS, st.integers(1, 4)) | dict.fromkeys(
 @given(st.lists(STEPS, min_size=10, max_size=60), st.fixed_dictionaries(SIZES))
 def test_one_pass_agrees_with_a_clocked_model(steps, sizes):
     commits = stages(steps, perfect_prediction=True, **sizes)["commit"]
-    assert commits == cycle_by_cycle(steps, sizes)[-len(commits) :]
+    assert commits == cycle_by_cycle(steps, sizes)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(STEPS, min_size=10, max_size=40), st.integers(1, 40), st.integers(1, 9), st.integers(1, 99))
+def test_the_orders_agree_where_nothing_competes(steps, window, queue, latency):
+    wide = dict.fromkeys(UNITS, 200) | {"window": window, "load_store_queue": queue, "load_latency": latency}
+    assert stages(steps, **wide, issue_order="sim-outorder") == stages(steps, **wide)
 
 
 def test_bookings_survive_the_growth_of_their_ring():
@@ -296,7 +326,7 @@ def test_bookings_survive_the_growth_of_their_ring():
     assert stages(steps)["commit"] == cycle_by_cycle(steps, sizes | {"load_store_queue": 64})
 
 
-@pytest.mark.parametrize("meaning", [lambda a, b, c, f: a ^ b ^ c ^ f, lambda a: {"d": a, "e": ~a}])
-def test_more_sources_or_results_than_the_core_takes_are_refused(meaning):
-    with pytest.raises(ValueError, match="three sources and one result"):
-        timed([(Line(Instruction("wide", meaning), {name: name for name in "abcdef"}), 0)])
+def test_any_number_of_sources_and_results():
+    wide = Instruction("wide", lambda a, b, c, f: {"d": a ^ b, "e": c ^ f})
+    steps = [mul("f"), (Line(wide, {name: name for name in "abcdef"}), 0), add("y", "e")]
+    assert stages(steps)["issue"] == [2, 9, 10]

@@ -24,6 +24,7 @@ BY_HAND = (  # what the compiler never needs, but a programmer does
     Instruction("beq {a}, {target}", lambda a, target: jump(target, op64("equal", a, 0))),
 )
 
+ORDERS = "sim-outorder", "oldest"
 _UNITS = Parameter(range(1, UNLIMITED + 1))
 _ENTRIES = Parameter(range(1, UNLIMITED + 1), changes="timing")
 _FEATURE = Parameter(SWITCH, changes="timing")
@@ -38,6 +39,7 @@ class AlphaArchitecture(Architecture):
     schema = {
         "registers": Parameter(range(12, 257)),
         "issue_width": _UNITS,
+        "issue_order": Parameter(ORDERS, None, "timing", ORDERS[0], "sim-outorder's ready queue"),
         **dict.fromkeys(("fetch_blocks", "window", "load_store_queue"), _ENTRIES),
         **dict.fromkeys(("alu_units", "multiply_units", "rotate_units", "cache_ports", "sbox_ports"), _UNITS),
         "sbox_caches": Parameter(range(UNLIMITED + 1)),

@@ -6,6 +6,7 @@ from reproduce.isa.architecture import Architecture
 from reproduce.isa.code import Code, Extent, Line
 from reproduce.isa.instruction import Instruction
 from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.simulator.timing import issue
 from reproduce.simulator.timing import out_of_order as core
 from reproduce.simulator.timing.out_of_order import UNLIMITED, OutOfOrderTiming, Work
 
@@ -13,11 +14,12 @@ from . import extensions
 
 # Each pool of units: the parameter that counts them, and the core's number for it.
 POOLS = {
-    "ALUs": ("alu_units", core.ALU),
-    "multipliers": ("multiply_units", core.MULTIPLIER),
-    "rotators": ("rotate_units", core.ROTATOR),
-    "cache ports": ("cache_ports", core.PORT),
+    "ALUs": ("alu_units", issue.ALU),
+    "multipliers": ("multiply_units", issue.MULTIPLIER),
+    "rotators": ("rotate_units", issue.ROTATOR),
+    "cache ports": ("cache_ports", issue.PORT),
 }
+SBOX_KINDS = {"sbox": core.UNORDERED_LOAD, "aliased sbox": core.DIRECT_LOAD}
 
 
 class AlphaCosts(Costs):
@@ -49,23 +51,21 @@ class AlphaCosts(Costs):
         return 0  # the load/store queue keeps the order, and forwards
 
     def _work(self, line: Line) -> Work:
-        instruction = line.instruction
-        if instruction.unit == "sbox":  # tables beyond the S-box caches stay with the data cache's ports
-            table = line.operands["table"]
-            unit = core.SIDE_CACHES + table if table < self.parameters["sbox_caches"] else core.PORT
-            return Work(core.UNORDERED_LOAD, unit, self.parameters["sbox_latency"])
-        if instruction.unit == "aliased sbox":
-            return Work(core.DIRECT_LOAD)
+        instruction, p = line.instruction, self.parameters
+        hit = p["load_latency"] - 1  # the cycles in the data cache
+        if instruction.unit == "sbox" and line.operands["table"] < p["sbox_caches"]:
+            return Work(core.UNORDERED_LOAD, issue.SIDE_CACHES + line.operands["table"], p["sbox_latency"])
+        if instruction.unit in SBOX_KINDS:  # tables beyond the S-box caches stay with the data cache's ports
+            return Work(SBOX_KINDS[instruction.unit], issue.PORT, max(hit, 1))
         if instruction.width:
-            return Work(core.LOAD if instruction.loads else core.STORE)
-        if instruction.jumps:
-            return Work(
-                core.BRANCH if instruction.sources else core.RETURN, core.ALU, self.latency(instruction)
+            return (
+                Work(core.LOAD, issue.PORT, hit) if instruction.loads else Work(core.STORE, issue.NO_UNIT, 0)
             )
+        kind = core.SYNC if instruction is extensions.SBOXSYNC else core.PLAIN
+        if instruction.jumps:
+            kind = core.BRANCH if instruction.sources else core.JUMP
         _, unit = POOLS[self.units[instruction.unit].choices[0][0]]
-        return Work(
-            core.SYNC if instruction is extensions.SBOXSYNC else core.PLAIN, unit, self.latency(instruction)
-        )
+        return Work(kind, unit, self.latency(instruction))
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
         p = self.parameters

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.jit import fast_with
+from reproduce.jit import fast_with, inlined
 
 from . import cache
 from .cache import SET_MASK, SHIFT, TAGS, WAYS, hits
@@ -45,11 +45,11 @@ def _fill(fills: Any, l2: Any, bus: Any, line: int, now: int, prefetched: bool) 
     return int(arrives)
 
 
-@fast_with(cache)
+@inlined(cache)
 def at_hand(tlb: Any, l1: Any, fills: Any, address: int, now: int) -> bool:
     """Whether `arrival` would give `now` and change nothing, because page and line are their sets' newest.
 
-    Most accesses are such. This has no branch, so it is inlined without Numba's reference counting.
+    Most accesses are such, and so need no call.
     """
     U, page, line = np.uint64, address >> tlb[SHIFT], address >> l1[SHIFT]
     mapped = tlb[U(TAGS + (page & tlb[SET_MASK]) * tlb[WAYS])] == page

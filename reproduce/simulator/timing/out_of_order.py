@@ -1,11 +1,11 @@
-"""An out-of-order core with the pipeline of SimpleScalar's sim-outorder, issuing oldest first.
+"""An out-of-order core with the pipeline of SimpleScalar's sim-outorder: fetch, dispatch and commit.
 
 An instruction fetched in cycle t is dispatched at t + 1, issues at t + 2, and with latency 1 writes
-back at t + 3 and commits at t + 4, unless something holds it up. Every unit is pipelined and the
-oldest goes first, so no instruction delays an older one: one pass in program order can give each the
-first cycle that has room. Wrong-path instructions are left out; they would be the youngest.
+back at t + 3 and commits at t + 4, unless something holds it up. Every unit is pipelined. Dispatch makes
+an instruction one or more operations, which `issue` times. Wrong-path instructions are left out.
 """
 
+from collections import namedtuple
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -13,227 +13,246 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.isa.code import Code, Line
-from reproduce.jit import fast_with
+from reproduce.jit import fast_with, inlined
 
-from . import cache, hierarchy
+from . import cache, hierarchy, issue
 from .hierarchy import arrival, at_hand
+from .issue import ALU, CAUSES, FETCH, FREE, NEVER, NONE, PORT, SIDE_CACHES, U, begin, depend, ring, submit
 
 UNLIMITED = 1 << 16  # no window is larger, so no more instructions than this ever compete
 # The kinds of work. A direct load needs no address add. Nor does an unordered one, which also ignores
 # the stores since the last SYNC, and may use a side cache. The last three enter the load/store queue.
-PLAIN, BRANCH, RETURN, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = range(8)
-SLOT, NO_UNIT, ALU, MULTIPLIER, ROTATOR, PORT, SIDE_CACHES = range(7)  # what is booked in each cycle
-CAUSES = "dependence", "fetch", "branch", "window", "alias", "issue", "units", "memory"
-DEPENDENCE, FETCH, MISPREDICTION, WINDOW, ALIAS, ISSUE, UNITS, MEMORY = range(len(CAUSES))
-FETCHED, DISPATCHED, ISSUED, COMMITTED = range(4)  # an instruction's row in the window
-RETIRED, ADDRESS, DATA_READY, OLDER = range(4)  # an access's row in the load/store queue
+PLAIN, BRANCH, JUMP, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = range(8)
 BUCKETS = 1 << 14  # lists of the queued stores, by address
-SECTOR_BYTES = 32  # a side cache holds one aligned table, and fills it by sectors
-
 PARAMETERS = (
-    *("issue_width", "fetch_blocks", "window", "load_store_queue"),
-    *("load_latency", "line_bytes"),
-    *("split_accesses", "perfect_disambiguation", "perfect_memory", "perfect_prediction"),
-    *("predictor_history", "misprediction_penalty"),
+    "issue_width fetch_blocks window load_store_queue load_latency line_bytes split_accesses "
+    "perfect_disambiguation perfect_memory perfect_prediction predictor_history misprediction_penalty "
 )
-STATE = (
-    *("instructions", "accesses", "fetch", "fetched", "blocks", "fetch_cause", "fetch_line", "history"),
-    *("dispatch", "commit", "store_addresses", "synced"),
+
+
+def _record(fields: str) -> np.dtype[Any]:
+    return np.dtype([(name, np.int64) for name in fields.split()])
+
+
+CORE = _record(
+    PARAMETERS
+    + "instructions accesses operations links retired retired_accesses "  # how many there have been
+    "fetch fetched blocks fetch_cause fetch_line history "  # the cycle, and what was fetched in it
+    "dispatch synced store_addresses clock forgotten ready commit committed stores first_logged"
 )
-CORE = np.dtype([(name, np.int64) for name in (*PARAMETERS, *STATE)])
-LINE = np.dtype([(name, np.uint32) for name in ("kind", "unit", "latency", "a", "b", "c", "d", "address")])
+LINE = _record("kind unit latency address")
+# An instruction in the window: its stages' cycles, its result, and the store that a load matches.
+ROW = _record("fetched dispatched issued committed cause kind address result store")
+# An access in the load/store queue: the results that are a store's address and data, and the list by address.
+ENTRY = _record("committed address addressed data older")
+State = namedtuple(
+    "State",
+    "core code reads writes producers window queue newest counters booked log icache dcache l2 bus "
+    "operations links wheel ready passed waiting used capacity floor sectors",
+)
+staged = inlined(cache, hierarchy, issue)
 
 
 class Work(NamedTuple):
-    """What a line asks of the core. An access's first source is its base, and a store's second its data."""
+    """What a line asks of the core. A store's first source is its base, and its second its data."""
 
     kind: int = PLAIN
-    unit: int = ALU  # for an unordered load, PORT or SIDE_CACHES plus the number of its cache
-    latency: int = 1  # unless it goes to the data cache
+    unit: int = ALU  # for a load, PORT, or SIDE_CACHES plus the number of its cache
+    latency: int = 1  # for a load, from its access on
 
 
-@fast_with(cache, hierarchy)
-def _advance(  # one function, so that the stages share their state in registers
-    cores: Any, code: Any, lines: Any, addresses: Any, ready: Any, window: Any, queue: Any, newest: Any,
-    used: Any, capacity: Any, floor: Any, counters: Any, sectors: Any, causes: Any,
-    itlb: Any, il1: Any, ifills: Any, dtlb: Any, dl1: Any, dfills: Any, l2: Any, bus: Any,
-) -> int:  # fmt: skip
+@staged
+def _room(s: Any) -> int:
+    """The first cycle in which the window and the load/store queue have room. It may not be known yet."""
+    core = s.core[0]
+    window, queue = ring(s.window, core.instructions - core.window), core.accesses - core.load_store_queue
+    return int(max(window.committed, ring(s.queue, queue).committed))
+
+
+@staged
+def _fetch(s: Any, line: Any, clocked: bool) -> int:
+    """Fetch and dispatch the next instruction, and give what held it up. The fetch queue holds a cycle's."""
+    core = s.core[0]
+    cause, core.fetch_cause = core.fetch_cause, FETCH
+    peer = ring(s.window, core.instructions - core.issue_width).dispatched
+    start = max(core.fetch + (core.fetched == core.issue_width), peer)
+    if not core.perfect_memory and line.address & -core.line_bytes != core.fetch_line:
+        (tlb, l1, fills), core.fetch_line = s.icache, line.address & -core.line_bytes
+        if not at_hand(tlb, l1, fills, core.fetch_line, start):
+            arrives = arrival(tlb, l1, fills, s.l2, s.bus, core.fetch_line, start, False)
+            if arrives > start:
+                start, cause = arrives, issue.MEMORY
+    if start > core.fetch:
+        core.fetch, core.fetched, core.blocks = start, 0, 0
+    core.fetched += 1
+    t, room = max(core.fetch + 1, core.dispatch, peer + 1), _room(s)
+    if room > t:
+        t, cause = room, issue.WINDOW
+    if not clocked:
+        issue.forget(s, t)
+    core.dispatch = t
+    return int(cause)
+
+
+@staged
+def _mispredicts(s: Any, line: Any, taken: bool) -> bool:
+    """Predict a jump. A taken one ends a fetch block, and a mispredicted one stops fetch until it issues."""
+    core, predicted = s.core[0], taken
+    if line.kind == BRANCH and not core.perfect_prediction:
+        at = U((line.address >> 2 ^ core.history) & len(s.counters) - 1)
+        predicted = s.counters[at] >= 2
+        s.counters[at] = min(3, s.counters[at] + 1) if taken else max(0, s.counters[at] - 1)
+        core.history = (core.history << 1 | taken) & (1 << core.predictor_history) - 1
+    core.blocks += taken
+    if predicted != taken:
+        core.fetch, core.fetched, core.blocks, core.fetch_cause = NEVER, 0, 0, issue.MISPREDICTION
+    elif core.blocks == core.fetch_blocks:
+        core.fetched = core.issue_width
+    return bool(predicted != taken)
+
+
+@staged
+def _read(s: Any, operation: Any, line: int, first: int, end: int, clocked: bool) -> None:
+    """Make an operation wait for some of a line's sources."""
+    for k in range(first, end):
+        if s.reads[line, U(k)] < 0:
+            break
+        depend(s, operation, s.producers[U(s.reads[line, U(k)])], issue.DEPENDENCE, clocked)
+
+
+@staged
+def _order(s: Any, operation: Any, row: Any, clocked: bool) -> None:
+    """Make a load wait for the addresses of all earlier stores, and for the last one to its own address."""
+    core = s.core[0]
+    if not core.perfect_disambiguation:
+        depend(s, operation, core.store_addresses, issue.ALIAS, clocked)
+    store, oldest = s.newest[U(row.address >> 2 & BUCKETS - 1)], core.accesses - core.load_store_queue
+    while store > oldest and ring(s.queue, store).address != row.address:
+        store = ring(s.queue, store).older
+    if store > oldest:
+        row.store = store
+        depend(s, operation, ring(s.queue, store).addressed, issue.DEPENDENCE, clocked)
+        depend(s, operation, ring(s.queue, store).data, issue.DEPENDENCE, clocked)
+
+
+@staged
+def _dispatch(s: Any, index: int, address: int, clocked: bool) -> None:
+    """Put an executed line into the window."""
+    core, line, sources = s.core[0], s.code[index], s.reads.shape[1]
+    kind, cause, row = line.kind, _fetch(s, line, clocked), ring(s.window, core.instructions)
+    row.fetched, row.dispatched, row.committed = core.fetch, core.dispatch, NEVER
+    row.kind, row.address, row.store = kind, address, NONE
+    added = 0
+    if kind >= LOAD:
+        operation = begin(s, ALU if core.split_accesses else FREE, 1, cause, clocked)
+        _read(s, operation, index, 0, 1 if kind == STORE else sources, clocked)
+        added, cause = submit(s, operation, row, clocked), operation.cause
+    if kind == STORE:
+        operation = begin(s, FREE, 0, cause, clocked)  # it ends when all store addresses so far are known
+        depend(s, operation, added, issue.ALIAS, clocked)
+        depend(s, operation, core.store_addresses, issue.ALIAS, clocked)
+        core.store_addresses = submit(s, operation, row, clocked)
+        entry, bucket = ring(s.queue, core.accesses), U(address >> 2 & BUCKETS - 1)
+        entry.address, entry.addressed, entry.data = address, added, s.producers[s.reads[index, 1]]
+        entry.older, s.newest[bucket] = s.newest[bucket], core.accesses
+
+    operation = begin(s, line.unit, line.latency, cause, clocked)
+    operation.urgent = kind != PLAIN or line.unit == issue.MULTIPLIER
+    if kind >= LOAD:
+        depend(s, operation, added, issue.INHERITED, clocked)
+    if kind != LOAD:
+        _read(s, operation, index, kind == STORE, sources, clocked)
+    if kind == PLAIN:
+        pass
+    elif kind == LOAD or kind == DIRECT_LOAD:
+        operation.action = issue.READ
+        _order(s, operation, row, clocked)
+    elif kind == UNORDERED_LOAD:
+        operation.action = issue.READ if line.unit == PORT else issue.READ_SIDE
+        operation.time = max(operation.time, core.synced)
+    elif kind == SYNC:
+        core.synced = NEVER
+    elif kind != STORE and _mispredicts(s, line, address != 0):
+        operation.action = issue.REDIRECT
+    row.result = submit(s, operation, row, clocked)
+    for k in range(s.writes.shape[1]):
+        s.producers[s.writes[index, U(k)]] = row.result
+    if kind >= DIRECT_LOAD:
+        ring(s.queue, core.accesses).committed = NEVER
+        core.accesses += 1
+    core.instructions += 1
+
+
+@staged
+def _commit(s: Any, row: Any, operation: Any) -> None:
+    """Commit the oldest instruction, which has issued. The cycles since the last commit go to its cause."""
+    core = s.core[0]
+    t, cause, storing = operation.time + 1, operation.cause, row.kind == STORE
+    if t <= core.commit:
+        t = core.commit
+        if core.committed == core.issue_width:
+            t, cause = t + 1, issue.ISSUE
+        elif storing and core.stores == s.capacity[PORT]:  # stores share the ports, but not with loads
+            t, cause = t + 1, issue.UNITS
+    if t > core.commit:
+        s.booked[U(cause)] += t - core.commit
+        core.commit, core.committed, core.stores = t, 0, 0
+    core.committed += 1
+    row.committed, row.cause = t, cause
+    if storing:  # it writes the cache now, and does not wait for a miss
+        core.stores += 1
+        issue.data_arrival(s, row.address, t)
+    if row.kind >= DIRECT_LOAD:
+        ring(s.queue, core.retired_accesses).committed = t
+        core.retired_accesses += 1
+    elif row.kind == SYNC:
+        for side in range(len(s.sectors)):
+            s.sectors[side, -1] = NONE
+        core.synced = t
+    if U(core.retired - core.first_logged) < len(s.log):
+        s.log[core.retired - core.first_logged] = row
+    core.retired += 1
+
+
+@fast_with(cache, hierarchy, issue, _nrt=False)
+def _oldest_first(s: Any, lines: Any, addresses: Any) -> int:
     """Time the instructions, and return how many: fewer than all if `used` needs more cycles."""
-    core, U = cores[0], np.uint64
-    width, hit, real_memory = core.issue_width, core.load_latency - 1, not core.perfect_memory
-    cycles, rows, entries = len(used) - 1, len(window) - 1, len(queue) - 1  # rings, so these are masks
-    n, m, fetch, fetched, dispatch, commit = (
-        core.instructions, core.accesses, core.fetch, core.fetched, core.dispatch, core.commit
-    )  # fmt: skip
-
-    def book(earliest: int, unit: Any, cause: int) -> tuple[int, int]:
-        """Take the first cycle with an issue slot and the unit. All before the unit's floor are full."""
-        t = max(earliest, floor[unit])
-        lowest = t <= max(floor[unit], dispatch + 1)
-        while used[U(t & cycles), SLOT] >= width or used[U(t & cycles), unit] >= capacity[unit]:
-            t += 1
-        used[U(t & cycles), SLOT] += 1
-        used[U(t & cycles), unit] += 1
-        if lowest:
-            floor[unit] = t
-        if t > earliest:
-            cause = ISSUE if used[U(t - 1 & cycles), SLOT] >= width else UNITS
-        return t, cause
-
-    def take_port(t: int) -> int:
-        while used[U(t & cycles), PORT] >= capacity[PORT]:
-            t += 1
-        used[U(t & cycles), PORT] += 1
-        return t
-
-    def data_arrival(address: int, t: int) -> int:
-        if not real_memory or at_hand(dtlb, dl1, dfills, address, t):
-            return t
-        return arrival(dtlb, dl1, dfills, l2, bus, address, t, True)
-
-    done = 0
-    while done < len(lines) and commit - dispatch + 8 < cycles:
-        line, address = code[U(lines[done])], addresses[done]
-        kind, unit = np.int64(line.kind), np.int64(line.unit)
+    core, done = s.core[0], 0
+    while done < len(lines) and core.commit - core.dispatch + 8 < len(s.used):
+        _dispatch(s, U(lines[U(done)]), addresses[U(done)], False)
+        _commit(s, ring(s.window, core.retired), s.operations[0])
         done += 1
-
-        # Fetch. The fetch queue holds one cycle's worth.
-        cause, core.fetch_cause = core.fetch_cause, FETCH
-        peer = U(n - width & rows)  # the instruction one width before
-        start = max(fetch + (fetched == width), window[peer, DISPATCHED])
-        if real_memory and line.address & -core.line_bytes != core.fetch_line:
-            core.fetch_line = line.address & -core.line_bytes
-            if not at_hand(itlb, il1, ifills, core.fetch_line, start):
-                arrives = arrival(itlb, il1, ifills, l2, bus, core.fetch_line, start, False)
-                if arrives > start:
-                    start, cause = arrives, MEMORY
-        if start > fetch:
-            fetch, fetched, core.blocks = start, 0, 0
-        fetched += 1
-
-        # Dispatch. A full load/store queue stops every kind of instruction.
-        t = max(fetch + 1, dispatch, window[peer, DISPATCHED] + 1)
-        room = window[U(n - core.window & rows), COMMITTED]
-        room = max(room, queue[U(m - core.load_store_queue & entries), RETIRED])
-        if room > t:
-            t, cause = room, WINDOW
-        for past in range(dispatch, min(t, dispatch + cycles + 1)):
-            for resource in range(len(capacity)):
-                used[U(past & cycles), resource] = 0
-        dispatch = t
-
-        # Issue.
-        t, operands = dispatch + 1, ready[line.a]
-        if kind != STORE:
-            operands = max(operands, ready[line.b], ready[line.c])
-        if operands > t:
-            t, cause = operands, DEPENDENCE
-        if kind < UNORDERED_LOAD:
-            t, cause = book(t, unit, cause)
-            result = t + line.latency
-        elif kind == UNORDERED_LOAD:
-            t, cause = book(max(t, core.synced), unit, cause)
-            result = t + (max(hit, 1) if unit == PORT else line.latency)
-            if unit == PORT:
-                arrives = data_arrival(address, t)
-                if arrives > t:
-                    result, cause = result + arrives - t, MEMORY
-            elif real_memory:
-                table_bytes = (sectors.shape[1] - 1) * SECTOR_BYTES
-                own, sector = sectors[unit - SIDE_CACHES], address % table_bytes // SECTOR_BYTES
-                if own[-1] != address // table_bytes:
-                    own[:], own[-1] = -1, address // table_bytes
-                if own[sector] < 0:
-                    own[sector] = data_arrival(address, take_port(t)) + hit
-                if own[sector] > t:
-                    result, cause = own[sector] + line.latency, MEMORY
-        else:
-            if kind != DIRECT_LOAD:  # the address add
-                if core.split_accesses:
-                    t, cause = book(t, ALU, cause)
-                t += 1
-            bucket, stored = U(address >> 2 & BUCKETS - 1), 0
-            if kind == STORE:
-                core.store_addresses = max(core.store_addresses, t)
-                if ready[line.b] > t:
-                    t, cause = ready[line.b], DEPENDENCE
-                stored = t
-                t, cause = book(t, NO_UNIT, cause)
-                result = t
-            else:
-                if core.store_addresses > t and not core.perfect_disambiguation:
-                    t, cause = core.store_addresses, ALIAS
-                store, oldest = newest[bucket], m - core.load_store_queue
-                while store > oldest and queue[store & entries, ADDRESS] != address:
-                    store = queue[store & entries, OLDER]
-                retired = 0
-                if store > oldest:
-                    retired = queue[store & entries, RETIRED]
-                    if queue[store & entries, DATA_READY] > t:
-                        t, cause = queue[store & entries, DATA_READY], DEPENDENCE
-                t, cause = book(t, PORT, cause)
-                result = t + max(hit, kind == DIRECT_LOAD)
-                if t < retired:  # forwarded from the queue
-                    result = min(result, t + 1)
-                else:
-                    arrives = data_arrival(address, t)
-                    if arrives > t:
-                        result, cause = result + arrives - t, MEMORY
-        ready[line.d] = result
-
-        # Commit. A store writes the cache now, and does not wait for a miss.
-        retire = max(result + 1, commit, window[peer, COMMITTED] + 1)
-        if retire > max(result + 1, commit):
-            cause = ISSUE
-        if kind == STORE:
-            granted = take_port(retire)
-            if granted > retire:
-                retire, cause = granted, UNITS
-            data_arrival(address, retire)
-            entry = U(m & entries)
-            queue[entry, ADDRESS], queue[entry, DATA_READY] = address, stored
-            queue[entry, OLDER], newest[bucket] = newest[bucket], m
-        if kind >= DIRECT_LOAD:
-            queue[U(m & entries), RETIRED] = retire
-            m += 1
-        causes[cause] += retire - commit
-        commit, row = retire, U(n & rows)
-        window[row, FETCHED], window[row, DISPATCHED] = fetch, dispatch
-        window[row, ISSUED], window[row, COMMITTED] = t, commit
-        n += 1
-
-        if kind == SYNC:
-            sectors[:], core.synced = -1, commit
-        elif kind in (BRANCH, RETURN):
-            taken = predicted = address != 0
-            if kind == BRANCH and not core.perfect_prediction:
-                counter = (line.address >> 2 ^ core.history) % len(counters)
-                predicted = counters[counter] >= 2
-                counters[counter] = min(3, counters[counter] + 1) if taken else max(0, counters[counter] - 1)
-                core.history = (core.history << 1 | taken) & (1 << core.predictor_history) - 1
-            core.blocks += taken
-            if predicted != taken:  # written back 3 cycles after its fetch, it costs just the penalty
-                fetch, fetched, core.blocks = result + core.misprediction_penalty - 2, 0, 0
-                core.fetch_cause = MISPREDICTION
-            elif core.blocks == core.fetch_blocks:
-                fetched = width
-
-    core.instructions, core.accesses, core.fetch, core.fetched = n, m, fetch, fetched
-    core.dispatch, core.commit = dispatch, commit
     return done
 
 
-def _ring(least: int, columns: int) -> NDArray[np.int64]:
-    return np.zeros((1 << (least - 1).bit_length(), columns), dtype=np.int64)
+@fast_with(cache, hierarchy, issue, _nrt=False)
+def _clocked(s: Any, lines: Any, addresses: Any) -> int:
+    """Dispatch all the instructions, and keep the clock up with them. Given none, finish those in flight."""
+    core, done = s.core[0], 0
+    while done < len(lines) or (not len(lines) and core.retired < core.instructions):
+        if not len(lines) or core.clock <= core.dispatch or max(_room(s), core.fetch, core.synced) == NEVER:
+            issue.tick(s)
+            while core.retired < core.instructions:
+                row = ring(s.window, core.retired)
+                if ring(s.operations, row.result).pending != NONE:
+                    break
+                _commit(s, row, ring(s.operations, row.result))
+        else:
+            _dispatch(s, U(lines[U(done)]), addresses[U(done)], True)
+            done += 1
+    return done
+
+
+def _ring(least: int, dtype: Any, *columns: int) -> NDArray[Any]:
+    return np.zeros((1 << int(least - 1).bit_length(), *columns), dtype=dtype)
 
 
 class OutOfOrderTiming:
     """The timing model of an out-of-order core, given the `work` of each line.
 
-    The cycles from one commit to the next go to whatever last held the later instruction up.
-
-    The predictor has two-bit counters, chosen by the branch's address XOR the last outcomes, and
-    at first weakly taken. Targets and returns are always predicted.
+    `units` counts the ALUs, multipliers, rotators and cache ports. The cycles from one commit to the next
+    go to whatever last held the later instruction up. The predictor has two-bit counters, chosen by the
+    branch's address XOR the last outcomes, and at first weakly taken. Targets are always predicted.
     """
 
     def __init__(
@@ -241,55 +260,59 @@ class OutOfOrderTiming:
         side_ports: int, table_bytes: int,
     ) -> None:  # fmt: skip
         numbers, reads, writes, address, *_ = code.columns
-        if reads.shape[1] > 3 or writes.shape[1] > 1:
-            raise ValueError("the out-of-order core takes at most three sources and one result")
-        # Padding reads a register that is never written, and writes one that is never read.
-        sources, result = reads[:, :3] + 1, np.where(writes[:, 0] < 0, len(numbers), writes[:, 0]) + 1
-        table = np.column_stack([[*map(work, code.lines)], sources, result, address])
-        self.code = table.astype(np.uint32).view(LINE)[:, 0]
-        caches = max(0, int(self.code["unit"].max()) + 1 - SIDE_CACHES)
-        self.capacity = np.array([p["issue_width"], p["issue_width"], *units, *[side_ports] * caches])
-        self.core = np.zeros(1, dtype=CORE)
-        for name in PARAMETERS:
-            self.core[name] = p[name]
-        self.core["accesses"] = UNLIMITED  # so that store 0, which ends every list, has left the queue
-        self.core["commit"], self.core["fetch_line"], self.core["fetch_cause"] = -1, -1, FETCH
-        self.ready = np.zeros(len(numbers) + 2, dtype=np.int64)
-        self.window = _ring(max(p["window"], p["issue_width"]), 4)
-        self.queue = _ring(p["load_store_queue"], 4)
-        self.newest = np.zeros(BUCKETS, dtype=np.int64)
-        self.used = np.zeros((256, len(self.capacity)), dtype=np.int32)  # from the last dispatch on
-        self.floor = np.zeros(len(self.capacity), dtype=np.int64)
-        self.counters = np.full(p["predictor_counters"], 2, dtype=np.int64)
-        # For each side cache, when each sector arrives; then the tag.
-        self.sectors = np.full((caches, table_bytes // SECTOR_BYTES + 1), -1)
-        self.booked = np.zeros(len(CAUSES), dtype=np.int64)
-        self.memory = *hierarchy.first_level(p), *hierarchy.first_level(p), *hierarchy.second_level(p)
+        lines = np.column_stack([[*map(work, code.lines)], address]).astype(np.int64).view(LINE)[:, 0]
+        sides = max(0, int(lines["unit"].max()) + 1 - SIDE_CACHES)
+        capacity = np.array([*[p["issue_width"]] * ALU, *units, *[side_ports] * sides])
+        operations, core = _ring(3 * p["window"] + 3, issue.OPERATION), np.zeros(1, dtype=CORE)
+        for name in PARAMETERS.split():
+            core[name] = p[name]
+        # Where nothing is limited, nothing competes, and the order makes no difference.
+        clocked = p["issue_order"] != "oldest" and capacity.min() < UNLIMITED
+        self._advance = _clocked if clocked else _oldest_first
+        # Operation 0 and store 0 stand for none, so they must seem long gone.
+        core["operations"], core["accesses"], core["retired_accesses"] = len(operations), UNLIMITED, UNLIMITED
+        core["commit"], core["fetch_line"], core["fetch_cause"] = -1, -1, FETCH
         self.remembers = not (p["perfect_memory"] and p["perfect_prediction"])
+        self.state = State(
+            core, lines, reads, writes,
+            producers=np.zeros(len(numbers) + 1, dtype=np.int64),  # the last for no register
+            window=_ring(max(p["window"], p["issue_width"]), ROW),
+            queue=_ring(2 * p["load_store_queue"], ENTRY),
+            newest=np.zeros(BUCKETS, dtype=np.int64),
+            counters=np.full(p["predictor_counters"], 2),
+            booked=np.zeros(len(CAUSES), dtype=np.int64),
+            log=np.zeros(0, dtype=ROW),
+            icache=hierarchy.first_level(p),
+            dcache=hierarchy.first_level(p),
+            **dict(zip(("l2", "bus"), hierarchy.second_level(p), strict=True)),
+            operations=operations,
+            links=_ring(p["window"] * (reads.shape[1] + 4), issue.LINK),
+            wheel=np.full(issue.WHEEL, NONE),
+            ready=np.zeros(len(operations), dtype=np.int64),
+            passed=np.zeros(len(operations), dtype=np.int64),
+            waiting=np.zeros_like(capacity),
+            used=_ring(256 + p["window"] * clocked * bool(sides), np.int32, len(capacity)),
+            capacity=capacity,
+            floor=np.zeros_like(capacity),
+            sectors=np.full((sides, table_bytes // issue.SECTOR_BYTES + 1), -1),  # their arrivals, then a tag
+        )  # fmt: skip
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
-        while True:
-            done = _advance(
-                self.core, self.code, lines, addresses, self.ready, self.window, self.queue, self.newest,
-                self.used, self.capacity, self.floor, self.counters, self.sectors, self.booked, *self.memory,
-            )  # fmt: skip
-            if done == len(lines):
-                return
-            lines, addresses = lines[done:], addresses[done:]
-            cycles = self.core["dispatch"] + np.arange(len(self.used))
-            wider = np.zeros((4 * len(self.used), len(self.capacity)), dtype=np.int32)
-            wider[cycles % len(wider)] = self.used[cycles % len(self.used)]
-            self.used = wider
+        while (done := self._advance(self.state, lines, addresses)) < len(lines):
+            lines, addresses, used = lines[done:], addresses[done:], self.state.used
+            cycles = self.state.core["dispatch"] + np.arange(len(used))
+            wider = _ring(4 * len(used), np.int32, used.shape[1])
+            wider[cycles % len(wider)] = used[cycles % len(used)]
+            self.state = self.state._replace(used=wider)
 
     def causes(self) -> dict[str, int]:
-        core = self.core[0]
+        self.advance(np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.int64))
+        core = self.state.core[0]
         core["fetch"], core["fetched"], core["blocks"] = core["commit"] + 1, 0, 0
-        return dict(zip(CAUSES, self.booked.tolist(), strict=True))
+        return dict(zip(CAUSES, self.state.booked.tolist(), strict=True))
 
-    def timeline(self) -> NDArray[np.int64]:
-        """The cycles of fetch, dispatch, issue and commit, for the last instructions that fit the window.
-
-        For a load or store, issue is that of the access, after the address add.
-        """
-        count = int(self.core["instructions"][0])
-        return self.window[np.arange(max(0, count - len(self.window)), count) % len(self.window)]
+    def watch(self, start: int, count: int) -> NDArray[Any]:
+        """An array that will hold the ROW of `count` instructions as they commit, after the next `start`."""
+        self.state.core["first_logged"] = self.state.core["instructions"] + start
+        self.state = self.state._replace(log=np.zeros(count, dtype=ROW))
+        return np.asarray(self.state.log)
