@@ -19,7 +19,8 @@ from .schedule.pressure_order import order
 from .select.emit import SESSION, Selector
 from .select.matching import applies
 from .select.reassociate import ARRIVALS, reassociate
-from .select.terms import Simplifier, count_uses
+from .select.simplify import Simplifier
+from .select.terms import count_uses
 from .tables import lay_out_tables
 from .target import Options, Target
 
@@ -55,7 +56,9 @@ def select(trace: Trace, name: str, target: Target, options: Options, looped: bo
     """
     options = replace(options, seed=0, steps=0, in_order=False, place_data=False, pipeline=False)
     options = replace(options, per_call=not looped, unroll=options.unroll if name == trace.main else False)
-    reassociates = options.reassociate or target.reassociate or target.own_instructions
+    reassociates = (
+        options.reassociate or target.reassociate or any(i.reassociate for i in target.instructions)
+    )
     latencies = tuple(target.costs.units[unit].latency for unit in ARRIVALS if reassociates)
     key = name, repr(options), latencies, target.selects_by  # repr, as unroll=True equals unroll=1
     kept = _SELECTED.setdefault(trace, {})
@@ -72,8 +75,8 @@ def _select(trace: Trace, name: str, target: Target, options: Options) -> Functi
     terms = Simplifier(unroll(routine, options.unroll), target, tables)
     count_uses(terms.top)
     everywhere = options.reassociate or target.reassociate
-    if target.optimise and (everywhere or target.own_instructions):
-        reassociate(terms.top, target, target.own_instructions, everywhere)
+    if target.optimise and (everywhere or any(i.reassociate for i in target.instructions)):
+        reassociate(terms.top, target, everywhere)
     function = Selector(terms, name.replace("-", "_"), options.idiom).function
     function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
     function.arrays = *tables, *routine.arguments

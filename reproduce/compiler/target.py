@@ -77,7 +77,7 @@ class Target(ABC):
     @cached_property
     def own_instructions(self) -> list[Instruction]:
         """The instructions that the user added. Raises ValueError if one does not suit the machine."""
-        return [selectable(instruction, self) for instruction in self._own]
+        return [form for instruction in self._own for form in selectable(instruction, self)]
 
     @cached_property
     def instructions(self) -> list[Instruction]:

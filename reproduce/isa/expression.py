@@ -10,7 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from reproduce.tracing import Word
+import numpy as np
+
+from reproduce.tracing import Memory, Word, word
+from reproduce.tracing.operations import MEANINGS, result_bits
 
 Tree = Any
 
@@ -24,19 +27,19 @@ class Operation(NamedTuple):
     bits: int = 32
 
 
-_SIZED: dict[str, Operation] = {}
+class _Operations(dict[str, Operation]):
+    def __missing__(self, name: str) -> Operation:
+        return self.setdefault(name, Operation(name))
 
 
 def sized(kind: str, bits: int) -> str:
     """The name of the operation of this kind and width, such as `load8` or `add64`."""
-    name = kind if bits == 32 else f"{kind}{bits}"
-    _SIZED.setdefault(name, Operation(kind, bits))
-    return name
+    return kind if bits == 32 else f"{kind}{bits}"
 
 
-def operation(name: str) -> Operation:
-    """The kind and width that a name stands for; the inverse of `sized`."""
-    return _SIZED.get(name) or Operation(name)
+_KINDS = *MEANINGS, "load", "store", "entry", "sext", "gather", "divu", "remu", "clz", "popcount"
+_OPERATIONS = _Operations({sized(kind, n): Operation(kind, n) for kind in _KINDS for n in (8, 16, 64)})
+operation = _OPERATIONS.__getitem__  # the inverse of `sized`
 
 
 @dataclass(frozen=True)
@@ -49,14 +52,18 @@ class Table:
 class Symbol(Word):
     """A word that builds a tree instead of computing."""
 
-    __slots__ = ("tree",)
-
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, bits: int = 32) -> None:
+        self.tree, self.bits = tree, bits
 
     @staticmethod
     def apply(name: str, operands: list[Word]) -> Word:
-        return op(name, *operands)
+        return op(name, *operands, bits=result_bits(name, operands[0].bits))
+
+    @staticmethod
+    def look_up(table: Memory, index: Word) -> Word:
+        """What `table[index]` gives for a symbolic index."""
+        values = np.frombuffer(table.data, f"<u{table.width}").tolist()
+        return entry(word(index), values, max(32, 8 * table.width))
 
     def __repr__(self) -> str:
         return f"Symbol({self.tree!r})"
@@ -69,7 +76,7 @@ def tree_of(value: Word | int) -> Tree:
 
 def op(kind: str, *operands: Word | int, bits: int = 32) -> Word:
     """Any operation, applied to symbols and constants."""
-    return Symbol((sized(kind, bits), *map(tree_of, operands)))
+    return Symbol((sized(kind, bits), *map(tree_of, operands)), max(32, bits))
 
 
 def op64(kind: str, *operands: Word | int) -> Word:
@@ -104,7 +111,7 @@ def jump(target: Word, condition: Word | int = 1) -> Word:
 
 def entry(index: Word, values: Iterable[int], bits: int = 32) -> Word:
     """An entry of a constant table that is part of the instruction, so that no memory is read."""
-    return Symbol((sized("entry", bits), tree_of(index), Table(tuple(values))))
+    return Symbol((sized("entry", bits), tree_of(index), Table(tuple(values))), bits)
 
 
 def note(value: Word) -> Word:
@@ -125,9 +132,9 @@ def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
     return tuple(n for n, p in inspect.signature(function).parameters.items() if p.default is p.empty)
 
 
-def called(function: Callable[..., Any]) -> Any:
-    """What the function gives for symbolic arguments."""
-    return function(*map(Symbol, parameters(function)))
+def called(function: Callable[..., Any], bits: int = 32) -> Any:
+    """What the function gives for symbolic arguments of this width."""
+    return function(*(Symbol(name, bits) for name in parameters(function)))
 
 
 def subtrees(tree: Tree) -> Iterator[tuple[Any, ...]]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from .expression import Tree, called, operation, parameters, subtrees, tree_of
 
 RESULTS = ("d", "e")
+QUAD = "quad"  # the register class of 64-bit words, on a machine whose registers hold them
 ANY = range(-(1 << 31), 1 << 32)
 
 
@@ -32,12 +33,14 @@ class Instruction:
     unit: its class in `Costs.units`.
     immediates: the operands that are constants, and their values. Other operands are registers.
     classes: operand -> its register class, where that is not the machine's plain word.
-    pattern: what selection may use it for, if that is not its meaning. A string names a private
-        operation on all its operands, which only the family's rules produce.
+    pattern: what selection may use it for, if that is not its meaning: a word function like `meaning`,
+        the tree of each result, or the name of an operation on all its operands. That name may be
+        private, so that only the family's rules produce it.
     when: a further condition for selecting it, on the term that it would compute.
     tied: result -> the source whose register it overwrites.
-    distinct: a source that may not share a register with the result.
+    distinct: a source that may not share a register with a result.
     occupancy: the cycles for which it keeps its unit.
+    reassociate: whether chains of XORs or additions are reassociated so that it applies.
     kind: `padding` is a NOP, which is not counted as an instruction. `data` is never run: its meaning is
         a constant word that lies among the code.
     """
@@ -47,13 +50,14 @@ class Instruction:
     unit: str = "alu"
     immediates: Mapping[str, Container[int]] = field(default_factory=dict)
     classes: Mapping[str, str] = field(default_factory=dict)
-    pattern: Callable[..., Any] | str | None = None
+    pattern: Callable[..., Any] | Mapping[str, Tree] | str | None = None
     when: Callable[[Any], bool] | None = None
     tied: Mapping[str, str] = field(default_factory=dict)
     distinct: str = ""
     size: int = 4
     occupancy: int = 1
     latency: int | None = None  # its unit's, unless given
+    reassociate: bool = False
     own: bool = False  # whether a user added it
     kind: Literal["operation", "padding", "data"] = "operation"
 
@@ -76,11 +80,20 @@ class Instruction:
         return {"_" if no_result else "d": tree}
 
     @cached_property
-    def tree(self) -> Tree:
-        """The selection pattern."""
+    def trees(self) -> Mapping[str, Tree]:
+        """The selection pattern of each result. That of a store is under `d`."""
         if isinstance(self.pattern, str):
-            return self.pattern, *parameters(self.meaning)
-        return tree_of(called(self.pattern)) if self.pattern else next(iter(self.effects.values()))
+            return {"d": (self.pattern, *parameters(self.meaning))}
+        if callable(self.pattern):
+            given = called(self.pattern)
+            return {n: tree_of(t) for n, t in (given if isinstance(given, dict) else {"d": given}).items()}
+        first = {"d": next(iter(self.effects.values()))}
+        return self.pattern or {name: self.effects[name] for name in self.results} or first
+
+    @property
+    def tree(self) -> Tree:
+        """The selection pattern of its first result."""
+        return self.trees["d"]
 
     @cached_property
     def results(self) -> tuple[str, ...]:
@@ -150,11 +163,13 @@ class Rule:
     pattern: Callable[..., Any]
     into: Callable[..., Any]
     constants: str = ""  # names, parted by spaces
+    bits: int = 32  # the width of the symbols
+    regclass: str = ""  # the class that the replacement must be in, if that matters
 
     @cached_property
     def tree(self) -> Tree:
         """The tree that it replaces."""
-        return tree_of(called(self.pattern))
+        return tree_of(called(self.pattern, self.bits))
 
     @cached_property
     def immediates(self) -> dict[str, Container[int]]:

@@ -81,6 +81,7 @@ class _Template:
             if kind in ("load", "store"):  # an access adds its address by itself
                 summed = isinstance(args[0], tuple) and args[0][0] in ("lea", sized("add", self.address_bits))
                 args[:1] = args[0][1:] if summed else (args[0], 0)
+            bits = 32 if kind == "zext" else bits
             if kind == "entry":
                 args.insert(1, len(args[1].values))
             operands = [self._value(arg) for arg in args]

@@ -34,6 +34,7 @@ PRIVATE = {
     "lea_high": lambda p, n: p + (signed(n) << 16),
     "gprelhigh": lambda n: TABLES_AT + n - (signed(n << 16) >> 16),
     "gprellow": lambda p, n: p + (signed(n << 16) >> 16),
+    "sext64": lambda a: signed(a),
     "upper": lambda a: a << 32,
     "pair": lambda a, b: a | b,
     "xbox32": lambda a, m, k: sum((a >> (m >> 6 * j & 63) & 1) << 8 * k + j for j in range(8)),
@@ -61,14 +62,15 @@ def value_of(tree, values):
     name, args = tree[0], [value_of(arg, values) for arg in tree[1:]]
     if operation(name).kind == "load":
         return int.from_bytes(MEMORY[args[0] : args[0] + operation(name).bits // 8].tobytes(), "little")
-    return evaluate(name, *args) if name in MEANINGS else PRIVATE[name](*args)
+    kind, bits = operation(name)
+    return evaluate(kind, *args, bits=bits) if kind in MEANINGS else PRIVATE[name](*args)
 
 
 def applies(instruction, values):
     """Whether selection could use it, knowing exactly which bits are set."""
 
     def term(tree):
-        if isinstance(tree, tuple) and tree[0] in MEANINGS:
+        if isinstance(tree, tuple) and operation(tree[0]).kind in MEANINGS:
             return folded(tree[0], tuple(map(term, tree[1:])), None)
         value = value_of(tree, values)
         return value if tree in instruction.immediates or isinstance(tree, int) else Term("any", ones=value)
@@ -103,7 +105,7 @@ def operands_for(instruction, generator):
         elif form == "pointer":
             seen[name] = BASE if instruction.width else 1 << 32
         elif form == "quad":
-            seen[name] = generator.getrandbits(48) & (
+            seen[name] = generator.getrandbits(generator.choice([7, 48, 64])) & (
                 0x7DF7DF7DF7DF if instruction.tree[0] == "xbox32" else -1
             )
         elif "p" in instruction.sources and not instruction.width:
@@ -125,7 +127,7 @@ def test_pattern_agrees_with_meaning(instruction):
         result, memory = execute(instruction, held)
         if instruction.stores:
             at, width = BASE + held["n"], instruction.width
-            stored = seen["a"].to_bytes(4, "little")[:width]
+            stored = seen["a"].to_bytes(8, "little")[:width]
             assert memory.tobytes() == MEMORY[:at].tobytes() + stored + MEMORY[at + width :].tobytes()
             continue
         expected = value_of(instruction.tree, seen)

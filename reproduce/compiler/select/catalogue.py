@@ -1,25 +1,36 @@
 """A target's instructions and rules, indexed for the questions that selection asks."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from reproduce.compiler.target import Target
+from reproduce.isa.expression import Tree, subtrees
 from reproduce.isa.instruction import Instruction, Rule
 
-from .matching import may_match, outline
+from .matching import binds, may_match, outline
 from .rules import COMMON
 from .terms import Expr
 
-Candidate = Instruction | Rule
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Pattern:
+    """One result of an instruction, as selection sees it on one machine."""
 
-class Signature(NamedTuple):
-    """An instruction's cost on one machine, and the register classes of its sources and its result."""
-
-    cost: float
-    sources: list[tuple[str, str]]  # flags last, as nothing may come between their making and their use
+    instruction: Instruction
     result: str
+    tree: Tree
+    partner: Tree | None  # the pattern of the instruction's other result, which then comes for free
+    immediates: Mapping[str, Container[int]]
+    when: Callable[[Any], bool] | None
+    cost: float
+    sources: list[tuple[str, str]]  # with their classes; flags last, as nothing may come between them and it
+    regclass: str
     pinned: bool  # it names a register or touches the flags, so it is neither shared nor hoisted
+
+
+Candidate = Pattern | Rule
 
 
 class Catalogue:
@@ -27,34 +38,51 @@ class Catalogue:
 
     def __init__(self, target: Target) -> None:
         self.isa, self.idioms = target.isa, target.idioms
-        self.signatures = {i: self._signature(i, target.cost(i)) for i in target.instructions}
-        self._all: list[Candidate] = [*target.instructions, *target.rules, *COMMON]
-        self._candidates: dict[object, list[Candidate]] = {}
+        self.patterns = [p for i in target.instructions for p in self._patterns(i, target.cost(i))]
+        own: list[Candidate] = [*self.patterns, *target.rules]
+        self.operations = {part[0] for candidate in own for part in subtrees(candidate.tree)}
+        self._all = [*own, *COMMON]
+        self._candidates: dict[object, tuple[list[Candidate], bool]] = {}
         # The shortest sequence of instructions from one register class to another, where there is one.
         self.conversions = {have: self._conversions(have) for have in self.isa.classes}
 
-    def _signature(self, instruction: Instruction, cost: float) -> Signature:
-        regclass = {n: instruction.classes.get(n, self.isa.word) for n in (*instruction.sources, "d")}
-        flags = {name: self.isa.classes[regclass[name]].file in self.isa.flags for name in regclass}
+    def _patterns(self, instruction: Instruction, cost: float) -> Iterator[Pattern]:
+        names, trees = (*instruction.sources, "d", *instruction.results), instruction.trees
+        regclass = {name: instruction.classes.get(name, self.isa.word) for name in names}
+        flags = {name: self.isa.classes[regclass[name]].file in self.isa.flags for name in names}
         sources = [(name, regclass[name]) for name in sorted(instruction.sources, key=flags.__getitem__)]
         pinned = bool(instruction.named_reads or instruction.named_writes or any(flags.values()))
-        return Signature(cost, sources, regclass["d"], pinned)
+        limits = instruction.immediates, instruction.when, cost, sources
+        # A built-in instruction's first result has a plainer instruction too, so only the second seeks it.
+        for result in trees if instruction.own else [*trees][-1:]:
+            if len(trees) == 1 or binds(trees[result], instruction):
+                partner = next((tree for other, tree in trees.items() if other != result), None)
+                yield Pattern(instruction, result, trees[result], partner, *limits, regclass[result], pinned)
 
-    def _conversions(self, have: str) -> dict[str, tuple[Instruction, ...]]:
-        paths: dict[str, tuple[Instruction, ...]] = {have: ()}
-        copies = [(i, signature) for i, signature in self.signatures.items() if i.tree in i.sources]
+    def other_result(self, pattern: Pattern) -> Pattern:
+        """The pattern for the other result of the same instruction."""
+        name = "d" if pattern.result == "e" else "e"
+        regclass = pattern.instruction.classes.get(name, self.isa.word)
+        return replace(pattern, result=name, tree=pattern.partner, partner=pattern.tree, regclass=regclass)
+
+    def _conversions(self, have: str) -> dict[str, tuple[Pattern, ...]]:
+        paths: dict[str, tuple[Pattern, ...]] = {have: ()}
+        copies = [pattern for pattern in self.patterns if pattern.tree in pattern.instruction.sources]
         for regclass in (reached := [have]):
-            for copy, (_, sources, result, _) in copies:
-                if self.isa.serves(regclass, sources[0][1]) and result not in paths:
-                    paths[result] = *paths[regclass], copy
-                    reached.append(result)
+            for copy in copies:
+                if self.isa.serves(regclass, copy.sources[0][1]) and copy.regclass not in paths:
+                    paths[copy.regclass] = *paths[regclass], copy
+                    reached.append(copy.regclass)
         return {want: paths[c] for c in reached[::-1] for want in (c, *self.isa.classes[c].counts_as)}
 
-    def candidates(self, expr: Expr, idiom: str) -> list[Candidate]:
-        """The instructions and rules that are worth trying on a term or constant, an idiom's first."""
+    def candidates(self, expr: Expr, idiom: str) -> tuple[list[Candidate], bool]:
+        """The patterns and rules that are worth trying on a term or constant, an idiom's first, and
+        whether all of them are simple: whether the shape of the nearest operands decides among them."""
         if (key := (idiom, names := outline(expr))) not in self._candidates:
             every = *self.idioms.get(idiom, ()), *self._all
-            self._candidates[key] = [c for c in every if may_match(c.tree, names, c.immediates)]
+            found = [c for c in every if may_match(c.tree, names, c.immediates)]
+            deep = (p.partner or p.instruction.reassociate for p in found if isinstance(p, Pattern))
+            self._candidates[key] = found, not any(deep)
         return self._candidates[key]
 
 

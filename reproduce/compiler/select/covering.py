@@ -6,17 +6,20 @@ for the constants and conversions that it needs.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from reproduce.isa.expression import Symbol, Tree, operation, tree_of
-from reproduce.isa.instruction import Instruction, Rule
+from reproduce.compiler.ir import Access
+from reproduce.isa.expression import Symbol, Table, Tree, operation, sized, tree_of
+from reproduce.isa.instruction import QUAD, Rule
 from reproduce.tracing import Word
 from reproduce.tracing.operations import MASK
 
-from .catalogue import Candidate, catalogue_of
+from .catalogue import Candidate, Pattern, catalogue_of
 from .matching import Binding, matches
-from .terms import Expr, Scope, Simplifier, Term, folded
+from .simplify import Simplifier
+from .terms import SWAPPABLE, Expr, Scope, Term, folded
 
 HOISTED = 0.1  # the share of its cost that a constant or a term of an outer loop is charged
 NEVER = 1e9  # the cost of what cannot be computed
@@ -36,9 +39,12 @@ class Cover:
     own: float
     regclass: str
     needs: Needs
-    instruction: Instruction | None = None
+    pattern: Pattern | None = None
     binding: Binding | None = None
+    access: Access | None = None
+    partner: Term | None = None  # the term that the instruction's other result is
     instead: Expr | None = None
+    converts: bool = False  # whether that other term must be converted to `regclass`
 
 
 def _given(regclass: str) -> Cover:
@@ -93,12 +99,24 @@ class Coverer:
         self.never = Cover(NEVER, NEVER, self.isa.word, NOTHING)
         self.trying: list[Rule] = []  # the rules being expanded, which may not apply inside themselves
         self.made: dict[Any, Expr] = {}  # the terms that rules have made
+        self.terms, self.shares = terms.top.terms(), terms.optimise
+        # Each term's position in its scope, and the last store or loop before it.
+        self.places: dict[Term, tuple[int, object]] = {}
         self._choose(terms.top)
 
     def _choose(self, scope: Scope) -> None:
         for variable in scope.variables:
-            regclass = self.isa.pointer if variable.kind == "pointer" else self.isa.word
+            data = QUAD if variable.inside.bits == 64 else self.isa.word
+            regclass = self.isa.pointer if variable.kind == "pointer" else data
             self.covers[variable.inside] = self.covers[variable.result] = _given(regclass)
+        last: object = scope
+        self.places.update((variable.inside, (-1, last)) for variable in scope.variables)
+        for position, item in enumerate(scope.items):
+            for term in (
+                [item] if isinstance(item, Term) else [variable.result for variable in item.variables]
+            ):
+                self.places[term] = position, last
+            last = item if isinstance(item, Scope) or (item.access and item.kind == "store") else last
         for item in scope.items:
             if isinstance(item, Scope):
                 self._choose(item)
@@ -124,48 +142,60 @@ class Coverer:
         key: Any = (expr, regclass) if isinstance(expr, int) else expr
         if best := self.covers.get(key):
             return best
-        self.covers[key], alike = self.never, isinstance(expr, Term) and self.memo.key(expr, self.trying)
-        if isinstance(expr, Term) and (winner := self.memo.winners.get(alike)):
+        self.covers[key], (candidates, simple) = self.never, self.catalogue.candidates(expr, self.idiom)
+        alike = simple and isinstance(expr, Term) and self.memo.key(expr, self.trying)
+        if alike and isinstance(expr, Term) and (winner := self.memo.winners.get(alike)):
             best = self._repeat(expr, *winner)
-        if not best and (winner := self._cheapest(expr, regclass)):
+        if not best and (winner := self._cheapest(expr, regclass, candidates)):
             self.memo.winners[alike], best = winner, winner[2]
         if not best and self.trying:  # it may yet be covered, by a rule now in use
             return self.covers.pop(key)
         self.covers[key] = best = best or self.never
+        if best.partner and best.pattern:  # the other result takes the same instruction
+            other = self.catalogue.other_result(best.pattern)
+            self.covers[best.partner] = replace(best, regclass=other.regclass, pattern=other, partner=key)
         return best
 
     def _repeat(self, term: Term, winner: Candidate, index: int, cover: Cover) -> Cover | None:
         """Cover a term as one like it was. An instruction with all operands ready is not priced again."""
-        if isinstance(winner, Instruction) and not cover.needs and (not winner.when or winner.when(term)):
+        if isinstance(winner, Pattern) and not cover.needs and (not winner.when or winner.when(term)):
             for binding, _ in matches(winner.tree, term, winner.immediates)[index : index + 1]:
-                if all(self._ready(binding[n], c) for n, c in self.catalogue.signatures[winner].sources):
-                    return Cover(cover.own, cover.own, cover.regclass, NOTHING, winner, binding)
-        again = self._cheapest(term, "", winner)
+                if (term.access or not cover.access) and all(
+                    self._ready(binding[n], c) for n, c in winner.sources
+                ):
+                    return Cover(cover.own, cover.own, cover.regclass, NOTHING, winner, binding, term.access)
+        again = self._cheapest(term, "", [winner])
         return again[2] if again else None
 
     def _ready(self, expr: Expr, regclass: str) -> bool:
         return type(expr) is Term and expr.uses > 0 and self.isa.serves(self.covers[expr].regclass, regclass)
 
-    def _credit(self, swallowed: tuple[Term, ...], depth: int) -> float | None:
-        """The cost saved by not computing these terms, or None if one is an access, which keeps its place."""
-        credit = 0.0
-        for term in swallowed:
-            if term.access:
+    def _credit(self, covered: tuple[Term, ...], candidate: Candidate) -> float | None:
+        """The cost saved by not computing the terms under the root, or None if they may not be swallowed."""
+        credit, root = 0.0, covered[0]
+        for term in covered[1:]:
+            if term.access and not (isinstance(candidate, Pattern) and self._moves(term, root)):
                 return None
-            if term.uses and term.depth == depth:
-                credit += min(self.covers[term].cost, 9) / term.uses
+            if term.uses and term.depth == root.depth:
+                credit += min(self.cover(term).cost, 9) / term.uses
         return credit
 
-    def _cheapest(self, expr: Expr, regclass: str, only: Candidate | None = None) -> Choice | None:
-        best, least, depth = None, NEVER / 2, expr.depth if isinstance(expr, Term) else 0
-        for each in [only] if only else self.catalogue.candidates(expr, self.idiom):
-            if each in self.trying or (isinstance(each, Instruction) and each.when and not each.when(expr)):
+    def _moves(self, load: Term, to: Term) -> bool:
+        """Whether a load would give the same value in the place of a later term."""
+        if load.access and load.access.kind == "table":
+            return True
+        return load in self.places and to in self.places and self.places[load][1] is self.places[to][1]
+
+    def _cheapest(self, expr: Expr, regclass: str, candidates: list[Candidate]) -> Choice | None:
+        best, least = None, NEVER / 2
+        for each in candidates:
+            if each in self.trying or (isinstance(each, Pattern) and each.when and not each.when(expr)):
                 continue
             for index, (binding, covered) in enumerate(matches(each.tree, expr, each.immediates)):
-                if (credit := self._credit(covered[1:], depth) if len(covered) > 1 else 0.0) is None:
+                if (credit := self._credit(covered, each) if len(covered) > 1 else 0.0) is None:
                     continue
-                if isinstance(each, Instruction):
-                    cover = self._by_instruction(each, binding, depth, credit)
+                if isinstance(each, Pattern):
+                    cover = self._by_instruction(each, binding, covered, credit)
                 elif (instead := self._rewritten(each, binding, expr)) is not None:
                     cover = self._by_rule(each, instead, regclass or self.isa.word, credit)
                 else:
@@ -178,15 +208,61 @@ class Coverer:
                     return best  # an idiom is used wherever it applies
         return best
 
-    def _by_instruction(self, instruction: Instruction, binding: Binding, depth: int, credit: float) -> Cover:
-        signature = self.catalogue.signatures[instruction]
-        needs: dict[Any, float] = {}
-        for name, wanted in signature.sources:
+    def _by_instruction(
+        self, pattern: Pattern, binding: Binding, covered: tuple[Term, ...], credit: float
+    ) -> Cover:
+        depth, needs = covered[0].depth if covered else 0, dict[Any, float]()
+        for name, wanted in pattern.sources:
             needs |= self._needs(binding[name], wanted, depth)
-        own = signature.cost - credit
-        return Cover(own + sum(needs.values()), own, signature.result, needs, instruction, binding)
+        access = (
+            next((term.access for term in covered if term.access), None)
+            if pattern.instruction.width
+            else None
+        )
+        if partner := pattern.partner and self._partner(pattern.partner, binding, covered[0]):
+            credit += max(0, self.covers[partner].cost) if partner in self.covers else 1
+        own = pattern.cost - credit
+        return Cover(
+            own + sum(needs.values()), own, pattern.regclass, needs, pattern, binding, access, partner
+        )
+
+    @cached_property
+    def _by_operands(self) -> dict[object, Term]:
+        found: dict[object, Term] = {(term.name, term.args): term for term in self.terms}
+        for term in self.terms:
+            if term.look_up:
+                found[sized("entry", term.bits), (term.look_up.at, Table(term.look_up.values))] = term
+        return found
+
+    def _existing(self, tree: Tree, binding: Binding) -> Any:
+        """The term that a tree stands for, if the routine has it."""
+        if not isinstance(tree, tuple):
+            return binding[tree] if isinstance(tree, str) else tree
+        args = tuple(self._existing(part, binding) for part in tree[1:])
+        swapped = (*args[1::-1], *args[2:]) if operation(tree[0]).kind in SWAPPABLE else args
+        return self._by_operands.get((tree[0], args)) or self._by_operands.get((tree[0], swapped))
+
+    def _partner(self, tree: Tree, binding: Binding, term: Term) -> Term | None:
+        """The term for an instruction's other result, if there is one and it comes after all the operands."""
+        other = self._existing(tree, binding) if self.shares and term.uses else None
+        if (
+            not isinstance(other, Term)
+            or other is term
+            or other.depth != term.depth
+            or other not in self.places
+        ):
+            return None
+        near = (
+            x for x in binding.values() if isinstance(x, Term) and x.depth == term.depth and x in self.places
+        )
+        return other if all(self.places[x][0] < self.places[other][0] for x in near) else None
 
     def _by_rule(self, rule: Rule, instead: Expr, regclass: str, credit: float) -> Cover:
+        if rule.regclass:
+            needs = self._needs(instead, rule.regclass, instead.depth if isinstance(instead, Term) else 0)
+            return Cover(
+                sum(needs.values()) - credit, -credit, rule.regclass, needs, instead=instead, converts=True
+            )
         self.trying.append(rule)
         cover = self.cover(instead, regclass)
         self.trying.pop()
@@ -195,7 +271,9 @@ class Coverer:
         return Cover(cover.cost - credit, cover.own - credit, cover.regclass, cover.needs, instead=instead)
 
     def _rewritten(self, rule: Rule, binding: Binding, expr: Expr) -> Expr | None:
-        result = rule.into(**{n: v if n in rule.immediates else Symbol(v) for n, v in binding.items()})
+        result = rule.into(
+            **{n: v if n in rule.immediates else Symbol(v, rule.bits) for n, v in binding.items()}
+        )
         return None if result is None else self._build(result, expr)
 
     def _build(self, tree: Tree, root: Expr) -> Expr:
@@ -204,14 +282,14 @@ class Coverer:
             return tree & MASK if isinstance(tree, int) and tree < 0 else tree
         name, args = tree[0], tuple([a if type(a) is Term else self._build(a, root) for a in tree[1:]])
         if isinstance(root, Term) and root.access and operation(name).kind in ("load", "store"):
-            return Term(name, args, root.origin, root.depth, root.ones, root.access)
+            return Term(name, args, root.origin, root.depth, root.ones, root.access, root.bits)
         if (made := self.made.get((name, args))) is None:
             made = self.made[name, args] = folded(name, args, root.origin if isinstance(root, Term) else None)
         return made
 
     def needed(self, top: Scope) -> set[Term]:
         """The terms that no cover swallows."""
-        pending: list[Expr] = [term for term in top.terms() if term.access]
+        pending: list[Expr] = [term for term in self.terms if term.access and term.kind == "store"]
         pending += [end for scope in top.scopes() for v in scope.variables for end in (v.first, v.next)]
         needed = set()
         while pending:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from reproduce.compiler.ir import Block, Function, Node, Phi, Region, Slot, Value
-from reproduce.isa.instruction import Instruction
+from reproduce.compiler.ir import Access, Block, Function, Node, Phi, Region, Slot, Value
 
-from .covering import NEVER, Coverer
-from .terms import Expr, Scope, Simplifier, Term
+from .catalogue import Pattern
+from .covering import NEVER, Cover, Coverer
+from .simplify import Simplifier
+from .terms import Expr, Scope, Term
 
 SESSION = 4  # how much more the loop over blocks weighs than the code around it
 
@@ -20,9 +21,10 @@ class Selector:
         self.catalogue, convention = self.coverer.catalogue, self.isa.convention
         self.values: dict[Expr, Value] = {}
         self.depths: dict[Value, int] = {}
-        self.known: dict[Any, Value] = {}  # by instruction and operands
+        self.known: dict[Any, Node] = {}  # by instruction and operands
         self.makers: dict[Value, Node] = {}
         self.user: Term | None = None  # the term whose operands are being computed
+        self.carry: tuple[Term, Value] | None = None  # the carry that the flags hold now
         self.labels = 0
         self.open = [Region([self._block(1)])]
         self.function = Function(self.open[0], {}, self._given(terms.stack), terms.frame_bytes)
@@ -67,19 +69,25 @@ class Selector:
             phis.append(Phi(first, inside, inside, result, variable.kind == "data"))
         weight = before.weight * (scope.iterations if isinstance(scope.iterations, int) else SESSION)
         self.open.append(loop := Region([self._block(weight)], phis))
+        self.carry = None
         self._emit(scope)
         for variable, phi in zip(scope.variables, phis, strict=True):
             phi.next = self.value(variable.next, phi.inside.regclass)
         self.open.pop()
-        self.user = None
+        self.user = self.carry = None
         self.target.close_loop(self, before, loop, scope.iterations)
         self.open[-1].parts += [loop, self._block(before.weight)]
 
     def value(self, operand: Expr, regclass: str) -> Value:
         """The operand in a register of this class, computed here if it has not been yet."""
         value = self._compute(operand, regclass)
+        if self.carry and self.carry[0] is operand and self.carry[1].regclass == regclass:
+            return self.carry[1]
+        return self._converted(value, regclass)
+
+    def _converted(self, value: Value, regclass: str) -> Value:
         for conversion in self.catalogue.conversions[value.regclass][regclass]:
-            value = self._place(conversion, {conversion.tree: value})
+            value = self._place(conversion, {conversion.tree: value}).value("d")
         return value
 
     def initial(self, operand: Expr, regclass: str) -> Value:
@@ -99,12 +107,10 @@ class Selector:
             raise ValueError(f"this machine has no way to compute {getattr(operand, 'origin', operand)}")
         if isinstance(operand, Term) and (operand.uses or not user):
             self.user = operand
-        if cover.instruction and cover.binding is not None:
-            operands: dict[str, Any] = dict(cover.binding)
-            for name, wanted in self.catalogue.signatures[cover.instruction].sources:
-                operands[name] = self.value(operands[name], wanted)
-            access = operand.access if isinstance(operand, Term) else None
-            value = self._place(cover.instruction, operands, access)
+        if cover.pattern:
+            value = self._by_instruction(operand, cover, cover.pattern)
+        elif cover.converts:
+            value = self.value(cover.instead or 0, cover.regclass)
         else:
             value = self._compute(cover.instead or 0, regclass or self.isa.word)
         self.user = user
@@ -114,23 +120,47 @@ class Selector:
                 self.values[operand] = value
         return value
 
-    def _place(self, instruction: Instruction, operands: dict[str, Any], access: Any = None) -> Value:
+    def _by_instruction(self, expr: Expr, cover: Cover, pattern: Pattern) -> Value:
+        operands: dict[str, Any] = dict(cover.binding or {})
+        for name, wanted in pattern.sources:
+            operands[name] = self.value(operands[name], wanted)
+        node = self._place(pattern, operands, cover.access)
+        if cover.partner and cover.partner not in self.values:
+            self.values[cover.partner] = self._result(
+                node, self.catalogue.other_result(pattern).result, cover.partner
+            )
+        return self._result(node, pattern.result, expr)
+
+    def _result(self, node: Node, name: str, expr: Expr) -> Value:
+        """A node's result. A carry is also copied out of the flags at once, for readers that come too late
+        to find it there. If there are none, the copy is dead code."""
+        value = node.value(name) if node.results else self.function.stack  # a store has no value
+        if name == "e" and value.file in self.isa.flags and isinstance(expr, Term):
+            self.carry = expr, value
+            return self._converted(value, self.isa.word)
+        return value
+
+    def _place(self, pattern: Pattern, operands: dict[str, Any], access: Access | None = None) -> Node:
         """Append an instruction as far out as its operands allow, unless it is there already."""
-        signature, key = self.catalogue.signatures[instruction], (instruction, *operands.values())
-        fixed = access or signature.pinned or not self.target.optimise
+        instruction = pattern.instruction
+        key, fixed = (instruction, *operands.items()), access or pattern.pinned or not self.target.optimise
         if not fixed and key in self.known:
             return self.known[key]
-        result = self.new_value(signature.result)
-        depth, result.invariant = (len(self.open) - 1, False) if fixed else (0, True)
+        depth, invariant = (len(self.open) - 1, False) if fixed else (0, True)
         for name in instruction.sources:
             depth = max(depth, self.depths[source := operands[name]])
-            result.invariant &= source.invariant
-        self.depths[result] = depth
+            invariant &= source.invariant
+        for name, values in instruction.immediates.items():
+            if name not in operands:  # it has only one value, which is part of the pattern
+                (operands[name],) = values  # type: ignore[misc]
         for name in instruction.results:
-            regclass = instruction.classes.get(name, self.isa.word)
-            operands[name] = result if name == "d" else self.new_value(regclass)
+            operands[name] = result = self.new_value(instruction.classes.get(name, self.isa.word))
+            result.invariant, self.depths[result] = invariant, depth
+            self.carry = None if result.file in self.isa.flags else self.carry
         node = Node(instruction, operands, self.user.origin if self.user else None, access)
         self.open[depth].block(-1).add(node)
         if not fixed:
-            self.known[key], self.makers[result] = result, node
-        return result
+            self.known[key] = node
+            if len(node.results) == 1:
+                self.makers[node.results[0]] = node
+        return node

@@ -2,68 +2,118 @@
 
 from collections.abc import Container, Iterable, Mapping
 
-from reproduce.isa.expression import Tree
-from reproduce.isa.instruction import Rule
-from reproduce.tracing.operations import COMMUTATIVE, MASK
+from reproduce.isa.expression import Tree, operation, subtrees
+from reproduce.isa.instruction import Instruction, Rule
 
-from .terms import Expr, Scope, Term, signed
+from .terms import SWAPPABLE, Expr, Scope, Term, signed
 
 Immediates = Mapping[str, Container[int]]
 Binding = dict[str, Expr]
 Match = tuple[Binding, tuple[Term, ...]]  # the parameters, and the terms that the pattern covers
 
 
-def matches(tree: Tree, operand: Expr, immediates: Immediates, so_far: Match = ({}, ())) -> list[Match]:
-    """Every way to extend a match so that the tree stands for the operand."""
+def matches(
+    tree: Tree, expr: Expr, immediates: Immediates, so_far: Match = ({}, ()), bits: int = 32
+) -> list[Match]:
+    """Every way to extend a match so that the tree stands for the term, or for a constant of this width."""
     binding, covered = so_far
     if type(tree) is str:
         if tree in immediates:
-            if type(operand) is not int:
+            if type(expr) is not int:
                 return []
-            if operand not in immediates[tree] and (operand := signed(operand)) not in immediates[tree]:
+            if expr not in immediates[tree] and (
+                expr >> bits or (expr := signed(expr, bits)) not in immediates[tree]
+            ):
                 return []
         if tree not in binding:
-            return [({**binding, tree: operand}, covered)]
-        return [so_far] if binding[tree] == operand else []
+            return [({**binding, tree: expr}, covered)]
+        return [so_far] if binding[tree] == expr else []
     if type(tree) is int:
-        return [so_far] if operand == tree & MASK else []
+        return [so_far] if expr == tree % (1 << bits) else []
     every: list[Match] = []
-    if type(operand) is Term and operand.name == tree[0]:
-        for args in (operand.args, operand.args[::-1]) if tree[0] in COMMUTATIVE else (operand.args,):
-            found = matches(tree[1], args[0], immediates, (binding, (*covered, operand)))
-            for j in range(1, len(args)):
+    kind = operation(tree[0]).kind
+    if type(expr) is not Term:
+        pass
+    elif kind == "entry":
+        return _look_ups(tree, expr, immediates, so_far)
+    elif expr.name == tree[0]:
+        for args in (expr.args, (*expr.args[1::-1], *expr.args[2:])) if kind in SWAPPABLE else (expr.args,):
+            found = [(binding, (*covered, expr))]
+            for part, arg in zip(tree[1:], args, strict=True):
                 if len(found) == 1:  # by far the commonest case
-                    found = matches(tree[j + 1], args[j], immediates, found[0])
+                    found = matches(part, arg, immediates, found[0], expr.bits)
                 elif found:
-                    found = [m for old in found for m in matches(tree[j + 1], args[j], immediates, old)]
+                    found = [m for old in found for m in matches(part, arg, immediates, old, expr.bits)]
             every += found
-    if tree[0] == "lea" and tree[2] in immediates and covered:  # a bare pointer has displacement 0
+    elif kind == "rotr" and tree[2] in immediates and expr.kind == "rotl" and type(n := expr.args[1]) is int:
+        for match in matches(tree[2], expr.bits - n, immediates, (binding, (*covered, expr))):
+            every += matches(tree[1], expr.args[0], immediates, match)
+    if kind == "lea" and tree[2] in immediates and covered:  # a bare pointer has displacement 0
         for match in matches(tree[2], 0, immediates, so_far):
-            every += matches(tree[1], operand, immediates, match)
+            every += matches(tree[1], expr, immediates, match)
     return every
 
 
-def outline(operand: Expr) -> tuple[str, ...]:
+def _look_ups(tree: Tree, term: Term, immediates: Immediates, so_far: Match) -> list[Match]:
+    """A table in a pattern matches any function of a look-up that has the same values."""
+    _, index_tree, table = tree
+    if not term.look_up or term.bits != operation(tree[0]).bits:
+        return []
+    index, values = term.look_up
+    if not index.uses or table.values[: len(values)] != values:
+        return []
+    between, pending = dict[Term, None](), [term]  # the function, its loads and their addresses
+    while pending:
+        between[each := pending.pop()] = None
+        inner = (arg for arg in each.args if isinstance(arg, Term) and arg.args and arg.depth == term.depth)
+        pending += [arg for arg in inner if arg is not index and arg not in between]
+    so_far = so_far[0], (*so_far[1], *between)
+    found = matches(index_tree, index, immediates, so_far)
+    mask = index_tree[2] if isinstance(index_tree, tuple) and index_tree[0] == "and" else None
+    if isinstance(mask, int) and not index.ones & ~mask:  # the instruction's mask does no harm
+        found += matches(index_tree[1], index, immediates, so_far)
+    return found
+
+
+def binds(tree: Tree, instruction: Instruction) -> bool:
+    """Whether a match of the tree gives every operand of the instruction a value."""
+    leaves = {leaf for part in subtrees(tree) for leaf in part[1:] if isinstance(leaf, str)}
+    free = (name for name, values in instruction.immediates.items() if not is_fixed(values))
+    return leaves.issuperset((*instruction.sources, *free))
+
+
+def is_fixed(values: Container[int]) -> bool:
+    """Whether an immediate has only one value, so that its pattern need not mention it."""
+    return isinstance(values, tuple) and len(values) == 1
+
+
+def outline(expr: Expr) -> tuple[str, ...]:
     """A term's operation and those of its operands; "" stands for a constant."""
-    if isinstance(operand, int):
+    if isinstance(expr, int):
         return ("",)
-    return operand.name, *(arg.name if isinstance(arg, Term) else "" for arg in operand.args)
+    return expr.name, *[arg.name if isinstance(arg, Term) else "" for arg in expr.args]
 
 
 def may_match(tree: Tree, names: tuple[str, ...], immediates: Immediates) -> bool:
     """A quick test against an outline: whether the pattern is worth trying."""
 
     def fits(part: Tree, name: str) -> bool:
-        if isinstance(part, tuple):
-            return bool(part[0] == name or (part[0] == "lea" and part[2] in immediates))
-        return not name or (isinstance(part, str) and part not in immediates)
+        if not isinstance(part, tuple):
+            return not name or (isinstance(part, str) and part not in immediates)
+        kind = operation(part[0]).kind
+        if kind in ("lea", "rotr") and part[2] in immediates:
+            return kind == "lea" or operation(name).kind == "rotl"
+        return name != "" if kind == "entry" else part[0] == name
 
     if not isinstance(tree, tuple):
         return not names[0] and (isinstance(tree, int) or tree in immediates)
-    if tree[0] in ("shl", "shr", "rotl", "rotr") and names[2:] == ("",) and tree[2] not in immediates:
-        return tree[0] == names[0] and isinstance(tree[2], int)  # a constant count never needs a register
-    orders = (names[1:], names[:0:-1]) if tree[0] in COMMUTATIVE else (names[1:],)
-    return tree[0] == names[0] and any(all(map(fits, tree[1:], order)) for order in orders)
+    kind = operation(tree[0]).kind
+    if tree[0] != names[0] or kind == "entry":
+        return kind != "lea" and fits(tree, names[0])
+    if kind in ("shl", "shr", "sar", "rotl", "rotr") and not names[2] and tree[2] not in immediates:
+        return isinstance(tree[2], int)  # a constant count never needs a register
+    orders = (names[1:], (*names[2:0:-1], *names[3:])) if kind in SWAPPABLE else (names[1:],)
+    return any(all(map(fits, tree[1:], order)) for order in orders)
 
 
 def applies(rules: Iterable[Rule], top: Scope) -> bool:

@@ -1,18 +1,20 @@
 """Instructions that a user adds to a machine: how they are defined, and where they were selected."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from inspect import Parameter, Signature
-from itertools import islice
+from inspect import Parameter, Signature, unwrap
+from itertools import islice, product
+from math import prod
 from typing import TYPE_CHECKING, Any
 
-from reproduce.isa.expression import Symbol, Tree, called, parameters, subtrees, tree_of
-from reproduce.isa.instruction import Instruction
-from reproduce.tracing import CipherError, Word, word
-from reproduce.tracing.routine import Routine
+from reproduce.isa.expression import Symbol, Tree, operation, parameters, subtrees, tree_of
+from reproduce.isa.instruction import QUAD, RESULTS, Instruction
+from reproduce.tracing import Word, word, word64
+from reproduce.tracing.python import call
 
-from .terms import Expr, Simplifier, Term
+from .algebra import canonical
+from .matching import binds
 
 if TYPE_CHECKING:
     from reproduce.compiler.program import Program
@@ -20,85 +22,164 @@ if TYPE_CHECKING:
 
 MAX_OPERATIONS = 64
 MAX_LATENCY = 100
+MAX_FORMS = 256  # of one instruction, each with its own values of the immediates
 UNITS = "alu", "shift", "multiply", "rotate"  # the other classes access memory or branch
+SOURCES, IMMEDIATES = "abc", "nmk"
+# An immediate that is only ever the second operand of these matches any constant there.
+TAKE_CONSTANTS = {"add", "and", "or", "xor", "mul", "shl", "shr", "sar", "rotl", "rotr"}
 
 
-def _function(tree: Tree, names: str) -> Callable[..., Word]:
-    """A word function of these parameters that gives the tree."""
+def _meaning(results: Iterable[Word], names: str) -> Any:
+    """A meaning whose parameters have these names, and which gives these results."""
+    effects = dict(zip(RESULTS, results, strict=False))
 
-    def function(*_: Word) -> Word:
-        return Symbol(tree)
+    def meaning(*_: Word) -> dict[str, Word]:
+        return effects
 
-    function.__signature__ = Signature([Parameter(n, Parameter.POSITIONAL_ONLY) for n in names])  # type: ignore[attr-defined]
-    return function
+    meaning.__signature__ = Signature([Parameter(n, Parameter.POSITIONAL_ONLY) for n in names])  # type: ignore[attr-defined]
+    return meaning
 
 
-def instruction(
-    meaning: Callable[..., Word], *, unit: str = "alu", latency: int = 1, name: str = ""
-) -> Instruction:
-    """An instruction to add to a machine: `machine("4w", instructions=[xor3])`.
+def _syntax(name: str, operands: str) -> str:
+    return f"{name} " + ", ".join(f"{{{operand}}}" for operand in operands)
 
-    `meaning` is a word function of one to three words. `unit` is `alu`, `shift`, `multiply` or, where
-    the machine has one, `rotate`. Raises ValueError if the meaning is no such function.
 
-    >>> instruction(lambda a, b, c: a ^ b ^ c, name="xor3")
-    <Instruction xor3 {d}, {a}, {b}, {c}>
-    """
-    name = name or getattr(meaning, "__name__", "").strip("<>")
-    if not callable(meaning) or not 1 <= len(parameters(meaning)) <= 3:
-        raise ValueError("an instruction's meaning must be a function of one to three words")
+def _check(name: Any, latency: Any, bits: Any, immediates: Any, given: tuple[str, ...]) -> None:
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z_][\w.]{0,31}", name, re.ASCII):
         raise ValueError(f"an instruction's name is up to 32 letters, digits, _ and ., not {name!r}")
     if type(latency) is not int or not 1 <= latency <= MAX_LATENCY:
         raise ValueError(f"the latency of {name} must be 1 to {MAX_LATENCY} cycles, not {latency!r}")
-    sources = "abc"[: len(parameters(meaning))]
+    if bits not in (32, 64):
+        raise ValueError(f"the sources of {name} have 32 or 64 bits, not {bits!r}")
+    if not isinstance(immediates, Mapping) or len(immediates) > 3 or not set(immediates) <= set(given):
+        raise ValueError(
+            f"the immediates of {name} are up to three of its parameters, as in {{'n': range(32)}}"
+        )
+    for key, values in immediates.items():
+        if not (
+            isinstance(values, range) and values and all(-1 << 31 <= values[j] < 1 << 32 for j in (0, -1))
+        ):
+            raise ValueError(f"the immediate {key} of {name} needs a range of 32-bit numbers, not {values!r}")
+
+
+def instruction(
+    meaning: Callable[..., Word | tuple[Word, Word]],
+    *,
+    unit: str = "alu",
+    latency: int = 1,
+    name: str = "",
+    immediates: Mapping[str, range] = {},
+    bits: int = 32,
+) -> Instruction:
+    """An instruction to add to a machine: `machine("4w", instructions=[xor3])`.
+
+    meaning: a word function of one to three words and any immediates, which returns one word or two.
+        It may index constant tables.
+    unit: `alu`, `shift`, `multiply` or, where the machine has one, `rotate`.
+    immediates: the parameters that are constants in the instruction, each with its range.
+    bits: the width of the words that it takes, 32 or 64.
+
+    Raises ValueError if the meaning is no such function.
+
+    >>> instruction(lambda a, b, c: a ^ b ^ c, name="xor3")
+    <Instruction xor3 {d}, {a}, {b}, {c}>
+    >>> instruction(lambda x, count: (x << count, x >> count), immediates={"count": range(32)}, name="both")
+    <Instruction both {d}, {e}, {a}, {n}>
+    """
+    if not callable(meaning):
+        raise ValueError("an instruction's meaning must be a function of one to three words")
+    name, given = name or getattr(meaning, "__name__", "").strip("<>"), parameters(meaning)
+    _check(name, latency, bits, immediates, given)
+    words = [key for key in given if key not in immediates]
+    if not 1 <= len(words) <= len(SOURCES):
+        raise ValueError("an instruction's meaning must be a function of one to three words")
+    renamed = dict(zip(words, SOURCES)) | dict(zip((key for key in given if key in immediates), IMMEDIATES))
+    # Real words find the mistakes that they would find in a cipher.
+    call(meaning, *(Word(immediates[key][0] if key in immediates else 0, bits) for key in given))
+    result = call(meaning, *(Symbol(renamed[key], bits) for key in given))
+    results = list(result) if isinstance(result, tuple | list) else [result]
+    sizes = [sum(1 for _ in islice(subtrees(tree_of(each)), MAX_OPERATIONS + 1)) for each in results]
+    if (
+        not 1 <= len(results) <= 2
+        or not all(isinstance(each, Symbol) for each in results)
+        or not 1 <= min(sizes) <= max(sizes) <= MAX_OPERATIONS
+    ):
+        raise ValueError(f"{name} must compute one word or two, each in 1 to {MAX_OPERATIONS} operations")
+    operands, written = "".join(renamed.values()), "de"[: len(results)]
+    quads = [
+        *SOURCES[: len(words)] * (bits == 64),
+        *(n for n, each in zip(written, results) if each.bits == 64),
+    ]
+    made = Instruction(
+        _syntax(name, written + operands),
+        _meaning(results, operands),
+        unit,
+        {renamed[key]: values for key, values in immediates.items()},
+        dict.fromkeys(quads, QUAD),
+        latency=latency,
+        reassociate=True,
+        own=True,
+    )
+    if not any(binds(tree, made) for tree in made.trees.values()):
+        raise ValueError(f"{name} does not use all of its operands" + " in one result" * (len(results) - 1))
+    return made
+
+
+def _substituted(tree: Tree, leaves: Mapping[str, Tree]) -> Tree:
+    if isinstance(tree, tuple):
+        return tree[0], *(_substituted(part, leaves) for part in tree[1:])
+    return leaves.get(tree, tree) if isinstance(tree, str) else tree
+
+
+def _on_pairs(own: Instruction) -> Instruction:
+    """The instruction for 32-bit registers, where each 64-bit operand takes two, the low half first."""
+    pairs = dict(zip(own.sources, (("a", "b"), ("c", "p")), strict=False)) if own.classes.get("a") else {}
+    leaves = {
+        n: tree_of(word64(Symbol(low)) | word64(Symbol(high)) << 32) for n, (low, high) in pairs.items()
+    }
+    results: list[Word] = []
+    for name, tree in own.effects.items():
+        result = Symbol(_substituted(tree, leaves), 64 if name in own.classes else 32)
+        results += [word(result), word(result >> 32)] if result.bits == 64 else [result]
+    if len(results) > 2 or (pairs and len(own.sources) > 2):
+        raise ValueError(
+            f"{own.name}: with 32-bit registers, an instruction takes two 64-bit words and gives one"
+        )
+    operands = "".join([*([n for pair in pairs.values() for n in pair] or own.sources), *own.immediates])
+    meaning = _meaning(results, operands)
+    meaning.__wrapped__ = own.meaning
+    return replace(
+        own, syntax=_syntax(own.name, "de"[: len(results)] + operands), meaning=meaning, classes={}
+    )
+
+
+def selectable(own: Instruction, target: "Target") -> list[Instruction]:
+    """The forms in which selection can use a user's instruction on a machine, each with canonical patterns.
+
+    An immediate that the meaning computes with gives a form for each of its values.
+    """
+    if own.unit not in (units := [name for name in UNITS if name in target.costs.units]):
+        raise ValueError(f"{own.name}: this machine has no unit {own.unit!r}; choose from {', '.join(units)}")
+    bits = 8 * target.isa.register_bytes
+    own = _on_pairs(own) if own.classes and bits == 32 else own
+    computed: dict[str, Any] = {}
+    for name, first, *rest in (part for tree in own.trees.values() for part in subtrees(tree)):
+        direct = operation(name).kind in TAKE_CONSTANTS and operation(name).bits <= bits
+        used = [first, *rest * (not direct or isinstance(first, int))]
+        computed |= {n: values for n, values in own.immediates.items() if n in used}
+    if prod(map(len, computed.values())) > MAX_FORMS:
+        raise ValueError(f"{own.name} computes with immediates that have over {MAX_FORMS} values in all")
     try:
-        meaning(*(word(0) for _ in sources))  # real words find the mistakes that they find in a cipher
-        result = meaning(*map(Symbol, sources))
-    except CipherError:
-        raise
-    except Exception as error:
-        raise ValueError(
-            f"{name} must be word operations alone, without tables, loops or permute() ({error!r})"
-        ) from error
-    parts = list(islice(subtrees(tree_of(result)), MAX_OPERATIONS + 1))
-    if not isinstance(result, Symbol) or not 1 <= len(parts) <= MAX_OPERATIONS:
-        raise ValueError(
-            f"{name} must compute one word from its sources, in 1 to {MAX_OPERATIONS} operations"
-        )
-    if not all(any(source in part[1:] for part in parts) for source in sources):
-        raise ValueError(f"{name} does not use all of its sources")
-    syntax = f"{name} " + ", ".join(f"{{{operand}}}" for operand in "d" + sources)
-    return Instruction(syntax, _function(result.tree, sources), unit, latency=latency, own=True)
-
-
-def selectable(custom: Instruction, target: "Target") -> Instruction:
-    """The instruction with its pattern simplified the way that ciphers are, so that the two can meet."""
-    if custom.unit not in (units := [name for name in UNITS if name in target.costs.units]):
-        raise ValueError(
-            f"{custom.name}: this machine has no unit {custom.unit!r}; choose from {', '.join(units)}"
-        )
-    simplifier = Simplifier(Routine("", (), []), target, {})
-    sources = {name: Term(name) for name in custom.sources}
-
-    def build(tree: Tree) -> Expr:
-        if isinstance(tree, tuple):
-            return simplifier.make(tree[0], *map(build, tree[1:]))
-        return sources[tree] if isinstance(tree, str) else int(tree)
-
-    def unbuild(operand: Expr) -> Any:
-        if isinstance(operand, int):
-            return operand
-        return (operand.name, *map(unbuild, operand.args)) if operand.args else operand.name
-
-    tree = unbuild(build(tree_of(called(custom.meaning))))
-    if not all(any(source in part[1:] for part in subtrees(tree)) for source in sources):
-        raise ValueError(f"the result of {custom.name} does not depend on all of its sources")
-    return replace(custom, pattern=_function(tree, "".join(sources)))
+        forms = [canonical(own, bits, **dict(zip(computed, each))) for each in product(*computed.values())]
+    except ValueError as error:
+        raise ValueError(f"{own.name}: {error}") from error
+    if not (forms := [form for form in forms if any(binds(tree, form) for tree in form.trees.values())]):
+        raise ValueError(f"no result of {own.name} depends on all of its source registers")
+    return forms
 
 
 def applications(program: "Program") -> list[tuple[Instruction, list[int]]]:
     """Each of the user's instructions, and the lines of the code that are it: none if it never applied."""
-    meanings = [line.instruction.meaning for line in program.code.lines]
+    meanings = [line.instruction.own and unwrap(line.instruction.meaning) for line in program.code.lines]
     owns = program.machine.instructions
     return [(own, [j for j, meaning in enumerate(meanings) if meaning is own.meaning]) for own in owns]

@@ -1,42 +1,45 @@
-"""Terms, the graph that selection works on (LLVM's selection DAG), and the simplifier that builds them.
+"""Terms: the graph of operations that instruction selection works on, like LLVM's selection DAG."""
 
-The simplifier folds constants, shares common subexpressions, hoists loop invariants and forms addresses.
-After it there is no `byte` (it is a shift and a mask), no `rotr` or `sub` by a constant, and a constant
-stands on the right. A load's operand is `lea(pointer, offset)`, where the offset is a constant or
-`index << scale`. A loop counter in an index becomes a pointer that is an induction variable.
-"""
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from reproduce.compiler.ir import Access
-from reproduce.isa.expression import operation, sized, tree_of
-from reproduce.tracing import Array, Word
+from reproduce.isa.expression import operation, tree_of
+from reproduce.tracing import Word
 from reproduce.tracing.operations import COMMUTATIVE, MASK, MEANINGS, evaluate
-from reproduce.tracing.routine import Body, Loop, Op, Routine, operations
+from reproduce.tracing.routine import Op
 
-if TYPE_CHECKING:
-    from reproduce.compiler.target import Target
+_IGNORE_ZERO = {"add", "sub", "or", "xor", "shl", "shr", "sar", "rotl", "rotr", "lea"}  # on their right
+SWAPPABLE = COMMUTATIVE | {"addc", "carry"}  # the operations whose first two operands commute
 
-SMALL = 1 << 24  # an index below this cannot wrap, so its parts may be added to a pointer one by one
+
+class LookUp(NamedTuple):
+    """A term's value for each value of an index. A load from a constant table has one."""
+
+    at: "Term"  # the index
+    values: tuple[int, ...]
 
 
 @dataclass(eq=False, slots=True)
 class Term:
     """An operation on terms and constants, at the loop depth where it is computed."""
 
-    name: str
+    name: str  # see `expression.sized`
     args: tuple["Term | int", ...] = ()
     origin: Op | None = None
     depth: int = 0
     ones: int = MASK  # known bits: those that can be 1; the others are known to be 0
     access: Access | None = None
+    bits: int = 32  # the width of its value
+    look_up: LookUp | None = None
     uses: int = 0  # 0 for a term that a rule made
     frees: tuple["Term", ...] = ()  # the operands that nothing needs after it
+
+    @property
+    def kind(self) -> str:
+        """What it does, whatever its width."""
+        return operation(self.name).kind
 
 
 Expr = Term | int
@@ -74,281 +77,87 @@ class Scope:
                 yield from item.scopes()
 
 
-def possible_ones(operand: Expr | Word) -> int:
+def unknown(name: str, bits: int = 32, depth: int = 0) -> Term:
+    """A value that no operation computes, such as an argument or a loop's variable."""
+    return Term(name, depth=depth, ones=(1 << bits) - 1, bits=bits)
+
+
+def possible_ones(expr: Expr | Word) -> int:
     """The bits that can be 1 in a constant, a term, or the symbol that a rule gets for a term."""
-    if isinstance(operand, Term):
-        return operand.ones
-    operand = tree_of(operand) if isinstance(operand, Word) else operand
-    return operand if isinstance(operand, int) else getattr(operand, "ones", MASK)
+    if isinstance(expr, Word):
+        tree = tree_of(expr)
+        return (1 << expr.bits) - 1 if isinstance(tree, tuple) else possible_ones(tree)
+    return expr if isinstance(expr, int) else expr.ones
 
 
-def signed(value: int) -> int:
-    """A 32-bit constant as a signed number."""
-    return (value + (1 << 31) & MASK) - (1 << 31)
+def signed(value: int, bits: int = 32) -> int:
+    """A constant as a signed number."""
+    return (value + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
 
 
-def _ones(name: str, args: tuple[Expr, ...]) -> int:
-    if name not in MEANINGS:
-        return MASK
-    a, b = args[0], args[-1]
-    a, b = a if isinstance(a, int) else a.ones, b if isinstance(b, int) else b.ones
-    match name:
+def with_constant(expr: Expr, *kinds: str) -> tuple[Expr, int] | None:
+    """The two operands, if the term is of one of these kinds and the second is a constant."""
+    if isinstance(expr, Term) and expr.kind in kinds and isinstance(expr.args[1], int):
+        return expr.args[0], expr.args[1]
+    return None
+
+
+def _up_to(most: int) -> int:
+    return (1 << most.bit_length()) - 1
+
+
+def _ones(kind: str, bits: int, args: tuple[Expr, ...]) -> int:
+    """The possible ones of an operation's result, before it is cut to its width."""
+    ones = [arg if isinstance(arg, int) else arg.ones for arg in args]
+    a, b = ones[0], ones[-1]
+    match kind:
         case "and":
             return a & b
-        case "or" | "xor":
+        case "or" | "xor" | "zext" | "trunc":
             return a | b
-        case "add" | "mul":
-            most, zeros = (a + b, (a | b) & -(a | b)) if name == "add" else (a * b, (a & -a) * (b & -b))
-            return ((1 << most.bit_length()) - 1) & -zeros & MASK
-        case "shl" | "shr" | "rotl" | "rotr" if isinstance(args[1], int):
-            return evaluate(name, a, b)
+        case "add":
+            return _up_to(a + b) & -((a | b) & -(a | b))
+        case "mul":
+            return _up_to(a * b) & -((a & -a) * (b & -b))
+        case "shl" | "shr" | "sar" | "rotl" | "rotr" if isinstance(args[1], int):
+            return evaluate(kind, a, b, bits=bits)
         case "shr":
-            return (1 << a.bit_length()) - 1
+            return _up_to(a)
         case "select":
-            return possible_ones(args[1]) | b
-    return {"less": 1, "equal": 1, "mulmod": 0xFFFF}.get(name, MASK)
+            return ones[1] | b
+        case "addc" | "carry":
+            return _up_to(sum(ones)) if kind == "addc" else min(sum(ones) >> bits, 1)
+        case "mulhi" | "clmul" | "clmulh":
+            return _up_to(a * b) >> bits * (kind != "clmul")
+        case "less" | "equal" | "borrow":
+            return 1
+    return 0xFFFF if kind == "mulmod" else -1
 
 
 def folded(name: str, args: tuple[Expr, ...], origin: Op | None) -> Expr:
     """A new term, unless constants or an identity make it needless."""
-    depth = -1
+    kind, bits = operation(name)
+    mask, depth = (1 << bits) - 1, -1
     for arg in args:
         if isinstance(arg, Term):
             depth = arg.depth if arg.depth > depth else depth
-        elif not 0 <= arg <= MASK and name in MEANINGS:
-            return folded(name, tuple(a & MASK if isinstance(a, int) else a for a in args), origin)
-    if name in MEANINGS:
-        if depth < 0:
-            return evaluate(name, *args)  # type: ignore[arg-type]
-        if name in COMMUTATIVE and isinstance(args[0], int):
-            args = args[::-1]
-    if args and isinstance(constant := args[-1], int):
-        if constant == 0 and name in ("add", "sub", "or", "xor", "shl", "shr", "rotl", "rotr", "lea"):
+        elif not 0 <= arg <= mask and kind in MEANINGS:
+            return folded(name, tuple(a & mask if isinstance(a, int) else a for a in args), origin)
+    if kind in MEANINGS and depth < 0:
+        return evaluate(kind, *args, bits=bits)  # type: ignore[arg-type]
+    if isinstance(args[0], int):
+        if kind == "select":
+            return args[1 if args[0] else 2]
+        args = (args[1], args[0], *args[2:]) if kind in SWAPPABLE else args
+    if isinstance(constant := args[-1], int):
+        if (constant == 0 and kind in _IGNORE_ZERO) or (
+            kind == "and" and not possible_ones(args[0]) & ~constant
+        ):
             return args[0]
-        if name == "and" and not possible_ones(args[0]) & ~constant:
-            return args[0]
-    if name == "select" and isinstance(args[0], int):
-        return args[1 if args[0] else 2]
-    possible = _ones(name, args)
-    return Term(name, args, origin, max(depth, 0), possible) if possible else 0
-
-
-@cache
-def _table_ones(array: Array) -> int:
-    return int(np.bitwise_or.reduce(np.frombuffer(array.contents, f"<u{array.width}"))) or 1
-
-
-def _with_constant(operand: Expr, *names: str) -> tuple[Expr, int] | None:
-    if isinstance(operand, Term) and operand.name in names and isinstance(operand.args[1], int):
-        return operand.args[0], operand.args[1]
-    return None
-
-
-class Simplifier:
-    """Builds the terms of one routine. `tables` gives each table's place among the tables."""
-
-    def __init__(self, routine: Routine, target: "Target", tables: Mapping[Array, int]) -> None:
-        self.target, self.tables = target, tables
-        self.top = Scope()
-        self.open = [self.top]
-        self.values: dict[Op, Expr] = {}
-        self.loaded: dict[tuple[Expr, int], Term] = {}
-        self.counters: dict[Term, Scope] = {}
-        self.origin: Op | None = None
-        self.frame: dict[Array, int] = {}
-        self.frame_bytes = target.isa.convention.frame_start
-        self.stack = Term("stack")
-        self.pointers = {array: Term("argument") for array in routine.arguments}
-        self.arguments = list(self.pointers.values())
-        stores = (op.array for op in operations(routine.body) if op.name == "store")
-        self.stored = {array.shares or array for array in stores if array}
-        self._body(routine.body)
-
-    def make(self, name: str, *args: Expr) -> Expr:
-        """The term for an operation in canonical form, computed as far out as its operands allow."""
-        term = folded(name, args, self.origin)
-        if not isinstance(term, Term) or term in args:
-            return term
-        if (simpler := self._canonical(name, *term.args)) is not None:
-            return simpler
-        if not self.target.optimise:
-            term.depth = len(self.open) - 1
-        elif (known := self.open[term.depth].known.setdefault((name, term.args), term)) is not term:
-            return known
-        self.open[term.depth].items.append(term)
-        return term
-
-    def _canonical(self, name: str, a: Expr, b: Expr | None = None, *_: Expr) -> Expr | None:
-        make = self.make
-        if name in ("not", "bswap") and isinstance(a, Term) and a.name == name:
-            return a.args[0]
-        if name == "byte":
-            return make("and", make("shr", a, make("shl", make("and", b or 0, 3), 3)), 255)
-        if not isinstance(b, int) or name not in MEANINGS:
-            return None
-        match name:
-            case "shl" | "shr" | "rotl" if b > 31:
-                return make(name, a, b & 31)
-            case "rotr":
-                return make("rotl", a, -b & 31)
-            case "sub":
-                return make("add", a, -b)
-            case "xor" if b == MASK:
-                return make("not", a)
-            case "mul" if b.bit_count() <= 2:
-                shifted = make("shl", a, (b & -b).bit_length() - 1)
-                return make("add", shifted, make("mul", a, b & b - 1))
-        if not self.target.optimise:
-            return None
-        if name in ("add", "and", "rotl") and (inner := _with_constant(a, name)):
-            return make(name, inner[0], inner[1] & b if name == "and" else inner[1] + b)
-        if name in ("and", "shr"):  # a field of a rotated word is a field of the word, unless it wraps
-            word, shift = (a, b) if name == "shr" else _with_constant(a, "shr") or (a, 0)
-            mask = (MASK if name == "shr" else b) & MASK >> shift
-            if (rotated := _with_constant(word, "rotl")) and (name == "and" or b >= 24):
-                if mask << (start := (shift - rotated[1]) % 32) <= MASK:
-                    return make("and", make("shr", rotated[0], start), mask)
-        return None
-
-    def _get(self, operand: Op | int) -> Expr:
-        if not isinstance(operand, Op):
-            return operand
-        if operand.name == "blocks":
-            self.arguments.append(Term("argument"))
-            return self.arguments[-1]
-        return self.values[operand]
-
-    def _body(self, body: Body) -> None:
-        for item in body:
-            if isinstance(item, Loop):
-                self.loaded.clear()
-                self._loop(item)
-                self.loaded.clear()
-                continue
-            self.origin, args = item, [*map(self._get, item.args)]
-            if item.name == "permute" and item.array:
-                picks = item.array.contents[item.offset : item.offset + 32]
-                self.values[item] = self.make("permute", *args, int.from_bytes(picks, "little"))
-            elif item.array:
-                self.values[item] = self._access(item, item.array, *args)
-            else:
-                self.values[item] = self.make(item.name, *args)
-
-    def _variable(self, scope: Scope, kind: str, first: Expr) -> LoopVariable:
-        depth = self.open.index(scope)
-        inside = Term("counter" if kind == "counter" else "phi", depth=depth)
-        scope.variables.append(variable := LoopVariable(kind, first, inside, Term("result", depth=depth - 1)))
-        return variable
-
-    def _loop(self, loop: Loop) -> None:
-        scope = Scope(self._get(loop.iterations))
-        self.open.append(scope)
-        counter = self._variable(scope, "counter", 0)
-        if isinstance(scope.iterations, int):
-            counter.inside.ones = (1 << scope.iterations.bit_length()) - 1
-        counter.next = 1  # induction variables hold their stride until the body is done
-        self.counters[counter.inside], self.values[loop.counter] = scope, counter.inside
-        pairs = [(old, self._variable(scope, "data", self._get(old.first))) for old in loop.phis]
-        self.values.update((old.inside, new.inside) for old, new in pairs)
-        self._body(loop.body)
-        self.origin = None
-        for induction in scope.variables:
-            if induction.kind != "data":
-                step = "lea" if induction.kind == "pointer" else "add"
-                induction.next = self.make(step, induction.inside, induction.next)
-        for old, new in pairs:
-            new.next, self.values[old.result] = self._get(old.next), new.result
-            new.result.ones = possible_ones(new.next)
-        self.open.pop()
-        self.open[-1].items.append(scope)
-
-    def _linear(self, operand: Expr, factor: int, parts: dict[Term, int]) -> int:
-        """Add the operand's unknowns, times the factor, to `parts`; return its constant part."""
-        if isinstance(operand, int):
-            return factor * signed(operand)
-        if operand.name in ("add", "sub"):
-            (a, b), sign = operand.args, 1 if operand.name == "add" else -1
-            return self._linear(a, factor, parts) + self._linear(b, sign * factor, parts)
-        if scaled := _with_constant(operand, "shl", "mul"):
-            scale = 1 << scaled[1] if operand.name == "shl" else signed(scaled[1])
-            return self._linear(scaled[0], factor * scale, parts)
-        parts[operand] = parts.get(operand, 0) + factor
+    if args[0] == 0 and kind in ("shl", "shr", "sar", "rotl", "rotr"):
         return 0
-
-    def _split(self, index: Expr) -> tuple[dict[Term, int], int]:
-        """An index as a sum of unknowns, each with its factor, and a constant."""
-        if isinstance(index, int):
-            return {}, index
-        parts: dict[Term, int] = {}
-        constant = self._linear(index, 1, parts)
-        safe = abs(constant) < SMALL and all(
-            abs(factor) < SMALL if term in self.counters else 0 <= factor * term.ones < SMALL
-            for term, factor in parts.items()
-        )
-        if safe and self.target.optimise:
-            return {term: factor for term, factor in parts.items() if factor}, constant
-        return {index: 1}, 0
-
-    def _base(self, array: Array, offset: int) -> tuple[Expr, int]:
-        """The pointer that an array is reached from, 0 for a table, and the offset from there."""
-        if array.kind == "scratch" and array not in self.frame:
-            self.frame[array] = self.frame_bytes
-            self.frame_bytes += array.size
-        if array.kind == "scratch":
-            return self.stack, offset + self.frame[array]
-        return (0, offset + self.tables[array]) if array.kind == "table" else (self.pointers[array], offset)
-
-    def _moved(self, pointer: Expr, offset: int) -> Expr:
-        return self.make("address", offset) if pointer == 0 else self.make("lea", pointer, offset & MASK)
-
-    def _address(self, array: Array, parts: dict[Term, int], offset: int, width: int) -> Expr:
-        """Add the unknowns from the outermost loop inwards, so that each loop adds only its own."""
-        pointer, offset = self._base(array, offset)
-        pieces: list[tuple[Scope | None, Any]] = []
-        for depth, scope in enumerate(self.open):
-            index: Expr = 0
-            for term, factor in parts.items():
-                if term.depth == depth and term in self.counters and self.target.optimise:
-                    pieces.append((scope, factor * width))
-                elif term.depth == depth:
-                    index = self.make("add", index, self.make("mul", term, factor))
-            if index != 0:
-                pieces.append((None, self.make("shl", index, width.bit_length() - 1)))
-        looked_up = bool(pieces) and pieces[-1][0] is None
-        if pointer == 0 or not pieces or (looked_up and len(pieces) == 1):
-            single = looked_up and self.target.indexed and list(parts.values()) == [1]
-            anchor = offset if single else offset // self.target.reach * self.target.reach
-            anchor = 0 if pointer is self.stack and not single else anchor
-            pointer, offset = self._moved(pointer, anchor), offset - anchor
-        for loop, step in pieces:
-            if loop is None:
-                pointer = self.make("lea", pointer, step)
-                continue
-            # Such a pointer starts at the first constant asked of it; later ones are displacements.
-            key = "pointer", pointer, step
-            if key not in loop.known:
-                loop.known[key] = self._variable(loop, "pointer", self._moved(pointer, offset)), offset
-                loop.known[key][0].next = step & MASK
-            induction, start = loop.known[key]
-            pointer, offset = induction.inside, offset - start
-        return self.make("lea", pointer, offset & MASK)
-
-    def _access(self, op: Op, array: Array, index: Expr, *value: Expr) -> Term:
-        parts, constant = self._split(index)
-        offset, scope = op.offset + constant * op.width, self.open[-1]
-        unknowns = frozenset((term, factor * op.width) for term, factor in parts.items())
-        access = Access(array.shares or array, unknowns, offset, op.width)
-        at = self._address(array, parts, offset, op.width)
-        bits = 8 * op.width
-        term = Term(sized(op.name, bits), (at, *value), op, len(self.open) - 1, (1 << bits) - 1, access)
-        if array.contents and array.width == op.width:
-            term.ones = _table_ones(array)
-        if access.region not in self.stored:  # interleaved blocks share the keys that they load
-            if op.block and (shared := self.loaded.get((at, op.width))):
-                return shared
-            self.loaded[at, op.width] = term
-        scope.items.append(term)
-        return term
+    ones = _ones(kind, bits, args) & mask
+    return Term(name, args, origin, max(depth, 0), ones, None, bits) if ones else 0
 
 
 def count_uses(top: Scope) -> None:
@@ -357,7 +166,7 @@ def count_uses(top: Scope) -> None:
     pending: list[Expr] = []
     for item in top.terms():
         item.uses, item.frees = 0, ()
-        if item.access and operation(item.name).kind == "store":
+        if item.access and item.kind == "store":
             pending.append(item)
     for scope in top.scopes():
         pending.append(scope.iterations)

@@ -1,6 +1,7 @@
 """The Alpha under the calling convention of Tru64 and Linux, and the parameters of its core."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from reproduce.isa import architecture
@@ -48,6 +49,7 @@ class AlphaArchitecture(Architecture):
         **dict.fromkeys(("prefetch", "perfect_disambiguation"), _FEATURE),
         **dict.fromkeys(("perfect_prediction", "perfect_memory"), _FEATURE),
         **{f"{name}_latency": LATENCY for name in ("alu", "shift", "multiply", "rotate", "load", "sbox")},
+        "long_multiply_latency": replace(LATENCY, default=7, source="Burke Table 2: for 64-bit multiplies"),
         "predictor_counters": Parameter(powers_of_two(0, 16), changes="timing"),
         "predictor_history": Parameter(range(17), changes="timing"),
         "misprediction_penalty": Parameter(range(2, 1001), "less", "timing"),
@@ -61,9 +63,9 @@ class AlphaArchitecture(Architecture):
     }
     classes = {
         "word": RegisterClass("integer"),
-        "clean": RegisterClass("integer", ("word",)),
+        "clean": RegisterClass("integer", ("word", "quad")),
         "pointer": RegisterClass("integer", ("word",)),
-        "quad": RegisterClass("integer"),
+        "quad": RegisterClass("integer", ("word",)),
     }
     pointer = "pointer"
     register_bytes = 8

@@ -37,6 +37,7 @@ class AlphaCosts(Costs):
             "alu": on("ALUs", p["alu_latency"]),
             "shift": on("ALUs", p["shift_latency"]),
             "multiply": on("multipliers", p["multiply_latency"]),
+            "long multiply": on("multipliers", p["long_multiply_latency"]),
             "rotate": on("rotators", p["rotate_latency"]),
             "load": on("cache ports", p["load_latency"]),
             "store": on("cache ports", 1),

@@ -1,7 +1,8 @@
-"""The instructions that Burke et al. propose in their section 5, in their 32-bit forms.
+"""The instructions that Burke et al. propose in their section 5.
 
 No assembler knows them, so the syntax is ours: `sbox.T.B` reads table number T at byte B of a
-register, `sbox.T.B.a` has the alias bit, and `xbox.B` fills byte B. Results are zero-extended.
+register, `sbox.T.B.a` has the alias bit, and `xbox.B` fills byte B. 32-bit results are zero-extended.
+The 64-bit rotations end in `q`.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ from reproduce.isa.instruction import Instruction, Rule
 from reproduce.tracing import Array, Word, byte, mulmod, rotl, rotr
 from reproduce.tracing.operations import MASK
 
-from .instructions import clean
+from .instructions import clean, pair, quadword
 
 TABLE_BYTES = 1024
 LEFT, RIGHT = {"n": range(17)}, {"n": range(17, 32)}  # the compiler knows only left rotations by a constant
@@ -24,6 +25,8 @@ ROTATES = [
     Instruction("ror {a}, 32-{n}, {d}", lambda a, n: rotl(a, n), "rotate", RIGHT, clean("d")),
     Instruction("rol {a}, {b}, {d}", lambda a, b: rotl(a, b), "rotate", {}, clean("d")),
     Instruction("ror {a}, {b}, {d}", lambda a, b: rotr(a, b), "rotate", {}, clean("d")),
+    *quadword("rolq", lambda a, b: op64("rotl", a, b), "rotate"),
+    *quadword("rorq", lambda a, b: op64("rotr", a, b), "rotate"),
 ]
 
 
@@ -63,7 +66,7 @@ SBOXSYNC = Instruction("sboxsync", lambda: {})
 
 
 def _xboxes() -> Iterator[Instruction]:
-    """XBOX and what makes its operands. A `quad` is a value that fills its register."""
+    """XBOX, on a word and on a pair of words."""
     for name, regclass in ("xbox32", "word"), ("xbox64", "quad"):
         yield Instruction(
             "xbox.{n} {a}, {b}, {d}",
@@ -73,21 +76,14 @@ def _xboxes() -> Iterator[Instruction]:
             {"a": regclass, "b": "quad", "d": "clean"},
             name,
         )
-    yield Instruction("sll {a}, 32, {d}", lambda a: op64("shl", a, 32), "shift", {}, {"d": "quad"}, "upper")
-    classes = {"a": "clean", "b": "quad", "d": "quad"}
-    yield Instruction("bis {a}, {b}, {d}", lambda a, b: op64("or", a, b), "alu", {}, classes, "pair")
-
-
-def _pair(low: Word | int, high: Word | int) -> Word:
-    return op("pair", low, op("upper", high))
 
 
 def _permute(a: Word, b: Word, n: int) -> Word:
     """An XBOX for each byte of the result, whose map holds eight bit numbers of six bits."""
     picks = picks_of(n)
-    name, source = ("xbox32", a) if max(picks) < 32 else ("xbox64", _pair(a, b))
+    name, source = ("xbox32", a) if max(picks) < 32 else ("xbox64", pair(a, b))
     maps = [sum(pick << 6 * j for j, pick in enumerate(picks[8 * k : 8 * k + 8])) for k in range(4)]
-    return any_of(op(name, source, _pair(m & MASK, m >> 32), k) for k, m in enumerate(maps))
+    return any_of(op(name, source, pair(m & MASK, m >> 32), k) for k, m in enumerate(maps))
 
 
 def _frees_its_operand(term: Term) -> bool:

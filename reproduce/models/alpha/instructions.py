@@ -1,17 +1,19 @@
-"""The Alpha's integer instructions, as far as word code needs them, in GNU syntax.
+"""The Alpha's integer instructions, as far as ciphers need them, in GNU syntax.
 
 Meanings are over the real 64-bit registers, and patterns say what that does for a 32-bit word.
-A `word` has anything in its upper half, and a `clean` one has zeros. An instruction is listed once
-for each useful combination of register classes, the cleanest first, since ties go to the earlier.
+A `word` has anything in its upper half, and a `clean` one has zeros. A `quad` is a 64-bit word.
+An instruction is listed once for each useful combination of register classes, the cleanest first, since
+ties go to the earlier.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from reproduce.compiler.select.terms import Term, possible_ones, signed
 from reproduce.isa.expression import address, jump, lea, load, op, op64, register, store
-from reproduce.isa.instruction import ANY, Instruction, Rule
-from reproduce.tracing import Word, byte, equal, less, rotl, rotr, select
+from reproduce.isa.instruction import ANY, QUAD, Instruction, Rule
+from reproduce.tracing import Word, bswap, byte, equal, less, mul_wide, rotl, rotr, sar, select, word, word64
 from reproduce.tracing.operations import MASK
 
 Binary = Callable[[Any, Any], Word]
@@ -31,8 +33,8 @@ def _quad(name: str) -> Binary:
     return lambda a, b: op64(name, a, b)
 
 
-def _extended(word: Word) -> Word:
-    return op64("sext", word)
+def _extended(value: Word) -> Word:
+    return op64("sext", value)
 
 
 def _positive(term: Term) -> bool:
@@ -106,6 +108,69 @@ def _logic() -> Iterator[Instruction]:
     yield Instruction("ornot $31, {a}, {d}", lambda a: op64("xor", a, ONES), pattern=lambda a: ~a)
 
 
+def quadword(name: str, meaning: Binary, unit: str = "alu", narrows: bool = False) -> Iterator[Instruction]:
+    """A 64-bit operate instruction. If it `narrows`, its result often fits a clean word."""
+    for text, immediates in ("{b}", {"b": LITERAL["n"]}), ("{b}", {}):
+        classes = dict.fromkeys("abd", QUAD)
+        made = Instruction(
+            f"{name} {{a}}, {text}, {{d}}", lambda a, b: meaning(a, b), unit, immediates, classes
+        )
+        if narrows:
+            yield replace(made, classes=classes | clean("d"), when=lambda term: term.ones <= MASK)
+        yield made
+
+
+def _zapnot(kept: int) -> Instruction:
+    mask = sum(255 << 8 * k for k in range(8) if kept >> k & 1)
+    classes = {"a": QUAD, "d": QUAD if mask > MASK else "clean"}
+    return Instruction(f"zapnot {{a}}, {kept}, {{d}}", lambda a: op64("and", a, mask), classes=classes)
+
+
+def _quadwords() -> Iterator[Instruction]:
+    quads = dict.fromkeys("abcd", QUAD)
+    for name, kind in ("addq", "add"), ("subq", "sub"), ("bis", "or"), ("xor", "xor"):
+        yield from quadword(name, _quad(kind))
+    for name, kind in ("and", "and"), ("cmpult", "less"), ("cmpeq", "equal"):
+        yield from quadword(name, _quad(kind), narrows=True)
+    for name, kind in ("sll", "shl"), ("srl", "shr"), ("sra", "sar"):
+        yield from quadword(name, _quad(kind), "shift", narrows=kind == "shr")
+    for name, kind in ("bic", "and"), ("ornot", "or"), ("eqv", "xor"):
+        yield from quadword(name, lambda a, b, kind=kind: op64(kind, a, op64("not", b)))  # type: ignore[misc]
+    for scale in 2, 3:
+        yield from quadword(f"s{1 << scale}addq", lambda a, b, n=scale: op64("add", op64("shl", a, n), b))  # type: ignore[misc]
+    yield from quadword("mulq", _quad("mul"), "long multiply")
+    yield from quadword("umulh", _quad("mulhi"), "long multiply")
+    yield from map(_zapnot, (3, 7, 15, 31, 63, 127, 0x33, 0x55))
+    for k in range(1, 7):
+        yield Instruction(
+            f"extbl {{a}}, {k}, {{d}}",
+            lambda a, n=8 * k: op64("and", op64("shr", a, n), 255),
+            "shift",
+            {},
+            quads | clean("d"),
+        )
+    yield Instruction("ornot $31, {a}, {d}", lambda a: op64("not", a), classes=quads)
+    yield Instruction("subq $31, {a}, {d}", lambda a: op64("sub", 0, a), classes=quads)
+    yield Instruction(
+        "cmovne {a}, {b}, {d}", lambda a, b, c: op64("select", a, b, c), classes=quads, tied={"d": "c"}
+    )
+    yield Instruction("addl {a}, 0, {d}", lambda a: _extended(a), classes={"d": QUAD})
+    yield Instruction("sll {a}, 32, {d}", lambda a: op64("shl", a, 32), "shift", {}, {"d": QUAD}, "upper")
+    yield Instruction("bis {a}, {b}, {d}", _quad("or"), "alu", {}, quads | clean("a"), "pair")
+
+
+def pair(low: Word | int, high: Word | int) -> Word:
+    """Two words in one register."""
+    return op("pair", low, op("upper", high))
+
+
+def _bswap64(a: Word) -> Word:
+    """Swap the bytes of each pair, then the pairs of each half, then the halves."""
+    for n, mask in (8, 0x00FF00FF00FF00FF), (16, 0x0000FFFF0000FFFF):
+        a = (a & mask) << n | a >> n & mask
+    return rotl(a, 32)
+
+
 def _field(
     name: str, k: int, pattern: Callable[..., Word], meaning: Callable[..., Word] | None = None
 ) -> Instruction:
@@ -148,8 +213,10 @@ def _constants() -> Iterator[Instruction]:
     yield Instruction("lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, clean("ad"), "lda")
 
 
-def _constant(n: int) -> Word:
+def _constant(n: int) -> Word | None:
     """LDAH and LDA, each of which adds a signed 16 bits."""
+    if n > MASK:
+        return None
     low = signed(n << 16) >> 16
     high = op("ldah", signed(n - low) >> 16)
     return op("lda", high, low) if low and 0 < n - low < 1 << 31 else high + low
@@ -208,12 +275,11 @@ def _load(name: str, width: int, regclass: str, when: Callable[[Term], bool] | N
 
 
 def _store(name: str, width: int) -> Instruction:
-    syntax = f"{name} {{a}}, {{n}}({{p}})"
-    return Instruction(
-        syntax, lambda p, n, a: store(lea(p, n), a, width), "store", DISPLACEMENT, {"p": "pointer"}
-    )
+    syntax, classes = f"{name} {{a}}, {{n}}({{p}})", {"p": "pointer", "a": QUAD if width == 64 else "word"}
+    return Instruction(syntax, lambda p, n, a: store(lea(p, n), a, width), "store", DISPLACEMENT, classes)
 
 
+SPILL, RELOAD = _store("stq", 64), _load("ldq", 64, QUAD)
 INSTRUCTIONS = [
     *_arithmetic(),
     *_logic(),
@@ -227,9 +293,14 @@ INSTRUCTIONS = [
     _store("stl", 32),
     _store("stw", 16),
     _store("stb", 8),
+    *_quadwords(),
+    SPILL,
+    RELOAD,
 ]
 RULES = [
     Rule(lambda n: n, _constant, "n"),
+    Rule(lambda n: n, lambda n: pair(n & MASK, n >> 32) if n > MASK else None, "n"),
+    Rule(lambda n: n, lambda n: None if n & MASK else op("upper", n >> 32), "n"),
     Rule(lambda n: address(n), lambda n: op("gprellow", op("gprelhigh", n), n), "n"),
     Rule(lambda p, n: lea(p, n), _far, "n"),
     # What a right shift brings in from the upper half does no harm if a mask removes it.
@@ -239,10 +310,16 @@ RULES = [
     # Rotates as C spells them. A clean word shifted right by 32 is 0, so the second count needs no mask.
     Rule(lambda a, b: rotl(a, b), lambda a, b: op("sll", a, b & 31) | op("srl", a, 32 - (b & 31))),
     Rule(lambda a, b: rotr(a, b), lambda a, b: op("srl", a, b & 31) | op("sll", a, 32 - (b & 31))),
+    # The two widths share the registers, so a conversion is at most a change of class.
+    Rule(lambda a: word64(a), lambda a: a, regclass="clean"),
+    Rule(lambda a: word(a), lambda a: a, bits=64),
+    Rule(lambda a, n: sar(a, n), lambda a, n: word(sar(_extended(a), n)), "n"),
+    Rule(lambda a, b: sar(a, b), lambda a, b: word(sar(_extended(a), word64(b & 31)))),
+    Rule(lambda a, b: mul_wide(a, b)[1], lambda a, b: word(word64(a) * word64(b) >> 32)),
+    Rule(lambda a: bswap(a), _bswap64, bits=64),
 ]
 
 MOVE = Instruction("bis $31, {a}, {d}", lambda a: a)
-SPILL, RELOAD = _store("stq", 64), _load("ldq", 64, "word")
 DECREMENT = Instruction("subl {a}, 1, {d}", lambda a: _extended(a - 1))
 BRANCH = Instruction("bne {a}, {target}", lambda a, target: jump(target, a))
 RETURN = Instruction("ret $31, ($26), 1", lambda: jump(register("$26")))

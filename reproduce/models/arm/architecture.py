@@ -31,7 +31,8 @@ class ArmArchitecture(Architecture):
         "sboxes_in_minicache": Parameter(SWITCH, changes="timing"),
     }
     instructions = INSTRUCTIONS
-    classes = {"word": RegisterClass("r"), "flags": RegisterClass("flags")}
+    classes = dict.fromkeys(("word", "carry - 1", "-borrow"), RegisterClass("r"))
+    classes |= dict.fromkeys(("flags", "carry", "borrow"), RegisterClass("flags"))
     flags = frozenset({"flags"})
     toolchain = Toolchain(
         "sa1110",

@@ -13,11 +13,13 @@ from .architecture import CACHES
 
 SBOX_BYTES = 256
 WAITS = {"load": "load use", "multiple": "load use", "multiply": "multiply use"}
+WAITS["long multiply"] = WAITS["multiply"]
 
 
 def occupancies(p: Mapping[str, int]) -> dict[str, int]:
     """The issue cycles of each class of instructions that can take more than one."""
-    return {"multiply": max(1, p["multiply_latency"] - 1), "register shift": p["register_shift_cycles"]}
+    multiplies = {"multiply": max(1, p["multiply_latency"] - 1), "long multiply": p["multiply_latency"]}
+    return multiplies | {"register shift": p["register_shift_cycles"]}
 
 
 class ArmCosts(Costs):
@@ -30,11 +32,12 @@ class ArmCosts(Costs):
         p, self.occupancies = self.parameters, occupancies(self.parameters)
         latencies = dict.fromkeys(("alu", "shift", "store", "branch"), 1) | self.occupancies
         latencies |= {"load": p["load_latency"], "multiply": p["multiply_latency"]}
+        latencies["long multiply"] = p["multiply_latency"] + 1  # assumed: a cycle more for the high word
         self.units = {name: Unit(latency, (("issue",),)) for name, latency in latencies.items()}
 
     def latency(self, instruction: Instruction, result: str = "d") -> int:
-        """A second result, which is the flags or a stepped pointer, is ready in the next cycle."""
-        return super().latency(instruction) if result == "d" else 1
+        """A stepped pointer is ready in the next cycle."""
+        return 1 if instruction.width and result != "d" else super().latency(instruction)
 
     def _line_cost(self, line: Line) -> Cost:
         """What a line costs when every cache hits."""

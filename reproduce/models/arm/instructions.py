@@ -1,13 +1,27 @@
 """The ARMv4 instructions that ciphers use, in GNU syntax, and the rules that lead to them."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
 from reproduce.isa.expression import address, jump, lea, load, op, store, tree_of
 from reproduce.isa.instruction import ANY, Instruction, Rule, Where
-from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, select
+from reproduce.tracing import (
+    Word,
+    add_carry,
+    bswap,
+    equal,
+    less,
+    mul_wide,
+    rotl,
+    rotr,
+    sar,
+    select,
+    sign_extend,
+    sub_borrow,
+)
 from reproduce.tracing.operations import MASK
 
 Z, C = 1 << 30, 1 << 29  # the zero and carry flags; no instruction here reads the other two
@@ -23,6 +37,7 @@ SHIFTS: dict[str, Callable[[Word, Word], Word]] = {
     "lsl": lambda a, n: a << n,
     "lsr": lambda a, n: a >> n,
     "ror": lambda a, n: rotr(a, n),
+    "asr": lambda a, n: sar(a, n),
 }
 OPERATIONS: dict[str, Callable[[Word, Word], Word]] = {
     "add": lambda a, b: a + b,
@@ -54,10 +69,10 @@ def _moves() -> Iterator[Instruction]:
         yield Instruction(f"mov {operand}", lambda a, n, s=shift: s(a, n), "shift", AMOUNT)
         yield Instruction(f"mvn {operand}", lambda a, n, s=shift: ~s(a, n), "shift", AMOUNT)
     yield Instruction("mov {d}, {a}, ror {b}", lambda a, b: rotr(a, b), "register shift")
-    for word in "lsl", "lsr":  # the count is the register's low byte, and from 32 on the result is 0
+    for word in "lsl", "lsr", "asr":  # the count is the register's low byte, and from 32 on all bits go
         yield Instruction(
             f"mov {{d}}, {{a}}, {word} {{b}}",
-            lambda a, b, s=SHIFTS[word]: select(b & 0xE0, 0, s(a, b)),
+            lambda a, b, s=SHIFTS[word]: select(b & 0xE0, s(s(a, 31), 1), s(a, b)),
             "register shift",
             pattern=word,
         )
@@ -110,6 +125,75 @@ def _conditional() -> Iterator[Instruction]:
             )
 
 
+def _carrying(
+    first: str, later: str, step: Callable[..., tuple[Word, Word]], regclass: str
+) -> Iterator[Instruction]:
+    """ADDS, ADC and ADCS, or their likes for subtraction, where the flag C is the opposite of the borrow."""
+    flip = int(regclass == "borrow")
+
+    def meaning(a: Word, b: Word, flags: Word | int) -> dict[str, Word]:
+        total, out = step(a, b, flags >> 29 ^ flip)
+        return {"d": total, "e": (out ^ flip) * C | equal(total, 0) * Z}
+
+    for text, immediates in ("#{b}", {"b": IMMEDIATE["n"]}), ("{b}", {}):
+        form = partial(Instruction, immediates=immediates, classes=dict.fromkeys("ef", regclass))
+        operands = f" {{d}}, {{a}}, {text}"
+        yield form(
+            f"{first}s{operands}",
+            lambda a, b: meaning(a, b, flip * C),
+            pattern=lambda a, b: {"d": OPERATIONS[first](a, b), "e": step(a, b, 0)[1]},
+        )
+        yield form(
+            later + operands, lambda a, b, f: meaning(a, b, f)["d"], pattern=lambda a, b, f: step(a, b, f)[0]
+        )
+        yield form(
+            f"{later}s{operands}",
+            lambda a, b, f: meaning(a, b, f),
+            pattern=lambda a, b, f: dict(zip("de", step(a, b, f), strict=True)),
+        )
+
+
+def _conversion(syntax: str, meaning: Callable[..., Any], **classes: str) -> Instruction:
+    return Instruction(syntax, meaning, classes=classes, pattern=lambda a: a)
+
+
+# A carry or borrow into the flags, and out of them in two steps.
+CONVERSIONS = [
+    _conversion("cmp {a}, #1", lambda a: _compared(a, 1), d="carry"),
+    _conversion("rsbs {e}, {a}, #0", lambda a: {"d": select(a, 0, Z | C), "e": -a}, d="borrow"),
+    _conversion("sbc {d}, {d}, {d}", lambda a: (a >> 29 & 1) - 1, a="carry", d="carry - 1"),
+    _conversion("sbc {d}, {d}, {d}", lambda a: (a >> 29 & 1) - 1, a="borrow", d="-borrow"),
+    _conversion("add {d}, {a}, #1", lambda a: a + 1, a="carry - 1"),
+    _conversion("rsb {d}, {a}, #0", lambda a: -a, a="-borrow"),
+]
+
+
+def _accumulated(a: Word, b: Word, p: Word, q: Word) -> dict[str, Word]:
+    """The pair (q, p) plus a product, as the splitting of 64-bit words spells it."""
+    low, high = mul_wide(a, b)
+    return {"d": p + low, "e": add_carry(q, high, add_carry(p, low, 0)[1])[0]}
+
+
+LONG_MULTIPLIES = [
+    Instruction(
+        "umull {d}, {e}, {a}, {b}",
+        lambda a, b: dict(zip("de", mul_wide(a, b), strict=True)),
+        "long multiply",
+        distinct="a",
+    ),
+    Instruction(
+        "umlal {d}, {e}, {a}, {b}", _accumulated, "long multiply", tied={"d": "p", "e": "q"}, distinct="a"
+    ),
+]
+SIGNED_LOADS = [
+    Instruction(
+        f"ldrs{size} {{d}}, [{{p}}, #{{n}}]",
+        lambda p, n, w=w: sign_extend(load(lea(p, n), w), w),
+        "load",
+        {"n": range(-255, 256)},
+    )
+    for size, w in (("h", 16), ("b", 8))
+]
 ACCESSES = [*_accesses("", 32), *_accesses("h", 16), *_accesses("b", 8)]
 LDR, STR = ACCESSES[:2]
 POST_INDEXED = {plain: _post_indexed(plain) for plain in ACCESSES if plain.syntax.endswith("[{p}, #{n}]")}
@@ -134,8 +218,13 @@ INSTRUCTIONS = [
     *(form for forms in ARITHMETIC.values() for form in forms),
     Instruction("mul {d}, {a}, {b}", lambda a, b: a * b, "multiply", distinct="a"),
     Instruction("mla {d}, {a}, {b}, {c}", lambda a, b, c: a * b + c, "multiply", distinct="a"),
+    *LONG_MULTIPLIES,
     *_conditional(),
+    *_carrying("add", "adc", add_carry, "carry"),
+    *_carrying("sub", "sbc", sub_borrow, "borrow"),
+    *CONVERSIONS,
     *ACCESSES,
+    *SIGNED_LOADS,
 ]
 
 
@@ -175,6 +264,9 @@ RULES = [
     Rule(lambda a, n: a & n, lambda a, n: op("bic", a, ~n & possible_ones(a)), "n"),
     _by_register("lsl"),
     _by_register("lsr"),
+    _by_register("asr"),
+    # Half of a 64-bit rotation is two shifts, and each can be the second operand of an EOR.
+    Rule(lambda a, b, c, n, m: a ^ (b << n ^ c >> m), lambda a, b, c, n, m: a ^ b << n ^ c >> m, "n m"),
     Rule(lambda a: bswap(a), lambda a: rotr(a, 8) ^ ((a ^ rotr(a, 16)) & 0xFF00FFFF) >> 8),
     Rule(lambda a, b: less(a, b), lambda a, b: op("movlo", op("cmp", a, b), 1, 0)),
     Rule(lambda a, b: equal(a, b), lambda a, b: op("movne", op("cmp", a, b), 0, 1)),

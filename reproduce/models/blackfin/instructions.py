@@ -13,7 +13,7 @@ from typing import Any
 from reproduce.compiler.select.terms import Term, possible_ones
 from reproduce.isa.expression import address, jump, lea, load, op, register, store
 from reproduce.isa.instruction import ANY, Instruction, Rule
-from reproduce.tracing import Word, equal, less, rotl, select
+from reproduce.tracing import Word, equal, less, rotl, sar, select, sign_extend
 
 IMMEDIATE7 = range(-64, 64)
 COUNT = {"n": range(32)}
@@ -35,6 +35,9 @@ def _small_count(term: Term) -> bool:
 
 def _halves(term: Term) -> bool:
     return possible_ones(term.args[0]) | possible_ones(term.args[1]) <= 0xFFFF
+
+
+_HALF: dict[str, Callable[[Word], Word]] = {"L": lambda a: a & 0xFFFF, "H": lambda a: a >> 16}
 
 
 def _signed(half: Word) -> Word:
@@ -103,7 +106,9 @@ ADD = Instruction("{d} = {a} + {b} (NS)", lambda a, b: a + b)
 SUBTRACT = Instruction("{d} = {a} - {b} (NS)", lambda a, b: a - b)
 SHIFT_LEFT = Instruction("{d} = {a} << {n}", lambda a, n: a << n, "shift", COUNT)
 SHIFT_RIGHT = Instruction("{d} = {a} >> {n}", lambda a, n: a >> n, "shift", COUNT)
+SHIFT_SIGNED = Instruction("{d} = {a} >>> {n}", lambda a, n: sar(a, n), "shift", COUNT)
 NARROW = {
+    SHIFT_SIGNED: plain("{d} >>>= {n}", SHIFT_SIGNED.meaning, immediates=COUNT, tied={"d": "a"}),
     ADD: plain("{d} = {a} + {b}", ADD.meaning),
     SUBTRACT: plain("{d} = {a} - {b}", SUBTRACT.meaning),
     SHIFT_LEFT: plain("{d} <<= {n}", SHIFT_LEFT.meaning, immediates=COUNT, tied={"d": "a"}),
@@ -118,6 +123,7 @@ ARITHMETIC = [
     SUBTRACT,
     SHIFT_LEFT,
     SHIFT_RIGHT,
+    SHIFT_SIGNED,
     AND,
     LOW_BYTE,
     plain("{d} = {a} | {b}", lambda a, b: a | b),
@@ -125,6 +131,15 @@ ARITHMETIC = [
     plain("{d} = ~{a}", lambda a: ~a),
     plain("{d} = -{a}", lambda a: 0 - a),
     plain("{d} = {a}.L (Z)", lambda a: a & 0xFFFF),
+    plain("{d} = {a}.L (X)", lambda a: sign_extend(a, 16)),
+    plain("{d} = {a}.B (X)", lambda a: sign_extend(a, 8)),
+    plain(
+        "{d} >>>= {b}",
+        lambda a, b: sar(a, select(b >> 5, 31, b)),
+        pattern="sar",
+        when=_small_count,
+        tied={"d": "a"},
+    ),
     plain("{d} += {n}", lambda a, n: a + n, immediates={"n": IMMEDIATE7}, tied={"d": "a"}),
     plain(
         "{d} >>= {b}",
@@ -146,6 +161,18 @@ ARITHMETIC = [
         "multiply",
         pattern=lambda a, b: a * b,
         when=_halves,
+    ),
+    *(
+        Instruction(
+            f"{{d}} = {{a}}.{x} * {{b}}.{y} (FU)",
+            lambda a, b, x=x, y=y: _HALF[x](a) * _HALF[y](b),
+            "multiply",
+        )
+        for x, y in ("LL", "HL", "HH")
+    ),
+    *(
+        Instruction(f"{{d}} = ALIGN{n} ({{a}}, {{b}})", lambda a, b, n=n: a << 32 - n ^ b >> n, "shift")
+        for n in (8, 16, 24)
     ),
     *(
         Instruction(f"{{d}} = ALIGN{n} ({{a}}, {{a}})", lambda a, n=n: rotl(a, 32 - n), "shift")
@@ -187,6 +214,7 @@ RULES = [
     Rule(lambda a: rotl(a, 31), lambda a: op("turn right", a, op("bit", a, 0))),
     Rule(lambda a, b: a << b, lambda a, b: a << (b & 31) if possible_ones(b) > 31 else None),
     Rule(lambda a, b: a >> b, lambda a, b: a >> (b & 31) if possible_ones(b) > 31 else None),
+    Rule(lambda a, b: sar(a, b), lambda a, b: sar(a, b & 31) if possible_ones(b) > 31 else None),
 ]
 
 # Pointers. There is no base + index mode, so a look-up adds first.

@@ -9,7 +9,7 @@ from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
 from reproduce.isa.expression import address, jump, lea, load, op, register, store
 from reproduce.isa.instruction import ANY, Instruction, Rule
-from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, select
+from reproduce.tracing import Word, bswap, equal, less, mul_wide, rotl, rotr, sar, select
 
 FIVE_BITS, SIGNED_FIVE, SIGNED_16 = range(32), range(-16, 16), range(-32768, 32768)
 
@@ -102,6 +102,9 @@ C62X = [
     _make("shru {a}, {n}, {d}", lambda a, n: a >> n, "shift", "a", n=FIVE_BITS),
     _make("shl {a}, {b}, {d}", lambda a, b: _by_six_bits(a << b, b), "shift", "a", pattern="shl6"),
     _make("shru {a}, {b}, {d}", lambda a, b: _by_six_bits(a >> b, b), "shift", "a", pattern="shr6"),
+    _make("shr {a}, {n}, {d}", lambda a, n: sar(a, n), "shift", "a", n=FIVE_BITS),
+    _make("shr {a}, {b}, {d}", lambda a, b: sar(a, select(b & 32, 31, b)), "shift", "a", pattern="sar6"),
+    _make("ext {a}, {n}, {m}, {d}", lambda a, n, m: sar(a << n, m), "shift", n=FIVE_BITS, m=FIVE_BITS),
     _make("extu {a}, {n}, {m}, {d}", lambda a, n, m: a << n >> m, "shift", n=FIVE_BITS, m=FIVE_BITS),
     _make("cmpltu {a}, {b}, {d}", less, "compare", "ab"),
     _make("cmpgtu {n}, {a}, {d}", lambda a, n: less(a, n), "compare", "a", n=range(16)),
@@ -109,6 +112,7 @@ C62X = [
     _make("cmpeq {n}, {a}, {d}", lambda a, n: equal(a, n), "compare", "a", n=SIGNED_FIVE),
     _make("mpyu {a}, {b}, {d}", lambda a, b: (a & 0xFFFF) * (b & 0xFFFF), "multiply", "ab", pattern="mpyu"),
     _make("mpylhu {a}, {b}, {d}", lambda a, b: (a & 0xFFFF) * (b >> 16), "multiply", "ab", pattern="mpylhu"),
+    _make("mpyhu {a}, {b}, {d}", lambda a, b: (a >> 16) * (b >> 16), "multiply", "ab", pattern="mpyhu"),
     _make("zero {d}", lambda n: n, "alu", n=(0,)),
     _make("mvk {n}, {d}", lambda n: n, "shift", n=SIGNED_16),
     _make("mvkl {n}, {d}", _low_half, "shift", n=ANY, pattern="low"),
@@ -156,6 +160,12 @@ def _product(a: Word, b: Word) -> Word:
     return op("mpyu", a, b) + (sum(crossed[1:], crossed[0]) << 16) if crossed else op("mpyu", a, b)
 
 
+def _high_product(a: Word, b: Word) -> Word:
+    """As in `rules`, but the multipliers pick the halves themselves."""
+    middle = op("mpylhu", b, a) + (op("mpyu", a, b) >> 16)
+    return op("mpyhu", a, b) + (middle >> 16) + (op("mpylhu", a, b) + (middle & 0xFFFF) >> 16)
+
+
 def _rotated(a: Word, count: Word, toward: str, back: str) -> Word:
     """The two parts have no bit in common, so that ADD, which .D can do too, serves as OR."""
     return op(toward, a, count) + op(back, a, 32 - count)
@@ -173,6 +183,13 @@ RULES = [
     Rule(lambda a, m: a & m, lambda a, m: _field(a, 0, m), "m"),
     Rule(lambda a, b: a << b, lambda a, b: op("shl6", a, b & 31)),
     Rule(lambda a, b: a >> b, lambda a, b: op("shr6", a, b & 31)),
+    Rule(lambda a, b: sar(a, b), lambda a, b: op("sar6", a, b & 31)),
+    Rule(lambda a, b: mul_wide(a, b)[1], _high_product),
+    Rule(
+        lambda a, b, n, m: a << n ^ b >> m,
+        lambda a, b, n, m: (a << n) + (b >> m) if n + m == 32 else None,
+        "n m",
+    ),
     Rule(lambda a, n: rotl(a, n), lambda a, n: (a >> 32 - n) + (a << n), "n"),
     Rule(lambda a, b: rotl(a, b), lambda a, b: _rotated(a, b & 31, "shl6", "shr6")),
     Rule(lambda a, b: rotr(a, b), lambda a, b: _rotated(a, b & 31, "shr6", "shl6")),

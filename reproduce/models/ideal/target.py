@@ -22,6 +22,11 @@ from reproduce.simulator.timing.exposed import ExposedTiming
 from reproduce.tracing import Word, bswap, equal, select
 
 N = {"n": ANY}
+OPERATIONS = {
+    "alu": ("add", "sub", "and", "or", "xor", "less", "equal"),
+    "shift": ("shl", "shr", "sar", "rotl", "rotr"),
+    "multiply": ("mul", "mulhi", "clmul", "clmulh"),
+}
 
 
 def _known_address(term: Term) -> bool:
@@ -31,8 +36,7 @@ def _known_address(term: Term) -> bool:
 
 def _operations() -> list[Instruction]:
     made = []
-    for name in "add", "sub", "mul", "and", "or", "xor", "shl", "shr", "rotl", "rotr", "less", "equal":
-        unit = "multiply" if name == "mul" else "shift" if name[:2] in ("sh", "ro") else "alu"
+    for name, unit in ((name, unit) for unit, names in OPERATIONS.items() for name in names):
         made += [
             Instruction(f"{name} {{d}}, {{a}}, {{n}}", lambda a, n, o=name: op(o, a, n), unit, N),
             Instruction(f"{name} {{d}}, {{a}}, {{b}}", lambda a, b, o=name: op(o, a, b), unit),
