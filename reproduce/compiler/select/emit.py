@@ -146,7 +146,7 @@ class Selector:
         key, fixed = (instruction, *operands.items()), access or pattern.pinned or not self.target.optimise
         if not fixed and key in self.known:
             return self.known[key]
-        depth, invariant = (len(self.open) - 1, False) if fixed else (0, True)
+        depth, invariant = (len(self.open) - 1, False) if fixed else (0, len(instruction.results) == 1)
         for name in instruction.sources:
             depth = max(depth, self.depths[source := operands[name]])
             invariant &= source.invariant

@@ -208,6 +208,9 @@ def assign_sides(function: Function, target: Target, c64x: bool, options: Option
             v.first = invariant_on(v.first, v.inside.file)
         if v.next.invariant:
             v.next = invariant_on(v.next, v.inside.file)
+    for node in chosen:
+        for second in node.results[1:]:  # the search knows only of the first
+            second.file = node.results[0].file
     moved: dict[Node, list[Node]] = {}
     for node, way in chosen.items():
         for name, side in way.sides.items():
