@@ -1,12 +1,12 @@
 """The compiler's passes, in order, for one routine."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
 from reproduce.isa.code import Frame, Line, Packet, Section
-from reproduce.tracing import Trace
+from reproduce.tracing import Array, Trace
 from reproduce.tracing.multiblock import multiblock
 from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
 
@@ -16,6 +16,7 @@ from .ir import Function, Node, Placement, Value
 from .schedule.pipelining import Kernel, Pipeliner, Plan
 from .schedule.pools import choose_units
 from .schedule.pressure_order import order
+from .select.catalogue import catalogue_of
 from .select.emit import SESSION, Selector
 from .select.matching import applies
 from .select.reassociate import ARRIVALS, reassociate
@@ -28,6 +29,7 @@ MAX_OPERATIONS = 50_000  # in a routine's code, after unrolling
 MAX_SELECTED = 32  # selections kept for one trace
 
 _SELECTED: WeakKeyDictionary[Trace, dict[Hashable, Function]] = WeakKeyDictionary()
+_LAYOUTS: WeakKeyDictionary[Trace, dict[Hashable, dict[Array, int]]] = WeakKeyDictionary()
 
 
 def unroll(routine: Routine, factor: bool | int) -> Routine:
@@ -56,26 +58,44 @@ def select(trace: Trace, name: str, target: Target, options: Options, looped: bo
     """
     options = replace(options, seed=0, steps=0, in_order=False, place_data=False, pipeline=False)
     options = replace(options, per_call=not looped, unroll=options.unroll if name == trace.main else False)
-    reassociates = (
-        options.reassociate or target.reassociate or any(i.reassociate for i in target.instructions)
-    )
+    reassociates = options.reassociate or target.reassociate or catalogue_of(target).reassociates
     latencies = tuple(target.costs.units[unit].latency for unit in ARRIVALS if reassociates)
     key = name, repr(options), latencies, target.selects_by  # repr, as unroll=True equals unroll=1
     kept = _SELECTED.setdefault(trace, {})
     if key not in kept:
         if len(kept) >= MAX_SELECTED:
             kept.clear()
-        kept[key] = _select(trace, name, target, options)
+        kept[key] = _select(trace, name, target, options, tables_of(trace, target))
     return kept[key].copy()
 
 
-def _select(trace: Trace, name: str, target: Target, options: Options) -> Function:
-    blocks, tables = trace.interleave if name == trace.main else 1, lay_out_tables(trace.routines.values())
+def tables_of(trace: Trace, target: Target) -> dict[Array, int]:
+    """Each table's offset. Those that the machine's instructions can stand in for come last, so that a
+    program which never loads from them can leave them out."""
+    routines, kept = trace.routines.values(), _LAYOUTS.setdefault(trace, {})
+    if not catalogue_of(target).has_tables:
+        return lay_out_tables(routines)
+    if target.selects_by not in kept:
+        tables = lay_out_tables(routines)
+        trials = (_select(trace, name, target, Options(per_call=True), tables) for name in trace.routines)
+        kept[target.selects_by] = lay_out_tables(routines, tables.keys() - accessed(trials))
+    return kept[target.selects_by]
+
+
+def accessed(functions: Iterable[Function]) -> set[object]:
+    """The arrays that some load or store of the functions goes to."""
+    return {node.access.region for function in functions for node in function.body.nodes() if node.access}
+
+
+def _select(
+    trace: Trace, name: str, target: Target, options: Options, tables: Mapping[Array, int]
+) -> Function:
+    blocks = trace.interleave if name == trace.main else 1
     routine = multiblock(trace.routines[name], blocks, not options.per_call, not options.state_in_memory)
     terms = Simplifier(unroll(routine, options.unroll), target, tables)
     count_uses(terms.top)
     everywhere = options.reassociate or target.reassociate
-    if target.optimise and (everywhere or any(i.reassociate for i in target.instructions)):
+    if target.optimise and (everywhere or catalogue_of(target).reassociates):
         reassociate(terms.top, target, everywhere)
     function = Selector(terms, name.replace("-", "_"), options.idiom).function
     function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))

@@ -20,10 +20,10 @@ from reproduce.tracing.python import quietly
 
 from .host import MachineHost
 from .ir import Function
-from .passes import Compiled, compile_function, select
+from .passes import Compiled, accessed, compile_function, select, tables_of
 from .schedule.block_graph import block_graph
 from .schedule.pipelining import Kernel
-from .tables import lay_out_tables
+from .select.catalogue import catalogue_of
 from .target import Options, Target
 
 if TYPE_CHECKING:
@@ -66,7 +66,6 @@ class Program(Shown):
         `others` is a cache of the routines beside the main one, which no option changes."""
         self.trace, self.machine, self.target, self.options = trace, machine, target, options
         self.costs = target.costs
-        self.tables: dict[Array, int] = code_of.tables if code_of else lay_out_tables(trace.routines.values())
         self.rivals: list[Program] = []  # other choices of instructions that a search has tried
         self._code_of, self._others = code_of, {} if others is None else others
 
@@ -135,6 +134,19 @@ class Program(Shown):
             name: int(1000 + 4 * sum(max(1, s.weight) * sum(map(len, s.packets)) for s in compiled.finished))
             for name, compiled in self.routines.items()
         }
+
+    @cached_property
+    def tables(self) -> dict[Array, int]:
+        """The offset of each constant table, but those that the machine's instructions stand in for."""
+        if self._code_of:
+            return self._code_of.tables
+        tables = tables_of(self.trace, self.target)
+        loaded = (
+            accessed(map(self.selected, self.trace.routines))
+            if catalogue_of(self.target).has_tables
+            else tables
+        )
+        return {table: offset for table, offset in tables.items() if table in loaded}
 
     @cached_property
     def table_image(self) -> bytes:

@@ -55,6 +55,10 @@ class Symbol(Word):
     def __init__(self, tree: Tree, bits: int = 32) -> None:
         self.tree, self.bits = tree, bits
 
+    @property
+    def value(self) -> int:  # type: ignore[override]
+        raise ValueError("permute() cannot be part of an instruction; shift and mask")
+
     @staticmethod
     def apply(name: str, operands: list[Word]) -> Word:
         return op(name, *operands, bits=result_bits(name, operands[0].bits))

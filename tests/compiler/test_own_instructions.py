@@ -189,6 +189,8 @@ def test_varying_a_machine_keeps_its_instructions():
         (lambda a: (a + 1, a + 2, a + 3), {}, "must compute one word or two"),
         (lambda a, b: (a + 1, b + 1), {}, "all of its operands in one result"),
         (lambda a, b: a if a else b, {}, r"line \d+: this branches on a word"),
+        (lambda a: a % a, {}, "divided by"),
+        (lambda a: a >> 32, {}, "shift count"),
         (lambda a: permute(a, a, BYTES), {}, "permute"),
         (lambda a, n: a + n, {"immediates": {"m": range(4)}}, "up to three of its parameters"),
         (lambda a, n: a + n, {"immediates": {"n": 4}}, "needs a range"),

@@ -6,7 +6,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from reproduce.compiler.target import Target
-from reproduce.isa.expression import Tree, subtrees
+from reproduce.isa.expression import Tree, operation, subtrees
 from reproduce.isa.instruction import Instruction, Rule
 
 from .matching import binds, may_match, outline
@@ -41,6 +41,8 @@ class Catalogue:
         self.patterns = [p for i in target.instructions for p in self._patterns(i, target.cost(i))]
         own: list[Candidate] = [*self.patterns, *target.rules]
         self.operations = {part[0] for candidate in own for part in subtrees(candidate.tree)}
+        self.has_tables = any(operation(name).kind == "entry" for name in self.operations)
+        self.reassociates = any(instruction.reassociate for instruction in target.instructions)
         self._all = [*own, *COMMON]
         self._candidates: dict[object, tuple[list[Candidate], bool]] = {}
         # The shortest sequence of instructions from one register class to another, where there is one.

@@ -40,6 +40,11 @@ def _shown(part: Tree | Expr, levels: int = 1) -> str:
     return f" {SIGNS[kind]} ".join(shown) if kind in SIGNS else f"{kind}({', '.join(shown)})"
 
 
+def _both_look_up(tree: Tree, expr: Expr | None) -> bool:
+    is_entry = isinstance(tree, tuple) and operation(tree[0]).kind == "entry"
+    return is_entry and isinstance(expr, Term) and expr.look_up is not None
+
+
 def _operands(term: Term) -> list[Expr]:
     found = list(term.args)
     while term.name in CHAINS and len(found) < LONGEST:
@@ -54,7 +59,7 @@ def _likeness(tree: Tree, expr: Expr, immediates: Immediates, binding: Binding) 
     if not isinstance(tree, tuple) or not isinstance(expr, Term) or expr.name != tree[0]:
         for bound, _ in matches(tree, expr, immediates, (binding, ()), 64 if isinstance(tree, int) else 32):
             return _Likeness(1 if isinstance(tree, tuple) else 0.01, bound)
-        return _Likeness(0, binding, (tree, expr))
+        return _Likeness(0.6 * _both_look_up(tree, expr), binding, (tree, expr))
     parts, left = chained(tree, tree[0]) if tree[0] in CHAINS else tree[1:], _operands(expr)
     shared, difference = min(len(parts), len(left)) - 1.0 if tree[0] in CHAINS else 1.0, None
     pending = list(parts)
@@ -81,19 +86,17 @@ def nearest(program: "Program", own: Instruction) -> str:
     for routine in reversed([*routines]):
         top = Simplifier(routine, target, lay_out_tables(routines)).top
         count_uses(top)
-        terms = {(t.origin.source, t.name): t for t in top.terms() if t.origin and t.origin.source}
+        terms = {(t.origin.source, _shown(t, 3)): t for t in top.terms() if t.origin and t.origin.source}
         for (source, _), term in terms.items():
             for tree, immediates in patterns:
                 found = _likeness(tree, term, immediates, {})
-                if term.look_up and found.difference and operation(tree[0]).kind == "entry":
-                    found = found._replace(shared=0.6)
                 best, place = (found, source) if found.shared > best.shared else (best, place)
     if not place:
         return "No line ends in the operation that it ends in."
     if not best.difference:
         return f"It fits at {place}, but is no cheaper there, or a value inside it is needed elsewhere too."
     wanted, there = best.difference
-    if isinstance(wanted, tuple) and operation(wanted[0]).kind == "entry" and getattr(there, "look_up", None):
+    if _both_look_up(wanted, there):
         return f"Nearest is {place}, where the table has other entries or another index."
     has = "nothing" if there is None else f"`{_shown(there)}`"
     return f"Nearest is {place}, which has {has} where the instruction has `{_shown(wanted)}`."
