@@ -5,26 +5,26 @@ import time
 from collections.abc import Callable
 from statistics import geometric_mean
 
-from Crypto.Cipher import AES, ARC4, DES3, Blowfish
-from Crypto.Hash import SHA1
+from Crypto.Cipher import AES, ARC4, DES3, Blowfish, ChaCha20, ChaCha20_Poly1305
+from Crypto.Hash import SHA1, SHA3_256, SHA256, SHA512
 
 import reproduce
 from benchmarks import Line
 from reproduce.ciphers.kinds import Block
 from reproduce.tracing import Array, Memory, functions, read
 
-DATA = random.Random(0).randbytes(4 << 20)
-KEY = random.Random(1).randbytes(24)
+DATA = random.Random(0).randbytes(2 << 20)
+KEY = random.Random(1).randbytes(32)
 
 
 def _times_faster(ours: Callable[[], object], theirs: Callable[[], object]) -> float:
-    """By the best of five runs each, taken in turn."""
+    """By the least CPU time of nine runs each, taken in turn."""
     best = [float("inf")] * 2
-    for _ in range(5):
+    for _ in range(9):
         for j, function in enumerate((ours, theirs)):
-            start = time.perf_counter()
+            start = time.process_time()
             function()
-            best[j] = min(best[j], time.perf_counter() - start)
+            best[j] = min(best[j], time.process_time() - start)
     return best[1] / best[0]
 
 
@@ -37,12 +37,31 @@ def _pairs() -> dict[str, tuple[Callable[[], bytes], Callable[[], bytes]]]:
             lambda: module.new(key, module.MODE_CBC, iv, **options).encrypt(DATA),
         )
 
+    def digest(name: str, module: object) -> tuple[Callable[[], bytes], ...]:
+        return lambda: reproduce.cipher(name).digest(DATA), lambda: module.new(DATA).digest()
+
+    def with_nonce(name: str, theirs: Callable[..., bytes]) -> tuple[Callable[[], bytes], ...]:
+        given = {"key": KEY, "nonce": bytes(12)}
+        return lambda: reproduce.cipher(name).encrypt(data=DATA, **given), lambda: theirs(given)
+
+    portable = {"mode": AES.MODE_GCM, "use_aesni": False, "use_clmul": False}
     return {
         "AES": cbc("rijndael", KEY[:16], AES, use_aesni=False),
-        "3DES": cbc("3des", KEY, DES3),
+        "3DES": cbc("3des", KEY[:24], DES3),
         "Blowfish": cbc("blowfish", KEY[:16], Blowfish),
         "RC4": (lambda: reproduce.cipher("rc4").encrypt(KEY, DATA), lambda: ARC4.new(KEY).encrypt(DATA)),
-        "SHA-1": (lambda: reproduce.cipher("sha1").digest(DATA), lambda: SHA1.new(DATA).digest()),
+        "ChaCha20": with_nonce("chacha20", lambda given: ChaCha20.new(**given).encrypt(DATA)),
+        "SHA-1": digest("sha1", SHA1),
+        "SHA-256": digest("sha256", SHA256),
+        "SHA-512": digest("sha512", SHA512),
+        "SHA3-256": digest("sha3-256", SHA3_256),
+        "ChaCha20-Poly1305": with_nonce(
+            "chacha20-poly1305",
+            lambda given: b"".join(ChaCha20_Poly1305.new(**given).encrypt_and_digest(DATA)),
+        ),
+        "AES-GCM": with_nonce(
+            "aes-gcm", lambda given: b"".join(AES.new(**given, **portable).encrypt_and_digest(DATA))
+        ),
     }
 
 
@@ -57,7 +76,7 @@ def _tracing(name: str, encrypt: Callable[[Memory, Block], Block], words: int) -
 
 
 def measure() -> list[Line]:
-    """Block ciphers run in CBC mode, on 4 MB, key set-up included."""
+    """Block ciphers run in CBC mode, on 2 MB, key set-up included."""
     from reproduce.ciphers import rc6, serpent
     from reproduce.ciphers.rijndael import four_tables
 
@@ -65,7 +84,10 @@ def measure() -> list[Line]:
     for name, (ours, theirs) in _pairs().items():
         assert ours() == theirs(), name
         ratios[name] = _times_faster(ours, theirs)
-    lines = [(f"{name}, times PyCryptodome's speed", ratio, "", True) for name, ratio in ratios.items()]
+    lines = [
+        (f"{name}, times PyCryptodome's speed", ratio, "at least 0.8", ratio >= 0.8)
+        for name, ratio in ratios.items()
+    ]
     mean = geometric_mean(ratios.values())
     lines.append(("their geometric mean", mean, "at least 1", mean >= 1))
     for name, module, words in ("Rijndael", four_tables, 44), ("RC6", rc6, 44), ("Serpent", serpent, 132):

@@ -1,5 +1,7 @@
 """SHA3-256 and SHAKE128 (FIPS 202). Lane (x, y) of the state is the 64-bit word A[x + 5 * y]."""
 
+import numpy as np
+
 from reproduce.ciphers import Function, Sponge
 from reproduce.tracing import Memory, Word, loop, read, replace, rotl, scratch, table
 
@@ -14,16 +16,16 @@ def _round_constants() -> list[int]:
     return constants
 
 
-def _offsets() -> tuple[int, ...]:
+def _offsets() -> list[int]:
     offsets, x, y = [0] * 25, 1, 0
     for t in range(24):
         offsets[x + 5 * y] = (t + 1) * (t + 2) // 2 % 64
         x, y = y, (2 * x + 3 * y) % 5
-    return tuple(offsets)
+    return offsets
 
 
 RC = table(_round_constants(), bits=64)
-RHO = _offsets()
+RHO = np.array(_offsets())
 
 
 def theta(A: Memory) -> Row:
@@ -47,8 +49,9 @@ def compact(A: Memory) -> None:
     B = scratch(25, 64)
     for i in loop(24):
         D = theta(A)
-        for j in range(25):
-            B[j] = lane(A, D, j % 5, j // 5)
+        for y in range(5):
+            for x in range(5):
+                B[x + 5 * y] = lane(A, D, x, y)
         for y in loop(5):
             b = B[5 * y], B[5 * y + 1], B[5 * y + 2], B[5 * y + 3], B[5 * y + 4]
             for x in range(5):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.tracing import Array, Host
+from reproduce.tracing import Array, Host, NativeHost
 
 from . import checks, modes
 from .algorithm import Algorithm, Options, Plan, Words, lend, sample, to_words
@@ -58,8 +58,10 @@ class _Unkeyed(Algorithm):
         if (total := len(data) + len(tail)) % self.block_bytes:
             raise ValueError(f"{len(data)} bytes are padded to {total}, not to blocks of {self.block_bytes}")
         state = host.array(self._initial)
-        if total:
-            host.call("blocks", state, lend(host, np.frombuffer(data + tail, state.dtype)))
+        # Native code reads the whole blocks where they lie. A machine is timed on one call.
+        whole = len(data) - len(data) % self.block_bytes if isinstance(host, NativeHost) else 0
+        for piece in filter(None, (memoryview(data)[:whole], data[whole:] + tail)):
+            host.call("blocks", state, lend(host, np.frombuffer(piece, state.dtype)))
         return state
 
 
