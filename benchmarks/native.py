@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from statistics import geometric_mean
 
-from Crypto.Cipher import AES, ARC4, DES3, Blowfish, ChaCha20, ChaCha20_Poly1305
+from Crypto.Cipher import AES, ARC4, DES3, Blowfish
 from Crypto.Hash import SHA1, SHA3_256, SHA256, SHA512
 
 import reproduce
@@ -40,28 +40,21 @@ def _pairs() -> dict[str, tuple[Callable[[], bytes], Callable[[], bytes]]]:
     def digest(name: str, module: object) -> tuple[Callable[[], bytes], ...]:
         return lambda: reproduce.cipher(name).digest(DATA), lambda: module.new(DATA).digest()
 
-    def with_nonce(name: str, theirs: Callable[..., bytes]) -> tuple[Callable[[], bytes], ...]:
-        given = {"key": KEY, "nonce": bytes(12)}
-        return lambda: reproduce.cipher(name).encrypt(data=DATA, **given), lambda: theirs(given)
+    def their_gcm() -> bytes:
+        gcm = AES.new(KEY, AES.MODE_GCM, nonce=bytes(12), use_aesni=False, use_clmul=False)
+        return b"".join(gcm.encrypt_and_digest(DATA))
 
-    portable = {"mode": AES.MODE_GCM, "use_aesni": False, "use_clmul": False}
+    SHA256._raw_sha256_lib = SHA256._raw_sha256_portable_lib  # no keyword turns the SHA instructions off
     return {
         "AES": cbc("rijndael", KEY[:16], AES, use_aesni=False),
         "3DES": cbc("3des", KEY[:24], DES3),
         "Blowfish": cbc("blowfish", KEY[:16], Blowfish),
         "RC4": (lambda: reproduce.cipher("rc4").encrypt(KEY, DATA), lambda: ARC4.new(KEY).encrypt(DATA)),
-        "ChaCha20": with_nonce("chacha20", lambda given: ChaCha20.new(**given).encrypt(DATA)),
         "SHA-1": digest("sha1", SHA1),
         "SHA-256": digest("sha256", SHA256),
         "SHA-512": digest("sha512", SHA512),
         "SHA3-256": digest("sha3-256", SHA3_256),
-        "ChaCha20-Poly1305": with_nonce(
-            "chacha20-poly1305",
-            lambda given: b"".join(ChaCha20_Poly1305.new(**given).encrypt_and_digest(DATA)),
-        ),
-        "AES-GCM": with_nonce(
-            "aes-gcm", lambda given: b"".join(AES.new(**given, **portable).encrypt_and_digest(DATA))
-        ),
+        "AES-GCM": (lambda: reproduce.cipher("aes-gcm").encrypt(KEY, DATA, bytes(12)), their_gcm),
     }
 
 
@@ -76,7 +69,7 @@ def _tracing(name: str, encrypt: Callable[[Memory, Block], Block], words: int) -
 
 
 def measure() -> list[Line]:
-    """Block ciphers run in CBC mode, on 2 MB, key set-up included."""
+    """Block ciphers run in CBC mode, on 2 MB, key set-up included. Their ChaCha20 is vector code, and left out."""
     from reproduce.ciphers import rc6, serpent
     from reproduce.ciphers.rijndael import four_tables
 

@@ -29,4 +29,5 @@ def compress(H: Words, M: Words) -> Words:
 
 
 INITIAL = 0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476, 0xC3D2E1F0
+vars(compress)["unroll_natively"] = True  # faster native code; the trace keeps its loops
 CIPHER = Hash("sha1", compress, INITIAL)

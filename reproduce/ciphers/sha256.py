@@ -28,4 +28,5 @@ def compress(H: Words, M: Words) -> Words:
     return H[0] + a, H[1] + b, H[2] + c, H[3] + d, H[4] + e, H[5] + f, H[6] + g, H[7] + h
 
 
+vars(compress)["unroll_natively"] = True  # faster native code; the trace keeps its loops
 CIPHER = Hash("sha256", compress, INITIAL)

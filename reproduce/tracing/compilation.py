@@ -16,6 +16,7 @@ from numba.core.caching import FunctionCache
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.imputils import lower_constant
+from numba.core.ir import Jump
 from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering
@@ -35,11 +36,20 @@ class _PlacedLower(Lower):
     def lower_inst(self, inst: Any) -> None:
         self.builder.place = function_key(self.func_ir.func_id.code) | inst.loc.line
         super().lower_inst(inst)
+        jumps_back = isinstance(inst, Jump) and self.blkmap[inst.target].is_terminated
+        if jumps_back and vars(self.func_ir.func_id.func).get("unroll_natively"):
+            hint = self.module.add_metadata(["llvm.loop.unroll.full"])
+            loop = self.module.add_metadata([self.builder.block.name, hint])
+            loop.operands = loop, hint  # LLVM knows a loop's hints by a node that names itself first
+            self.builder.block.terminator.set_metadata("llvm.loop", loop)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _PlacedLowering(NativeLowering):
-    """Tells the builder which line it is lowering, which Numba does not tell an operator."""
+    """Tells the builder which line it is lowering, which Numba does not tell an operator.
+
+    A function whose loops have constant counts may set `unroll_natively`, to have LLVM unroll them all.
+    """
 
     _name = "placed_lowering"
     lowering_class = _PlacedLower
@@ -110,6 +120,7 @@ def _helper(function: Any, flavour: str) -> _Helper:
         clone = FunctionType(code, copied | {"__name__": __name__}, code.co_name, defaults, tuple(cells))
         # Symbols of separately cached libraries meet in one process, so they must differ too.
         clone.__qualname__ = f"{code.co_name}_{key}"
+        vars(clone).update(vars(function) if flavour == "native" else {})
         options = _OPTIONS | {"no_cpython_wrapper": True}
         _HELPERS[key] = _Helper(clone, targetoptions=options, pipeline_class=_Pipeline)
     return _HELPERS[key]
