@@ -69,7 +69,8 @@ def _tracing(name: str, encrypt: Callable[[Memory, Block], Block], words: int) -
 
 
 def measure() -> list[Line]:
-    """Block ciphers run in CBC mode, on 2 MB, key set-up included. Their ChaCha20 is vector code, and left out."""
+    """Block ciphers run in CBC mode, on 2 MB, key set-up included. PyCryptodome's ChaCha20 is vector code,
+    and is left out."""
     from reproduce.ciphers import rc6, serpent
     from reproduce.ciphers.rijndael import four_tables
 

@@ -13,6 +13,7 @@ rows are wires to the outputs. Bit v of a truth table is the row's value when th
 """
 
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from string import ascii_lowercase as WIRES
@@ -223,14 +224,20 @@ def _function_text(name: str, circuit: Array) -> str:
     outputs = circuit[-4:, LEFT].tolist()
     names = {i: f"x{i}" for i in range(4)} | {row: f"y{i}" for i, row in enumerate(outputs)}
     names |= {row: f"t{i}" for i, row in enumerate(row for row in order if row not in outputs)}
+    inlined = {}
     lines = [
         f"def {name}(x0: Word, x1: Word, x2: Word, x3: Word) -> tuple[Word, Word, Word, Word]:",
         f'"""{len(order)} gates, depth {circuit[:, DEPTH].max()}."""',
     ]
-    for row in order:
+    uses = Counter(operand for _, left, right, _, _ in circuit[4:].tolist() for operand in {left, right})
+    for row, following in zip(order, (*order[1:], -1)):
         operator, left, right = circuit[row, :TRUTH]
         form = ("{} & {}", "{} | {}", "{} ^ {}", "~{}")[operator]
-        lines.append(f"{names[row]} = {form.format(*sorted((names[left], names[right])))}")
+        gate = form.format(*(inlined.get(names[r], names[r]) for r in sorted((left, right), key=names.get)))
+        if uses[row] == 1 and row not in outputs and row in circuit[following, LEFT:TRUTH]:
+            inlined[names[row]] = gate if operator == NOT else f"({gate})"  # this keeps the gates' order
+        else:
+            lines.append(f"{names[row]} = {gate}")
     return "\n    ".join([*lines, "return y0, y1, y2, y3\n"])
 
 

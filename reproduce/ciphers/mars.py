@@ -3,11 +3,14 @@
 Each round ends by rotating the four words, so an iteration of a loop is four rounds.
 """
 
+from pathlib import Path
+
 from reproduce.tracing import Memory, Word, byte, loop, rotl, rotr, scratch, table
 
 from .kinds import Block, BlockCipher
-from .mars_sbox import S
 
+_SBOX = Path(__file__).with_name("mars_sbox.csv").read_text("ascii")  # as in IBM's specification
+S = table(int(entry, 16) for entry in _SBOX.replace(",", " ").split())
 S0, S1, B = S[:256], S[256:], S[265:269]
 
 

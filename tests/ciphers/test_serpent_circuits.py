@@ -1,6 +1,5 @@
 """Serpent's circuits compute the S-boxes, are no larger than the designers', and come from the search."""
 
-import ast
 import inspect
 
 import pytest
@@ -29,21 +28,21 @@ def test_circuits_compute_the_sbox_and_its_inverse(box):
 
 @pytest.mark.parametrize("name", SUBMISSION)
 def test_no_larger_or_deeper_than_the_submission(name):
-    (function,) = ast.parse(inspect.getsource(getattr(circuits, name))).body
-    _, *gates, _ = function.body
-    depths = {f"x{q}": 0 for q in range(4)}
-    for gate in gates:
-        match gate.value:
-            case ast.BinOp(ast.Name(a), ast.BitAnd() | ast.BitOr() | ast.BitXor(), ast.Name(b)):
-                depths[gate.targets[0].id] = 1 + max(depths[a], depths[b])
-            case ast.UnaryOp(ast.Invert(), ast.Name(a)):
-                depths[gate.targets[0].id] = 1 + depths[a]
-            case _:
-                pytest.fail(f"not one gate: {ast.unparse(gate)}")
-    depth = max(depths.values())
+    gates = []
+
+    class Wire(int):
+        """A signal's depth, which notes each gate that it enters."""
+
+        def gate(self, other=0):
+            gates.append(depth := max(self, other) + 1)
+            return Wire(depth)
+
+        __and__ = __or__ = __xor__ = __invert__ = gate
+
+    depth = max(getattr(circuits, name)(*[Wire(0)] * 4))
     assert len(gates) <= SUBMISSION[name][0]
     assert depth <= SUBMISSION[name][1]
-    assert ast.get_docstring(function) == f"{len(gates)} gates, depth {depth}."
+    assert getattr(circuits, name).__doc__ == f"{len(gates)} gates, depth {depth}."
 
 
 def test_the_search_finds_the_stored_circuit():
