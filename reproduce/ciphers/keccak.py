@@ -52,10 +52,11 @@ def compact(A: Memory) -> None:
         for y in range(5):
             for x in range(5):
                 B[x + 5 * y] = lane(A, D, x, y)
-        for y in loop(5):
-            b = B[5 * y], B[5 * y + 1], B[5 * y + 2], B[5 * y + 3], B[5 * y + 4]
+        for plane in loop(5):
+            at = 5 * plane
+            b = B[at], B[at + 1], B[at + 2], B[at + 3], B[at + 4]
             for x in range(5):
-                A[5 * y + x] = b[x] ^ ~b[(x + 1) % 5] & b[(x + 2) % 5]
+                A[at + x] = b[x] ^ ~b[(x + 1) % 5] & b[(x + 2) % 5]
         A[0] ^= RC[i]
 
 

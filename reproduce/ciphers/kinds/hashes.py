@@ -60,7 +60,8 @@ class _Unkeyed(Algorithm):
         state = host.array(self._initial)
         # Native code reads the whole blocks where they lie. A machine is timed on one call.
         whole = len(data) - len(data) % self.block_bytes if isinstance(host, NativeHost) else 0
-        for piece in filter(None, (memoryview(data)[:whole], data[whole:] + tail)):
+        pieces = memoryview(data)[:whole], memoryview(data[whole:] + tail)
+        for piece in filter(len, pieces):
             host.call("blocks", state, lend(host, np.frombuffer(piece, state.dtype)))
         return state
 
