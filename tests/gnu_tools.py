@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import unicorn
+from roundtrip import same_when_read_back
 from unicorn import arm_const
 
 from reproduce.compiler.host import MachineHost
@@ -89,7 +90,8 @@ class Assembled:
 
 # A caller reads the arena from its input, makes one call, and writes the arena to its output. The arena
 # starts with 32 slots of a register each: the function, six arguments, the stack pointer before and
-# after the call, and from slot 16 the registers that the ABI says a function must preserve.
+# after the call, the Blackfin's cycle counter before and after, and from slot 16
+# the registers that the ABI says a function must preserve.
 _ALPHA_KEPT = list(enumerate(range(9, 16), 16))
 _BLACKFIN_KEPT = list(enumerate(("R4", "R5", "R6", "R7", "P3", "P4", "P5", "FP"), 16))
 CALLERS = {
@@ -117,13 +119,14 @@ CALLERS = {
     "bfin-elf": f"""
         .global __start, arena
         __start: SP.L = stack; SP.H = stack;
+        R0 = SYSCFG; BITSET (R0, 1); SYSCFG = R0;
         R0.L = reading; R0.H = reading; P0 = 4; EXCPT 0;
         P1.L = arena; P1.H = arena; P2 = [P1]; R0 = SP; [P1 + 28] = R0;
         {" ".join(f"R0 = [P1 + {4 + 4 * k}]; [SP + {4 * k}] = R0;" for k in range(3, 6))}
         R0 = [P1 + 4]; R1 = [P1 + 8]; R2 = [P1 + 12];
         {" ".join(f"{name} = [P1 + {4 * slot}];" for slot, name in _BLACKFIN_KEPT)}
-        CALL (P2);
-        P1.L = arena; P1.H = arena; R0 = SP; [P1 + 32] = R0;
+        R3 = CYCLES; [P1 + 36] = R3; CALL (P2); R3 = CYCLES;
+        P1.L = arena; P1.H = arena; [P1 + 40] = R3; R0 = SP; [P1 + 32] = R0;
         {" ".join(f"[P1 + {4 * slot}] = {name};" for slot, name in _BLACKFIN_KEPT)}
         R0.L = writing; R0.H = writing; P0 = 5; EXCPT 0;
         R0.L = reading; R0.H = reading; P0 = 1; EXCPT 0;
@@ -135,6 +138,12 @@ CALLERS = {
         stack: .space 32
     """,
 }
+
+
+def blackfin_cycles(arena):
+    """The cycles of the function. Between the two readings lie also the first, a store and the CALL."""
+    before, after = struct.unpack_from("<II", arena, 36)
+    return after - before - (1 + 1 + 5)
 
 
 class Emulator:
@@ -154,8 +163,8 @@ class Emulator:
         self.memory = np.random.default_rng(0).integers(256, size=ARENA, dtype=np.uint8)
         self.slots = self.memory[:256].view("<u8" if assembled.target == "alpha-linux-gnu" else "<u4")[:32]
         self.free, self.used = 256, np.zeros(ARENA, bool)
-        self.used[: 9 * self.slots.itemsize] = True
-        self.executed = Counter()
+        self.used[: 11 * self.slots.itemsize] = True
+        self.executed, self.cycles = Counter(), 0
 
     def array(self, contents):
         start = self.free + -self.free % 8 + 4
@@ -222,6 +231,7 @@ class Emulator:
     def _simulator(self):
         after = self._through_files("bfin-elf-run", "--trace-disasm", "--trace-file", self.log)
         self._count(r"^disasm: +0x([0-9a-f]+)")
+        self.cycles += blackfin_cycles(after)
         return after
 
     def _count(self, pattern):
@@ -256,7 +266,8 @@ def check_units(assembled):
 
 
 def check(program, folder, name=None):
-    """Everything that the tools can tell about one program."""
+    """Everything that the tools can tell about one program, and that our own assembler reads it back."""
+    same_when_read_back(program, 3 * program.trace.interleave * program.trace.block_bytes)
     assembled, trace = Assembled(program, folder, name), program.trace
     if assembled.target == "tic6x-elf":
         return check_units(assembled)
@@ -264,11 +275,15 @@ def check(program, folder, name=None):
     if trace.name != "ecdsa-k163":
         inputs = trace.sample(3 * trace.interleave * trace.block_bytes)
         assert trace.driver(emulator, **inputs) == trace.native(**inputs)
-        assert emulator.instructions == program.run(**inputs).instructions
+        run = program.run(**inputs)
+        instructions, causes = run.instructions, run.causes
     else:  # a signature takes thousands of calls
         ours = MachineHost(program, 0)
         assert _each_routine(trace, emulator) == _each_routine(trace, ours)
-        assert emulator.instructions == ours.computer.instructions()
+        instructions, causes = ours.computer.instructions(), ours.causes()
+    assert emulator.instructions == instructions
+    if assembled.target == "bfin-elf":  # GDB's simulator has no stalls
+        assert emulator.cycles == sum(causes.get(cause, 0) for cause in ("issue", "multi-cycle", "branch"))
 
 
 def _each_routine(trace, host):

@@ -4,6 +4,9 @@ from collections import Counter
 
 import numpy as np
 
+from reproduce.compiler.host import MachineHost
+from reproduce.simulator.computer import Computer
+from reproduce.simulator.microcode import Executable
 from reproduce.tools import export
 
 
@@ -37,7 +40,23 @@ def read_back(program, text, inputs):
     return program.trace.driver(host, **inputs), host.taken["instructions"], host.taken["cycles"]
 
 
+def _on_one_computer(program, text, inputs):
+    """The same for a run of many calls, between which the caches and predictors must stay as they are."""
+    assembled, host = program.machine.assemble(text), MachineHost(program, len(inputs.get("data", b"")))
+    code, costs = assembled.code, assembled.costs
+    code.labels |= {
+        name: code.labels[assembled.functions[export.symbol("x", name)]] for name in program.routines
+    }
+    assert assembled.data.rstrip(b"\0") == program.table_image.rstrip(b"\0")
+    host.computer = Computer(Executable(code, costs), costs, host.memory)
+    for _ in range(1 + host.computer.timing.remembers):
+        host.restart()
+        output = program.trace.driver(host, **inputs)
+    return output, host.computer.instructions(), sum(host.causes().values())
+
+
 def same_when_read_back(program, size=128):
     inputs = program.trace.sample(size)
-    run, read = program.run(**inputs), read_back(program, export.assembly(program, "x"), inputs)
+    run, text = program.run(**inputs), export.assembly(program, "x")
+    read = (read_back if sum(run.calls.values()) == 1 else _on_one_computer)(program, text, inputs)
     assert read == (run.output, run.instructions, run.cycles), (read[1:], run.instructions, run.cycles)

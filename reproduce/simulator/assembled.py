@@ -54,7 +54,7 @@ class Assembled:
         if not isinstance(text, str):
             raise ValueError(f"assemble() takes the text of a file as a string, not {type(text).__name__}")
         self.machine, self.costs, self._prefix = machine, costs, costs.isa.toolchain.prefix
-        self.code, self._data, self._tables, self.source = assemble(text, costs.isa, costs.latency, own)
+        self.code, self.data, self._tables, self.source = assemble(text, costs.isa, costs.latency, own)
         self._second_block = SECOND_BLOCK.search(text)
         self._executable = Executable(self.code, costs)
 
@@ -72,7 +72,7 @@ class Assembled:
         given = {id(a): np.frombuffer(a, np.uint8) for a in arguments if not isinstance(a, Integral)}
         if (size := sum(len(array) + 1024 for array in given.values())) > MAX_ARRAY_BYTES:
             raise ValueError(f"the arrays of a call have at most {MAX_ARRAY_BYTES:,} bytes")
-        memory = AddressSpace(self._data, stack_bytes, size)
+        memory = AddressSpace(self.data, stack_bytes, size)
         arrays = {key: memory.array(array) for key, array in given.items()}
         memory.extents += self._tables
         if found := self._second_block:
@@ -106,7 +106,7 @@ class Assembled:
         memory, lines, pointer = computer.memory, self.code.lines, self.costs.isa.convention.stack_pointer
         bottom, lowest = memory.stack - STACK_BYTES, memory.stack
         valid = np.zeros(len(memory.contents), dtype=bool)
-        valid[TABLES_AT : TABLES_AT + len(self._data)] = valid[bottom : memory.heap] = True
+        valid[TABLES_AT : TABLES_AT + len(self.data)] = valid[bottom : memory.heap] = True
         for array in arrays.values():
             valid[memory.address(array) :][: len(array)] = True
         for address in self._executable.literals:

@@ -71,6 +71,12 @@ def _argument(word: str, generator: random.Random) -> int | bytearray:
     raise ValueError(f"an argument is {ARGUMENT_HELP}, of at most {MAX_ARRAY:,} bytes; not {word[:40]!r}")
 
 
+def arguments(words: list[str]) -> list[int | bytearray]:
+    """What the command's words stand for. Random bytes are the same at every run."""
+    generator = random.Random(0)
+    return [_argument(word, generator) for word in words]
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE.s", help="GNU assembly, as `export` writes it")
@@ -83,11 +89,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    generator = random.Random(0)
-    arguments = [_argument(word, generator) for word in args.arguments]
+    given = arguments(args.arguments)
     code = loading.machine(args).assemble(_read(args.file, MAX_TEXT).decode(errors="replace"))
-    call = code.call(args.function, *arguments, cold=args.cold, limit=args.limit)
-    after = [a if isinstance(a, int) else a.hex() for a in arguments]
+    call = code.call(args.function, *given, cold=args.cold, limit=args.limit)
+    after = [a if isinstance(a, int) else a.hex() for a in given]
     print(
         json.dumps(facts(call) | {"arguments": after}, indent=2) if args.json else display.text(*_parts(call))
     )
