@@ -6,32 +6,22 @@ of the same iteration or becomes a phi. Only the rows are compared, never the va
 
 from collections.abc import Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import tape
 from .operations import ARITY, CODES, NAMES, operand_bits
 from .routine import Body, Loop, Op, Operand, Phi
-from .tape import (
-    ARRAY,
-    BITS,
-    ENTRIES,
-    OFFSET,
-    OPERATION,
-    PLACE,
-    TABLES,
-    WIDTH,
-    A,
-    Array,
-    C,
-    CipherError,
-    constant_of,
-    source_of,
-)
+from .tape import TABLES, A, Array, C, CipherError, constant_of, source_of
 
 Rows = NDArray[np.int64]
 History = tuple[int, ...]  # the row or constant that one operand is in each iteration
-_MUST_AGREE = ([OPERATION, BITS], "operations"), ([ARRAY, OFFSET, WIDTH, ENTRIES], "arrays or slices")
+_MUST_AGREE: dict[str, Any] = {
+    "operations": [tape.OPERATION, tape.BITS],
+    "arrays or slices": slice(tape.ARRAY, tape.BITS),
+}
 _DIFFERENT = (
     "the iterations of this loop() differ: {}; start a changing variable as a word, such as word(0),"
     " use the counter or a table, or unroll the loop with range()."
@@ -52,16 +42,16 @@ class _Folder:
         self.ends = self._match_loops()
 
     def fail(self, row: int, sentence: str) -> CipherError:
-        return CipherError(source_of(int(self.rows[row, PLACE])), sentence)
+        return CipherError(source_of(int(self.rows[row, tape.PLACE])), sentence)
 
     def _match_loops(self) -> dict[int, int]:
         """The end row of each loop row. An end mark carries the place of its loop's iteration marks."""
-        codes, ends, open_loops = self.rows[:, OPERATION], {}, []
+        codes, ends, open_loops = self.rows[:, tape.OPERATION], {}, []
         marks = np.flatnonzero((codes == CODES["loop"]) | (codes == CODES["end"]))
         for row, code in zip(marks.tolist(), codes[marks].tolist(), strict=True):
             if code == CODES["loop"]:
                 open_loops.append(row)
-            elif open_loops and self.rows[open_loops[-1] + 1, PLACE] == self.rows[row, PLACE]:
+            elif open_loops and self.rows[open_loops[-1] + 1, tape.PLACE] == self.rows[row, tape.PLACE]:
                 ends[open_loops.pop()] = row
             else:
                 break
@@ -81,10 +71,10 @@ class _Folder:
         """Fold rows[row:stop]. `closed` lists the ended loops whose values may be used, and grows."""
         body: Body = []
         while row < stop:
-            record = self.rows[row].tolist()
-            name, source, key = NAMES[record[OPERATION]], source_of(record[PLACE]), record[ARRAY]
+            code, *operands, key, offset, width, entries, bits, place = self.rows[row].tolist()
+            name, source = NAMES[code], source_of(place)
             if name == "loop":
-                iterations = -1 - record[A]
+                iterations = constant_of(operands[0])
                 if iterations > 1:
                     loop = _Loop(self, row, iterations, closed)
                     body.append(loop.loop)
@@ -93,13 +83,13 @@ class _Folder:
             elif name == "iteration":  # the only iteration of its loop
                 self.values[row] = 0
             elif name == "scratch":
-                array = Array(f"scratch{len(self.arrays)}", -1 - record[A], record[WIDTH], "scratch")
+                array = Array(f"scratch{len(self.arrays)}", entries, width, "scratch")
                 self.arrays.setdefault(key, array)
             elif name != "end":
-                args = tuple(self.get(operand, closed) for operand in record[A : A + ARITY[name]])
+                args = tuple(self.get(operand, closed) for operand in operands[: ARITY[name]])
                 touched = self.arrays.get(key) or TABLES.get(key)
-                op = self.values[row] = Op(name, args, source, touched, record[OFFSET], record[WIDTH])
-                op.entries, op.bits = record[ENTRIES], record[BITS]
+                self.values[row] = op = Op(name, args, source, touched, offset, width, entries=entries)
+                op.bits = bits
                 body.append(op)
             row += 1
         return body
@@ -112,7 +102,7 @@ class _Loop:
         self.folder, self.row, self.iterations = folder, row, iterations
         self.start, self.stop = row + 1, folder.ends[row]
         self.length = (self.stop - self.start) // iterations
-        self.loop = Loop(iterations, source_of(int(folder.rows[row, PLACE])))
+        self.loop = Loop(iterations, source_of(int(folder.rows[row, tape.PLACE])))
         self.variables: dict[tuple[History, int], int] = {}  # the phis' numbers, by history and width
         self.nexts: dict[int, int] = {}
         self.phis: dict[int, Phi] = {}
@@ -130,10 +120,11 @@ class _Loop:
 
     def _same_iterations(self) -> Rows:
         rows = self.folder.rows[self.start : self.stop]
-        if len(rows) % self.iterations or (rows[:: self.length, OPERATION] != CODES["iteration"]).any():
+        firsts = rows[:: self.length, tape.OPERATION]
+        if len(rows) % self.iterations or (firsts != CODES["iteration"]).any():
             raise self._differ(self.row, "they do different operations")
         iterations = rows.reshape(self.iterations, self.length, -1)
-        for columns, how in _MUST_AGREE:
+        for how, columns in _MUST_AGREE.items():
             differs = (iterations[:, :, columns] != iterations[0][:, columns]).any(axis=(0, 2))
             if differs.any():
                 raise self._differ(self.start + int(differs.argmax()), f"they use different {how} here")
@@ -146,38 +137,36 @@ class _Loop:
         local = inside & (operands - steps == operands[0]).all(axis=0)
         varying = ~local & (operands != operands[0]).any(axis=0)
         for row, column in np.argwhere(varying).tolist():
-            sequence = tuple(operands[:, row, column].tolist())
-            if max(sequence) < 0:
+            history = tuple(operands[:, row, column].tolist())
+            if max(history) < 0:
                 raise self._differ(self.start + row, "they use different constants here")
-            code, bits = iterations[0, row, [OPERATION, BITS]].tolist()
-            operands[0, row, column] = self._variable(sequence, operand_bits(NAMES[code], bits, column))
+            code, bits = iterations[0, row, [tape.OPERATION, tape.BITS]].tolist()
+            operands[0, row, column] = self._variable(history, operand_bits(NAMES[code], bits, column))
         pending = list(self.variables.items())
-        for (sequence, bits), number in pending:
-            following = self._existing(sequence[1:], bits)
+        for (history, bits), number in pending:
+            following = self._existing(history[1:], bits)
             if following is None:
-                following = self._variable(sequence[1:], bits)
-                pending.append(((sequence[1:], bits), following))
+                following = self._variable(history[1:], bits)
+                pending.append(((history[1:], bits), following))
             self.nexts[number] = following
 
-    def _existing(self, sequence: History, bits: int) -> int | None:
-        """A row, phi or invariant whose value in each iteration t is sequence[t], if there is one."""
-        first = sequence[0]
-        same_row = sequence == tuple(range(first, first + len(sequence) * self.length, self.length))
+    def _existing(self, history: History, bits: int) -> int | None:
+        """A row, phi or invariant whose value in each iteration t is history[t], if there is one."""
+        first = history[0]
+        same_row = history == tuple(range(first, first + len(history) * self.length, self.length))
         if same_row and self.start <= first < self.start + self.length:
             return first
-        known = (
-            n for (other, w), n in self.variables.items() if (other[: len(sequence)], w) == (sequence, bits)
-        )
-        invariant = len(set(sequence)) == 1 and not self.start <= first < self.stop
+        known = (n for (old, w), n in self.variables.items() if w == bits and old[: len(history)] == history)
+        invariant = len(set(history)) == 1 and not self.start <= first < self.stop
         return next(known, first if invariant else None)
 
-    def _variable(self, sequence: History, bits: int) -> int:
-        if (sequence, bits) not in self.variables:
-            self.variables[sequence, bits] = next(self.folder.numbers)
+    def _variable(self, history: History, bits: int) -> int:
+        if (history, bits) not in self.variables:
+            self.variables[history, bits] = next(self.folder.numbers)
             # A first value from the iteration itself could only be read after it was made.
-            if self.start <= sequence[0] < self.stop:
+            if self.start <= history[0] < self.stop:
                 raise self._differ(self.row, "a value comes from a different place in each")
-        return self.variables[sequence, bits]
+        return self.variables[history, bits]
 
     def _declare(self, number: int, first: Operand, bits: int) -> None:
         self.phis[number] = phi = Phi(first, bits=bits)
@@ -198,7 +187,7 @@ class _Loop:
         if number is None:
             last = row - (self.iterations - 1) * self.length
             following = last if last >= self.start else self._holding(row + self.length)
-            self._declare(number := next(self.folder.numbers), 0, int(self.folder.rows[row, BITS]))
+            self._declare(number := next(self.folder.numbers), 0, int(self.folder.rows[row, tape.BITS]))
             self.nexts[number] = following
             self.phis[number].next = self.folder.get(following, self.inner)
         return number

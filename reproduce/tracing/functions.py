@@ -7,7 +7,7 @@ user's code is traced as Python, and its native code is compiled from the trace.
 import operator
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,12 +23,11 @@ from .codegen import machine_code
 from .compilation import compiled, once
 from .fold import Rows, fold
 from .memory import Memory
-from .operations import ARITY, MEANINGS, NAMES, evaluate
 from .python import call
 from .ranges import check_indices
 from .reach import Reach, defined_at
 from .routine import Routine
-from .tape import COLUMNS, PLACE, Array, CipherError, constant_of, constant_operand, source_of
+from .tape import COLUMNS, PLACE, Array, CipherError, source_of
 from .words import RECORDING, Recording
 
 Function = Callable[..., Any]
@@ -45,13 +44,12 @@ _VARIES = (
 )
 
 
-def _run(function: Function, arrays: Sequence[NDArray[Any]], traced: bool) -> Recording:
-    token = RECORDING.set(recording := Recording([] if traced else None))
+def _run(function: Function, arrays: Sequence[NDArray[Any]], recording: Recording) -> Recording:
+    token = RECORDING.set(recording)
     try:
         call(function, *[Memory(a.data.cast("B"), a.itemsize, j + 1) for j, a in enumerate(arrays)])
     finally:
         RECORDING.reset(token)
-    recording.scratches.clear()
     return recording
 
 
@@ -71,7 +69,7 @@ def _tape(recording: Recording) -> Rows:
 
 def interpreted_tape(function: Function, arguments: Sequence[Array]) -> Rows:
     """The tape that the function leaves when it runs as plain Python."""
-    return _tape(_run(function, _zeros(arguments), True))
+    return _tape(_run(function, _zeros(arguments), Recording([])))
 
 
 def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]:
@@ -85,32 +83,6 @@ def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]
         return lowering.TAPE[1 : lowering.TAPE[0, 0] + 1]
 
     return record
-
-
-def _computed(rows: Rows) -> Iterator[tuple[object, int]]:
-    """What each row does, and its place, once operations on constants have become constants."""
-    values: list[int] = []  # as operands, counting only the rows that remain
-    count = 0
-    for code, *operands, _, offset, width, _, bits, place in rows.tolist():
-        name, operands = NAMES[code], [values[o] if o >= 0 else o for o in operands]
-        if name in MEANINGS and max(operands) < 0:
-            values.append(
-                constant_operand(evaluate(name, *map(constant_of, operands[: ARITY[name]]), bits=bits))
-            )
-        else:
-            values.append(count := count + 1)
-            yield (name, operands, offset, width, bits), place
-
-
-def _agree(python: Rows, compiled: Rows) -> bool:
-    """Numba's integers have 64 bits, or a word's if their variable ever holds one."""
-    for (ours, here), (theirs, there) in zip_longest(
-        _computed(python), _computed(compiled), fillvalue=(0, 0)
-    ):
-        if ours != theirs:
-            sentence = "this means something else to Numba than to Python; convert with word() or word64()."
-            raise CipherError(source_of(here or there), sentence)
-    return True
 
 
 @dataclass
@@ -132,12 +104,9 @@ class _Compiled:
     @cached_property
     def routine(self) -> Routine:
         self.check()
-        function, arguments = self.function, self.arguments
-        record = tracer(function, arguments)
+        record = tracer(self.function, self.arguments)
         with _ONE_TAPE:
-            rows = record().copy()
-        once(lambda: _agree(interpreted_tape(function, arguments), rows), "agree", self.key, arguments)
-        return Routine(function.__name__, arguments, fold(rows, arguments))
+            return Routine(self.function.__name__, self.arguments, fold(record(), self.arguments))
 
     @cached_property
     def native(self) -> Native:
@@ -150,12 +119,15 @@ class _Compiled:
 class _Interpreted(_Compiled):
     """A function that is traced as Python: on zeros, and again on random data, to the same tape."""
 
-    shows = False
+    shows = exact = False  # see Recording
     results: list[NDArray[Any]] | None = None  # of the second run, unless an earlier process has made it
 
     @cached_property
     def routine(self) -> Routine:
-        rows = _tape(recording := _run(self.function, _zeros(self.arguments), True))
+        rows = _tape(recording := _run(self.function, _zeros(self.arguments), Recording([])))
+        self.exact = recording.grows
+        if recording.grows and recording.wraps_at:  # it is written for Python's integers, so follow them
+            rows = _tape(recording := _run(self.function, _zeros(self.arguments), Recording([], True)))
         check_indices(body := fold(rows, self.arguments))
         once(lambda: self._repeats(rows), "repeats", self.key, self.arguments)
         if recording.masks and recording.wraps_at:
@@ -166,7 +138,8 @@ class _Interpreted(_Compiled):
 
     def _repeats(self, rows: Rows) -> bool:
         self.results = _random(self.arguments)
-        if not np.array_equal(rows, again := _tape(_run(self.function, self.results, True))):
+        again = _tape(_run(self.function, self.results, Recording([], self.exact)))
+        if not np.array_equal(rows, again):
             row = next(a or b for a, b in zip_longest(rows.tolist(), again.tolist()) if a != b)
             raise CipherError(source_of(row[PLACE]), _VARIES)
         return True
@@ -186,7 +159,7 @@ class _Interpreted(_Compiled):
         pairs = list(zip(self.arguments, arrays, strict=True))
         for j in range(_blocks(self.arguments, arrays)):
             block = [x[j * a.length :][: a.length] if a.kind == "stream" else x for a, x in pairs]
-            _run(self.function, block, False)
+            _run(self.function, block, Recording(None, self.exact))
 
 
 def _blocks(arguments: Sequence[Array], arrays: Sequence[NDArray[Any]]) -> int:

@@ -18,15 +18,8 @@ from numba.core.imputils import RefType, iternext_impl, lower_constant
 from numba.core.types.common import SimpleIteratorType
 from numba.core.types.containers import UniTuple
 from numba.core.types.misc import Omitted, SliceType
-from numba.extending import (
-    intrinsic,
-    lower_builtin,
-    lower_cast,
-    models,
-    register_model,
-    type_callable,
-    typeof_impl,
-)
+from numba.core.typing.typeof import typeof_impl
+from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
 
 from . import codegen, language, memory
 from .codegen import I8, I64, Value
@@ -232,23 +225,17 @@ for _operator, _name in (operator.invert, "not"), (operator.neg, "sub"):
     lower_builtin(_operator, WordType)(_operation(_name))
 
 
-@type_callable(operator.getitem)
-def _type_getitem(_: Any) -> Any:
-    def typer(array: Any, index: Any) -> Any:
-        if isinstance(array, MemoryType) and isinstance(index, SliceType):
-            return array
-        return array.word if isinstance(array, MemoryType) and _wordlike(index) else None
-
-    return typer
+def _type_getitem(array: Any, index: Any) -> Any:
+    if isinstance(array, MemoryType):
+        return array if isinstance(index, SliceType) else array.word if _wordlike(index) else None
 
 
-@type_callable(operator.setitem)
-def _type_setitem(_: Any) -> Any:
-    return lambda array, index, value: (
-        types.none if isinstance(array, MemoryType) and _wordlike(index, value) else None
-    )
+def _type_setitem(array: Any, index: Any, value: Any) -> Any:
+    return types.none if isinstance(array, MemoryType) and _wordlike(index, value) else None
 
 
+type_callable(operator.getitem)(lambda _: _type_getitem)
+type_callable(operator.setitem)(lambda _: _type_setitem)
 type_callable(len)(lambda _: lambda array: types.int64 if isinstance(array, MemoryType) else None)
 lower_builtin(len, MemoryType)(lambda context, b, signature, values: b.extract_value(values[0], 2))
 

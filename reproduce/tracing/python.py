@@ -87,9 +87,9 @@ def _look_up(container: Any, index: Word) -> Any:
             result = select(chosen, items[j], result) if j else result
         return result
     entries = tuple(map(operand, items))
-    result = _table(entries)[index]
-    result.bounds, result.exact = (min(entries), max(entries)), index.exact or result.bits > index.bits
-    return cast(result, 64) if index.bits > result.bits and not index.exact else result
+    result, declared = _table(entries)[index], index.bits == 64 and not index.exact
+    result.bounds, result.exact = (min(entries), max(entries)), result.bits == 64 and not declared
+    return cast(result, 64) if declared else result
 
 
 class _Subscripts:

@@ -100,10 +100,8 @@ class Copier:
     def operation(self, op: Op, out: Body) -> Operand:
         """Append the copy of an operation to `out`, and return its value."""
         args = tuple(self.get(arg) for arg in op.args)
-        new = Op(
-            op.name, args, op.source, op.array, op.offset, op.width, op.block, op.original or op, 0, op.bits
-        )
-        out.append(new)
+        out.append(new := Op(op.name, args, op.source, op.array, op.offset, op.width, op.block, bits=op.bits))
+        new.original = op.original or op
         return new
 
     def copy(self, body: Body, out: Body | None = None) -> Body:

@@ -31,6 +31,8 @@ class Recording:
     """What is noted during one call of a cipher's function."""
 
     rows: list[tuple[int, ...]] | None  # the tape, if the call is traced
+    exact: bool = False  # whether 32-bit words must follow Python's integers, and never wrap unseen
+    grows: bool = False  # whether it takes a 32-bit word beyond 32 bits, and so asks for that
     scratches: dict[int, object] = field(default_factory=dict)  # the latest array of each scratch() call
     shows: bool = False  # whether it prints, or turns a word into text
     masks: bool = False  # whether it masks whole words, as code for Python's integers does
@@ -83,7 +85,10 @@ def _refuse(sentence: str) -> Any:
     return lambda *_: fail(sentence)
 
 
-def _both_ways(name: str) -> tuple[Callable[[Any, "Word | int"], "Word"], ...]:
+def _both_ways(name: str) -> tuple[Callable[[Any, Any], Any], ...]:
+    """An operator's method, and the one for its operands swapped."""
+    if name == "less":
+        return lambda a, b: _compare(name, a, b), lambda b, a: _compare(name, a, b)
     return lambda a, b: _operate(name, a, b), lambda b, a: _operate(name, a, b)
 
 
@@ -98,7 +103,7 @@ class Word:
     row = 0  # where it is on that call's tape
     bounds: Interval | None = None  # on Python's integer in its place; None for any value of its width
     formula: tuple[str, tuple["Word | int", ...]] | None = None  # how it was computed, if it may have wrapped
-    exact = False  # whether it stems from an integer that outgrew 32 bits, and so must never wrap unseen
+    exact = False  # whether it has 64 bits only because an integer outgrew 32
 
     def __init__(self, value: int, bits: int = 32) -> None:
         self.value, self.bits = value & (1 << bits) - 1, bits
@@ -117,6 +122,7 @@ class Word:
     __xor__, __rxor__ = _both_ways("xor")
     __lshift__, __rlshift__ = _both_ways("shl")
     __rshift__, __rrshift__ = _both_ways("shr")
+    __lt__, __gt__ = _both_ways("less")
 
     def __invert__(self) -> "Word":
         return apply("not", self)
@@ -133,17 +139,11 @@ class Word:
     def __divmod__(self, divisor: int) -> tuple["Word", "Word"]:
         return self // divisor, self % divisor
 
-    def __lt__(self, other: "Word | int") -> Any:
-        return _compare("less", self, other)
-
-    def __gt__(self, other: "Word | int") -> Any:
-        return _compare("less", other, self)
-
     def __le__(self, other: "Word | int") -> Any:
-        return (self > other) ^ True
+        return _compare("less", other, self) ^ True
 
     def __ge__(self, other: "Word | int") -> Any:
-        return (self < other) ^ True
+        return _compare("less", self, other) ^ True
 
     def __eq__(self, other: Any) -> Any:
         return isinstance(other, Word | int | np.integer) and _compare("equal", self, other)
@@ -229,8 +229,6 @@ def cast(value: Word | int, bits: int) -> Word:
         constant = Word(x, bits)
         constant.bounds = constant.value, constant.value
         return constant
-    if x.exact and bits == 64:
-        x = _widened(x, {})
     if x.bits != bits:
         return apply("zext" if bits == 64 else "trunc", x, bits=x.bits)
     if not (x.exact or wrapped(x)) or type(x) is not Word:
@@ -250,16 +248,21 @@ def _width(name: str, operands: tuple[Word | int, ...]) -> int:
 def apply(name: str, *operands: Word | int, bits: int = 0) -> Word:
     """An operation on words and integers, which are converted to `bits` bits or else to a common width."""
     bits = bits or _width(name, operands)
+    exact = bits == 64 and not _declared_wide(*operands) and _width("", operands) == 64
+    if exact and name == "select":
+        operands = tuple(_widened(x, {}) for x in operands)
     words = [x if isinstance(x, Word) and x.bits == bits else cast(x, bits) for x in operands]
     for w in words:
         if type(w) is not Word:
             return w.apply(name, words)
     result = Word.apply(name, words)
+    result.exact = exact and name != "trunc"
     if name not in _MODULAR:
         result.bounds = interval(name, bits, *map(_held, words))
         result.bounds = _held(result)
         return result
-    low, high = result.bounds = interval(name, bits, *[bounds(operand(x)) for x in operands])
+    given = [bounds(w if isinstance(x, Word) else int(x)) for x, w in zip(operands, words)]
+    low, high = result.bounds = interval(name, bits, *given)
     if low < 0 or high >> bits:
         result.formula = name, operands
         result.bounds = (low, high) if max(-low, high) < _HUGE else _UNBOUNDED
@@ -287,43 +290,44 @@ def _too_wide() -> NoReturn:
 def _unwrapped(x: Any) -> Any:
     """The integer that Python would hold in place of x, in 64 bits if it needs them."""
     x = _widened(x, {}) if wrapped(x) else x
-    return _too_wide() if wrapped(x) else x
+    return _too_wide() if bounds(x)[0] < 0 or bounds(x)[1] >> 64 else x
 
 
 def _operate(name: str, a: Word | int, b: Word | int) -> Word:
-    """One of Python's binary operators."""
-    a, b = operand(a), operand(b)
+    """One of Python's binary operators. It works in 64 bits where Python's integer must outgrow 32."""
+    a, b, recording = operand(a), operand(b), RECORDING.get()
     words, bits = [x for x in (a, b) if isinstance(x, Word)], _width(name, (a, b))
     constant = b if isinstance(b, int) else a if isinstance(a, int) else 0
-    far = name in SHIFTS and isinstance(b, int) and not 0 <= b < bits
-    if far and (constant < 0 or type(a) is not Word):
+    long_shift = name in SHIFTS and isinstance(b, int) and not 0 <= b < bits
+    if long_shift and (constant < 0 or type(a) is not Word):
         fail(f"a shift count must be 0 to {bits - 1}, not {b}.")
-    if far and name == "shr" and not wrapped(a):
-        return cast(0, bits)
-    masks = name == "and" and constant >> bits - 1 > 0 and not constant & constant + 1
-    grows = bits == 32 and (far or (masks and constant > MASK and wrapped(words[0])))
+    if long_shift and name == "shr" and not wrapped(a):
+        return cast(0, 64 if _declared_wide(a) else 32)
+
+    whole_mask = name == "and" and constant >> bits - 1 > 0 and not constant & constant + 1
+    wide_constant = constant > MASK and (name == "shr" or (whole_mask and wrapped(words[0])))
+    grows = bits == 32 and (long_shift or wide_constant or (name == "shr" and recording.exact and wrapped(a)))
     exact = (grows or words[0].exact or words[-1].exact) and not _declared_wide(a, b)
-    if name == "shr" and (exact or far):
+    if name == "shr" and (exact or long_shift or wide_constant):
         a = _unwrapped(a)
-        bits = _width(name, (a, b))
-    differs = False  # whether the result can differ from Python's in the bits that it has
-    if exact and (grows or bits == 64):
+    if exact:
         a, b, bits = _widened(a, {}), _widened(b, {}), 64
-    elif bits == 64:
-        differs = any(x.bits == 32 and wrapped(x) for x in words)
-        a, b = (cast(x, 64) if isinstance(x, Word) and x.bits == 32 else x for x in (a, b))
+
+    recording.masks |= whole_mask or exact
+    recording.grows |= grows
     if name in SHIFTS:
-        differs = (name == "shr" and wrapped(a)) or (not far and bounds(b)[1] > bits)
-    recording = RECORDING.get()
-    recording.masks |= masks or grows
-    if differs and not recording.wraps_at:
+        loses = name == "shr" and (wrapped(a) or constant < 0) or not long_shift and bounds(b)[1] > bits
+    else:
+        loses = not exact and any(x.bits < bits and wrapped(x) for x in words)
+    if loses and not recording.wraps_at:
         recording.wraps_at = place()
-    if far and constant >= bits:
+
+    if long_shift and constant >= bits:  # every bit is shifted out
         result = apply("and", a, 0)
         result.bounds = (0, 0) if name == "shr" else _UNBOUNDED
     else:
         result = apply(name, a, b, bits=bits)
-    return _fitted(result, exact) if exact else result
+    return _fitted(result) if exact else result
 
 
 def _declared_wide(*operands: Word | int) -> bool:
@@ -331,12 +335,10 @@ def _declared_wide(*operands: Word | int) -> bool:
     return any(isinstance(x, Word) and x.bits == 64 and not x.exact for x in operands)
 
 
-def _fitted(x: Word, exact: bool) -> Word:
-    """A result that was computed in 64 bits, as a 32-bit word again if it fits."""
-    if x.bits == 64 and not wrapped(x) and bounds(x)[1] <= MASK:
-        x = apply("trunc", x)
-    x.exact = exact or x.bits == 64
-    return x
+def _fitted(x: Word) -> Word:
+    """A result that outgrew 32 bits, as a 32-bit word again if it fits."""
+    x.exact = x.bits == 64
+    return cast(x, 32) if not wrapped(x) and bounds(x)[1] <= MASK else x
 
 
 def _compare(name: str, a: Any, b: Any) -> Word | bool:
@@ -363,7 +365,7 @@ def _divide(x: Word, divisor: Any, remainder: bool) -> Word:
     needed = bounds(n)[1].bit_length() + m.bit_length()
     bits = 32 if needed <= 32 and n.bits == 32 else 64
     if bounds(n)[1] < m:
-        return x if remainder else cast(0, x.bits)
+        return x if remainder else x & 0
     n = cast(n, bits)
     if needed <= bits:  # Lemire, Kaser and Kurz, "Faster remainder by direct computation", 2019
         reciprocal = (1 << bits) // m + 1
@@ -373,4 +375,4 @@ def _divide(x: Word, divisor: Any, remainder: bool) -> Word:
         rest = cast(n - estimate * m, bits)
         result = apply("select", rest < m, *((rest, rest - m) if remainder else (estimate, estimate + 1)))
     result.bounds = 0, m - 1 if remainder else bounds(n)[1] // m
-    return _fitted(result, x.exact) if x.exact or x.bits == 32 else result
+    return result if _declared_wide(x) else _fitted(result)

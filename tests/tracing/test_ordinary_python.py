@@ -96,6 +96,8 @@ s = copy.deepcopy(State(a)); s.x += s.y; a, b = Pair(s.x, b)._replace(right=s.x 
 q = deque(K, 4); q.rotate(); q.append(a); a, b = q[0], {"x": q[-1]}["x"]
 x = a << 32 | b; x = rol(x, 13, bits=64) * 0x9E3779B97F4A7C15 & MASK64; a, b = x >> 32, x >> 7
 x = sum(BOX[a >> 4 * i & 15] % 16 << 7 * i for i in range(8)); a, b = x >> 29, x
+x = functools.reduce(lambda x, y: x << 16 | y & 0xFFFF, K, 0); a, b = x >> 28, x >> 40
+x = ~(a << 32 | b) & MASK64 ^ -(b << 32) & MASK64; a, b = x >> 32, 0x21748FE3DA09B65C >> 4 * (a & 15) & 15
 a ^= 3**100 % 0xFFFFFFFB ^ (1 << 200) // 7 >> 150
 a, b = struct.unpack("<2I", struct.pack(">IHH", a, b & 0xFFFF, 7))
 (x,) = unpack(">Q", a.to_bytes(4, "little") + b"\\x01" + b.to_bytes(4, "big")[1:]); a, b = x >> 32, x

@@ -129,12 +129,6 @@ def test_streams_of_two_widths_a_wide_state_and_wide_loop_variables(way):
     assert (arrays[1].tolist(), arrays[2].tolist()) == ([state], wide)
 
 
-def test_numba_refuses_an_integer_that_it_would_cut_short():
-    text = "def f(a):\n    n = 1 << 40\n    for j in range(1):\n        a[0] ^= n * n >> 60\n"
-    with pytest.raises(CipherError, match="line 4: this means something else to Numba"):
-        functions.trace(defined(text, "numba"), [Array("a", 1)])
-
-
 _CONSTANTS = st.sampled_from([1, 3, 255, 3329, 65537, 0xFFFFFFFB, 2**32, 2**40 + 9, -5])
 _LEAVES = st.sampled_from(["a", "b", "(a & 0xFFFF)", "(b & 255)"])
 
