@@ -8,10 +8,8 @@ from reproduce.tools.style import INK, figure
 __all__ = ["figure", "mark"]  # the tutorial draws with `figure`
 
 
-def mark(
-    ax: Axes, row: Row, at: float | None = None, *, value: float | None = None, horizontal: bool = False
-) -> None:
-    """Mark a published value: at position `at` of the other axis, or without it as a line right across.
+def mark(ax: Axes, row: Row, at: float, *, value: float | None = None, horizontal: bool = False) -> None:
+    """Mark a published value, at position `at` of the other axis.
 
     A value is a diamond, hollow if it was given loosely; a bound is a triangle that points to the side it
     allows. `value` replaces the number where the axis has another unit. `horizontal` is for values along x.
@@ -21,10 +19,6 @@ def mark(
     label = kind[row.relation]
     if label in ax.get_legend_handles_labels()[1]:
         label = "_repeated"
-    if at is None:
-        line = ax.axvline if horizontal else ax.axhline
-        line(value, color=INK, linestyle="--", linewidth=1, label=label)
-        return
     marker = {"<=": "<" if horizontal else "v", ">=": ">" if horizontal else "^"}.get(row.relation, "D")
     face = "white" if row.relation == "~" else INK
     x, y = (value, at) if horizontal else (at, value)
