@@ -36,8 +36,9 @@ refresh: reproduce
 	$(BIN)/python -m reproduce.report.readme
 	$(BIN)/python -m reproduce notebooks --refresh
 
+# The whole checkout is served, so that the notebooks' links to docs/ and data/ work.
 lab: .venv/run.stamp
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --ServerApp.root_dir=. notebooks/index.ipynb
 
 .venv/run.stamp: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'

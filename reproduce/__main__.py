@@ -18,6 +18,7 @@ COMMANDS = {
     "explain": ("tools.explain", "say why a cipher takes its cycles on a machine"),
     "export": ("tools.export", "print a compiled cipher as GNU assembly"),
     "time": ("tools.timing", "call a function of an assembly file and count its cycles"),
+    "draw": ("tools.draw", "save a picture of a trace, a schedule, a timeline or an explanation"),
     "sweep": ("tools.sweep", "time ciphers by machines by parameters"),
 }
 

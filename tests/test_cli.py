@@ -275,8 +275,8 @@ tables.show(pd.DataFrame({"answer": [6 * 7]}), style.figure(1, 1)[0])
     first = snapshot(tmp_path)
     assert b'href="paper.html#top"' in first["html/index.html"]
     page = first["html/paper.html"].decode()
-    assert ">42</td>" in page and "image/svg+xml" in page and 'href="./index.html"' in page
-    assert not any(word in page for word in ("<script", "<link", 'src="http', "url("))
+    assert ">42</td>" in page and "image/svg+xml" in page and 'href="index.html"' in page
+    assert not any(word in page for word in ("<script src", "<link", 'src="http', "url("))
     (cell,) = nbformat.read("notebooks/paper.ipynb", 4).cells
     assert (cell.id, len(cell.outputs)) == ("cell-0", 2)
     assert main(["notebooks", "paper", "--refresh"]) == 0

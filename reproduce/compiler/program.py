@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -47,6 +47,7 @@ class Run(Shown):
     blocks: Mapping[str, int] = field(repr=False)  # how many each routine took
     counts: NDArray[np.int64] = field(repr=False)  # how often each of `program.code.lines` ran
     program: "Program" = field(repr=False)
+    again: Callable[..., "Run"] = field(repr=False)  # repeats the run, perhaps with an `observer`
 
 
 class Program(Shown):
@@ -266,8 +267,18 @@ class Program(Shown):
         output = driver(host, **inputs)
         causes, counts = host.causes(), computer.counts
         cycles, instructions = sum(causes.values()), computer.instructions()
+        again = partial(self.simulate, driver, inputs, cold)
         return Run(
-            output, cycles, instructions, causes, host.by_routine, host.calls, host.blocks, counts, self
+            output,
+            cycles,
+            instructions,
+            causes,
+            host.by_routine,
+            host.calls,
+            host.blocks,
+            counts,
+            self,
+            again,
         )
 
     def run(self, *, cold: bool = False, observer: Observer | None = None, **inputs: Any) -> Run:

@@ -1,10 +1,8 @@
-"""Run each notebook in a fresh kernel, and render them as linked pages that need no network."""
+"""The `notebooks` command: runs each notebook in a fresh kernel, and writes it as an HTML page."""
 
 import argparse
 import os
-import re
 from functools import partial
-from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,33 +12,14 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbconvert import HTMLExporter
-from pygments.formatters import HtmlFormatter
 
 import reproduce
-from reproduce.report import SHARED
+from reproduce.report import SHARED, pages
 from reproduce.tools import files
 from reproduce.tools.pool import parallel
 
-_METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
-}
-
-_CSS = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 64rem; margin: auto; padding: 1rem }
-nav { border-bottom: 1px solid #ddd; padding-bottom: .5rem }
-nav > * { margin-right: 1rem; display: inline-block }
-a { color: #0072b2 }
-pre { font-size: 13px; margin: 0; overflow-x: auto }
-.input_area { background: #f6f6f6; padding: .5rem; margin: .5rem 0 }
-.input_area .highlight { background: none }
-.output_subarea { overflow-x: auto; margin: .5rem 0 }
-.prompt, .anchor-link { display: none }
-img, svg { max-width: 100%; height: auto }
-table { border-collapse: collapse; font-size: 13px }
-th, td { border: 1px solid #ddd; padding: .2rem .5rem; vertical-align: top }
-"""
+# JupyterLab writes this on opening a notebook, and marks it as changed if it had anything else.
+_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,31 +51,13 @@ def _execute(path: Path, shared: str) -> Any:
             raise ValueError(f"{path}, code cell {client.code_cells_executed}: {cause}") from None
         except DeadKernelError:
             raise ValueError(f"{path}, code cell {client.code_cells_executed}: the kernel died") from None
-    notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(_METADATA), 5
+    notebook.metadata.kernelspec, notebook.nbformat_minor = _KERNEL, 5
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
         cell.metadata.pop("execution", None)
         if cell.cell_type == "code":  # progress bars, with their timings, go to stderr
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     return notebook
-
-
-def _page(name: str, notebook: Any, names: list[str]) -> str:
-    body, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
-    body = re.sub(r'(href="[^":/]+)\.ipynb(?=["#])', r"\1.html", body)
-    links = (
-        f"<b>{escape(other)}</b>"
-        if other == name
-        else f'<a href="./{escape(other)}.html">{escape(other)}</a>'
-        for other in names
-    )
-    css = _CSS + HtmlFormatter().get_style_defs(".highlight")
-    return (
-        '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{escape(name)}</title>\n<style>{css}</style>\n"
-        f"<nav>{' '.join(links)}</nav>\n<main>{body}</main>\n</html>\n"
-    )
 
 
 def main(args: argparse.Namespace) -> int:
@@ -115,7 +76,7 @@ def main(args: argparse.Namespace) -> int:
         if "index" in chosen:
             notebooks = {"index": _execute(paths["index"], shared), **notebooks}
     linked = [name for name in paths if name in chosen or (args.out / f"{name}.html").exists()]
-    contents = {args.out / f"{name}.html": _page(name, book, linked) for name, book in notebooks.items()}
+    contents = {args.out / path: text for path, text in pages.render(notebooks, args.source, linked).items()}
     if args.refresh:
         contents |= {paths[name]: nbformat.writes(book) + "\n" for name, book in notebooks.items()}
     files.write(contents)

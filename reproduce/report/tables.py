@@ -1,19 +1,30 @@
 """Tables that every paper needs, and their two forms: CSV for `data/`, HTML for notebooks."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from reproduce.report import published
 from reproduce.report.comparison import Paper
 from reproduce.report.evidence import Row
 from reproduce.tools import files
-from reproduce.tools.style import VERDICT_COLOURS, tint
+from reproduce.tools.display import as_text
+from reproduce.tools.style import VERDICT_COLOURS, image, tint
 
 KEY = "published → <b>first reading</b> (deviation); below it the <i>second reading</i>, where that differs"
+
+
+class Anchor(str):
+    """The id of a row or a claim, which shows as a link to its place in its paper's notebook."""
+
+    def html(self) -> str:
+        name, paper = escape(self), escape(self.partition(".")[0])
+        return f'<td id="{name}" style="text-align:left"><a href="{paper}.ipynb#{name}">{name}</a></td>'
 
 
 def _value(row: Row, value: float) -> str:
@@ -47,7 +58,7 @@ class Cell:
 
     def html(self) -> str:
         def line(row: Row, text: str) -> str:
-            return f'<div style="background:{tint(VERDICT_COLOURS[row.verdict], 0.2)}">{text}</div>'
+            return f'<div style="background:{tint(VERDICT_COLOURS[row.verdict], 0.2)}">{_grouped(text)}</div>'
 
         row, theirs = self.row, self._theirs().replace("<=", "≤ ").replace(">=", "≥ ")
         lines = line(
@@ -81,7 +92,10 @@ def _chosen(paper: Paper, prefixes: tuple[str, ...]) -> list[Row]:
 
 def _listed(chosen: Iterable[Row]) -> pd.DataFrame:
     return pd.DataFrame(
-        [(row.id, row.unit.replace("percent change", "ratio"), Cell(row), row.cause) for row in chosen],
+        [
+            (Anchor(row.id), row.unit.replace("percent change", "ratio"), Cell(row), row.cause)
+            for row in chosen
+        ],
         columns=["id", "unit", "value", "cause"],
     )
 
@@ -132,9 +146,9 @@ def claims(paper: Paper) -> pd.DataFrame:
     for c in paper.claims.values():
         first, second = outcome[c.holds] + c.evidence, outcome[c.holds_second] + c.evidence_second
         second = "The same." if second == first else second
-        lines.append((c.exhibit, c.claim, c.holds_if, c.verdict, first, second))
+        lines.append((Anchor(c.id), c.exhibit, c.claim, c.holds_if, c.verdict, first, second))
     return pd.DataFrame(
-        lines, columns=["place", "claim", "test", "verdict", "first reading", "second reading"]
+        lines, columns=["id", "place", "claim", "test", "verdict", "first reading", "second reading"]
     )
 
 
@@ -153,17 +167,25 @@ def _flat(frame: pd.DataFrame) -> tuple[list[str], list[list[Any]]]:
 
 
 def csv(frame: pd.DataFrame) -> str:
+    """A table as the text of a CSV file."""
     return files.to_csv(*_flat(frame))
 
 
+def _grouped(text: str) -> str:
+    """The text with commas between the thousands of each number that has five digits or more."""
+    return re.sub(r"(?<![\d.])\d{5,}", lambda digits: f"{int(digits[0]):,}", text)
+
+
 def html(frame: pd.DataFrame) -> str:
+    """A table with every line, and its text in full."""
+
     def cell(value: Any) -> str:
-        if isinstance(value, Cell):
+        if isinstance(value, Cell | Anchor):
             return value.html()
         if isinstance(value, bool):
             value = "yes" if value else "no"
         if isinstance(value, (int, float)):
-            return f'<td style="text-align:right">{files.number(value, 4)}</td>'
+            return f'<td style="text-align:right">{_grouped(files.number(value, 4))}</td>'
         return f'<td style="text-align:left">{escape(files.text(value))}</td>'
 
     headings, lines = _flat(frame)
@@ -171,16 +193,22 @@ def html(frame: pd.DataFrame) -> str:
     key = f"<small>{KEY}</small>" if compared else ""
     head = "".join(f'<th style="text-align:left">{escape(heading)}</th>' for heading in headings)
     body = "".join(f"<tr>{''.join(map(cell, line))}</tr>\n" for line in lines)
-    return f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>{key}"
+    return as_text(f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>{key}")
 
 
 def show(*exhibits: object, caption: str = "") -> None:
     """Display tables, figures and listings in a notebook under one caption, tables in full."""
     from IPython.display import HTML, display
 
-    if caption:
-        display(HTML(f'<p class="caption"><b>{escape(caption)}</b></p>'))
+    if caption:  # a heading, so that it can be linked to, and stands in the table of contents
+        anchor = escape(caption.replace(" ", "-"))
+        display(HTML(as_text(f'<h4 id="{anchor}">{escape(caption)}</h4>')))
     for exhibit in exhibits:
-        if isinstance(exhibit, str):
-            exhibit = HTML(f"<pre>{escape(exhibit)}</pre>")
-        display(HTML(html(exhibit)) if isinstance(exhibit, pd.DataFrame) else exhibit)
+        match exhibit:
+            case pd.DataFrame():
+                exhibit = HTML(html(exhibit))
+            case Figure():
+                exhibit = HTML(image(exhibit, caption))
+            case str():
+                exhibit = HTML(as_text(f"<pre>{escape(exhibit)}</pre>"))
+        display(exhibit)

@@ -1,8 +1,9 @@
 """Code that was read from assembly, and a timed call of one of its functions."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -43,6 +44,7 @@ class Call(Shown):
     causes: Mapping[str, int]  # each cycle, booked to one cause
     counts: NDArray[np.int64] = field(repr=False)  # how often each of `program.code.lines` ran
     program: "Assembled" = field(repr=False)
+    again: Callable[..., "Call"] = field(repr=False)  # repeats the call, on the arrays as they were
 
 
 class Assembled:
@@ -169,11 +171,13 @@ class Assembled:
                 part[:] = contents
         computer.restart(observer)
         self._run(computer, label, arguments, arrays, limit)
+        copies = {id(a): memoryview(a).tobytes() for a in arguments if isinstance(a, bytearray)}
+        again = partial(self.call, name, *(copies.get(id(a), a) for a in arguments), cold=cold, limit=limit)
         for argument in arguments:
             if isinstance(argument, bytearray):
                 argument[:] = arrays[id(argument)].tobytes()
         causes, convention = computer.causes(), self.costs.isa.convention
         output = computer[convention.result or convention.arguments[0]]
         return Call(
-            name, output, sum(causes.values()), computer.instructions(), causes, computer.counts, self
+            name, output, sum(causes.values()), computer.instructions(), causes, computer.counts, self, again
         )

@@ -4,7 +4,6 @@
 """
 
 import textwrap
-from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -14,10 +13,8 @@ from reproduce.compiler.program import Program, Run
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.shown import as_html
 from reproduce.tracing import Trace
-from reproduce.tracing.routine import Body, Loop, Op
 
 WIDTH = 100
-MOST_NODES, MOST_CYCLES = 40, 24  # in a picture
 
 
 class Share(float):
@@ -25,6 +22,8 @@ class Share(float):
 
 
 class Table(NamedTuple):
+    """A small table, which can be printed or shown as HTML."""
+
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
@@ -78,6 +77,11 @@ def _html_table(table: Table) -> str:
     )
 
 
+def as_text(markup: str) -> str:
+    """HTML in which Jupyter does not take dollar signs for mathematics."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
+
+
 def html(headline: Any, *parts: Any) -> str:
     """A headline, and then paragraphs, tables and matplotlib figures."""
     out = [f"<p><big><b>{escape(headline)}</b></big></p>"]
@@ -87,75 +91,29 @@ def html(headline: Any, *parts: Any) -> str:
         elif isinstance(part, Table):
             out.append(_html_table(part))
         else:
-            from reproduce.tools.style import svg
-
-            picture, title = b64encode(svg(part).encode()).decode(), part.axes[0].get_title("left")
-            out.append(f'<img alt="{escape(title)}" src="data:image/svg+xml;base64,{picture}">')
-    # These classes keep Jupyter from reading a user's dollar signs as mathematics.
-    return '<div class="tex2jax_ignore mathjax_ignore">' + "\n".join(out) + "</div>"
-
-
-def _weighted(body: Body, iterations: int = 1) -> list[tuple[int, list[Op]]]:
-    """A body and each loop in it: how often it runs, and the operations that lie directly in it."""
-    found = [(iterations, [item for item in body if isinstance(item, Op)])]
-    for item in body:
-        if isinstance(item, Loop):
-            found += _weighted(
-                item.body, iterations * (item.iterations if isinstance(item.iterations, int) else 1)
-            )
-    return found
-
-
-def _first(count: int, most: int) -> str:
-    return f"The {count}" if count <= most else f"The first {most} of the {count}"
+            out.append(part._repr_html_())
+    return as_text("\n".join(out))
 
 
 @as_html.register
 def _trace(trace: Trace) -> str:
-    import networkx as nx
+    from reproduce.tools import pictures
 
-    from reproduce.tools import diagrams
-
-    parts = _weighted(trace.routines[trace.main].body)
     counts = Counter[str]()
-    for iterations, ops in parts:
+    for iterations, ops in pictures.stretches(trace.routines[trace.main].body):
         counts.update({name: iterations * n for name, n in Counter(op.name for op in ops).items()})
     rows = [(name, n, Share(n / counts.total())) for name, n in counts.most_common()]
-    iterations, ops = max(parts, key=lambda part: part[0] * len(part[1]))
-    number = {op: n for n, op in enumerate(ops[:MOST_NODES])}
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    for op, n in number.items():
-        graph.add_node(n, op=op.name)
-        graph.add_edges_from((number[arg], n) for arg in op.args if isinstance(arg, Op) and arg in number)
-    where = f"one of {iterations} iterations" if iterations > 1 else "the block"
     return html(
         f"Trace of {trace.name}: {counts.total():,} operations a block",
         Table("Operations", ("operation", "count", "share"), rows),
-        diagrams.dag(graph, f"{_first(len(ops), MOST_NODES)} operations of {where}"),
+        pictures.dataflow(trace),
     )
-
-
-def _schedule(program: Program) -> Any:
-    """The first cycles of the stretch of code in which a block spends longest."""
-    from reproduce.tools import diagrams
-
-    section = max(program.routines[program.trace.main].scheduled, key=lambda s: s.weight * len(s.packets))
-    slots = []
-    for cycle, packet in enumerate(section.packets[:MOST_CYCLES]):
-        taken = Counter[str]()
-        for line in (line for line in packet if line.resources and line.instruction.size):
-            taken[unit := line.resources[0]] += 1
-            name = str(line).split()[0] if line.instruction.name[0].isalpha() else str(line)
-            column = f"{unit} {taken[unit]}" if program.target.costs.resources[unit] > 1 else unit
-            slots.append((cycle, column, name[:24], line.instruction.unit))
-    title = f"{_first(len(section.packets), MOST_CYCLES)} cycles of the busiest stretch, as scheduled"
-    order = list(program.target.costs.resources)
-    columns = sorted({slot[1] for slot in slots}, key=lambda c: (c not in order or order.index(c), len(c), c))
-    return diagrams.schedule({title: slots}, columns)
 
 
 @as_html.register
 def _program(program: Program) -> str:
+    from reproduce.tools import pictures
+
     figures = [
         ("instructions", program.instructions),
         ("critical path", program.critical_path),
@@ -172,7 +130,7 @@ def _program(program: Program) -> str:
         f"{program.trace.name} for {program.machine.name}: {program.code_bytes:,} bytes of code",
         *own,
         Table("One block", ("figure", "value"), figures),
-        _schedule(program),
+        pictures.schedule(program),
     )
 
 

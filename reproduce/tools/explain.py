@@ -15,6 +15,7 @@ from reproduce import dataflow, models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.compiler.select.own_instructions import applications
+from reproduce.models.files import nearest
 from reproduce.tools import display, loading
 from reproduce.tools.changes import SHOWN, most_helpful, resource_use
 from reproduce.tools.display import Share, Table
@@ -216,31 +217,46 @@ def explain(
     style: str | None = None,
     effort: str = "list",
     thorough: bool = False,
+    **changes: Any,
 ) -> Explanation:
     """Compile the cipher, run `session` bytes, check the output, and say where the cycles go.
 
     The cipher and the machine are objects, names or files. The other options are those of `trace`,
-    `compile` and `run`. `thorough` measures every single change to the machine, and not only the
-    promising ones. Raises ValueError for bad input.
+    `compile` and `run`; any further keyword changes the machine, as in `machine()`.
+    `thorough` measures every single change to the machine, and not only the promising ones.
+    Raises ValueError for bad input.
 
     >>> explain("speck", "clapp").as_dict()["block"]["critical_path"]  # 3 a round, and a last XOR
     82
     """
     options = dict(locals())
-    return Explanation(_facts(loading.cipher(cipher), models.machine(machine), options))
+    base = models.machine(machine)
+    for key in changes.keys() - {*base.parameters, "instructions"}:
+        raise ValueError(nearest(key, [*base.parameters, "instructions", *options]))
+    return Explanation(_facts(loading.cipher(cipher), models.machine(base, **changes), options))
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_run_arguments(parser: argparse.ArgumentParser) -> None:
+    """The arguments that `from_arguments` reads."""
     loading.add_arguments(parser)
     add = parser.add_argument
     add("--session", type=int, default=SESSION_BYTES, metavar="BYTES", help="default: %(default)s")
     add("--cold", action="store_true", help="start with empty caches and predictors")
     add("--thorough", action="store_true", help="measure every single change to the machine")
-    add("--json", action="store_true", help="print JSON")
+
+
+def from_arguments(args: argparse.Namespace) -> Explanation:
+    """The explanation that a command line asks for."""
+    machine = loading.machine(args)
+    return Explanation(_facts(loading.cipher(args.cipher), machine, vars(args)))
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_run_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def main(args: argparse.Namespace) -> int:
-    machine = loading.machine(args)
-    facts = _facts(loading.cipher(args.cipher), machine, vars(args))
-    print(json.dumps(facts, indent=2) if args.json else Explanation(facts))
+    found = from_arguments(args)
+    print(json.dumps(found.as_dict(), indent=2) if args.json else found)
     return 0

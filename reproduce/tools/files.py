@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -36,9 +37,9 @@ def text(value: object) -> str:
 
 def to_csv(columns: Sequence[object], rows: Iterable[Iterable[object]]) -> str:
     """A table as the text of a CSV file."""
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([text(cell) for cell in row] for row in (columns, *rows))
-    return out.getvalue()
+    lines: list[str] = []  # the writer quotes a cell with either character of its own line end, CR LF
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(map(text, row) for row in (columns, *rows))
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
 def read_csv(path: Path, columns: Sequence[str]) -> list[Record]:

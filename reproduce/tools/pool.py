@@ -5,12 +5,13 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
@@ -64,12 +65,23 @@ def all_cores() -> Iterator[Executor]:
             raise
 
 
+def progress_bar(total: int, unit: str, done: int = 0, shown: bool = True) -> Any:
+    """A progress bar. In a notebook it is a plain count, since Jupyter shows standard error in red."""
+    if "ipykernel" in sys.modules:
+        look = {"file": sys.stdout, "bar_format": "{n:,} of {total:,} {unit}s"}
+    else:
+        look = {"leave": False}
+    return tqdm(total=total, initial=done, unit=unit, disable=not shown, **look)
+
+
 def gather(workers: Executor, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
     """Each picklable job's result under its name, in the order given. Raises the first failure."""
     with uninterrupted():
         futures = {workers.submit(job): name for name, job in jobs.items()}
-    for future in tqdm(as_completed(futures), total=len(jobs), unit="job", leave=False):
-        future.result()
+    with progress_bar(len(jobs), "job") as bar:
+        for future in as_completed(futures):
+            future.result()
+            bar.update()
     return {name: future.result() for future, name in futures.items()}
 
 

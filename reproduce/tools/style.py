@@ -1,6 +1,8 @@
 """One look for every figure, and SVG that is the same from run to run."""
 
 import io
+from base64 import b64encode
+from html import escape
 from typing import Any
 
 import matplotlib
@@ -28,10 +30,10 @@ _STYLE: dict[Any, Any] = {
 
 
 class _Figure(Figure):
-    """Shows itself in a notebook without pyplot."""
+    """A figure that shows in a notebook without pyplot."""
 
-    def _repr_svg_(self) -> str:
-        return svg(self)
+    def _repr_html_(self) -> str:
+        return image(self)
 
 
 def styled() -> Any:
@@ -53,6 +55,15 @@ def svg(fig: Figure) -> str:
     fig.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
     fig.set_layout_engine("none")  # laying it out again would shift it a little each time
     return out.getvalue()
+
+
+def image(fig: Figure, caption: str = "") -> str:
+    """The figure as an HTML image. Unlike bare SVG, that shows in a notebook which is not yet trusted."""
+    titles = [caption, fig.get_suptitle(), *(ax.get_title("left") for ax in fig.axes)]
+    labels = [label for ax in fig.axes for label in (ax.get_ylabel(), ax.get_xlabel())]
+    words = "; ".join(dict.fromkeys(filter(None, titles + labels))) or "A diagram"
+    data = b64encode(svg(fig).encode()).decode()
+    return f'<img alt="{escape(words)}" style="max-width:100%" src="data:image/svg+xml;base64,{data}">'
 
 
 def tint(colour: str, strength: float = 0.3) -> str:

@@ -51,8 +51,7 @@ def _measure(settings: Mapping[str, Any], cipher: bytes, machine: bytes, instruc
         workload = Workload(trace, size, settings.get("cold") or False)
         run = workload.run(program := loading.compiled(trace, varied, settings))
     except Exception as error:
-        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-        return {"error": kind + " ".join(str(error).split())}
+        return sweep_jobs.failure(error)
     counts = dict(zip(COUNTS, (workload.bytes, run.cycles, run.instructions, program.code_bytes)))
     counts |= dict(zip(SIZES, (program.stack_bytes, program.table_bytes)))
     return counts | {"never_applied": " ".join(own.name for own, lines in applications(program) if not lines)}

@@ -12,7 +12,7 @@ from reproduce.isa.assembler import MAX_TEXT
 from reproduce.shown import as_html
 from reproduce.simulator.assembled import LIMIT, Call
 
-from . import display, loading
+from . import display, draw, loading
 from .changes import resource_use
 from .display import Share, Table
 
@@ -85,6 +85,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("arguments", nargs="*", metavar="ARGUMENT", help=ARGUMENT_HELP)
     add("--cold", action="store_true", help="start with empty caches and predictors")
     add("--limit", type=int, default=LIMIT, metavar="N", help="of instructions (default: %(default)s)")
+    add("--timeline", metavar="FILE", help="also draw the first instructions, as .svg, .png or .pdf")
     add("--json", action="store_true", help="print JSON, with what the arrays hold afterwards")
 
 
@@ -93,6 +94,8 @@ def main(args: argparse.Namespace) -> int:
     code = loading.machine(args).assemble(_read(args.file, MAX_TEXT).decode(errors="replace"))
     call = code.call(args.function, *given, cold=args.cold, limit=args.limit)
     after = [a if isinstance(a, int) else a.hex() for a in given]
+    if args.timeline:
+        draw.save(call, args.timeline)
     print(
         json.dumps(facts(call) | {"arguments": after}, indent=2) if args.json else display.text(*_parts(call))
     )

@@ -13,6 +13,8 @@ from pathlib import PurePath
 from types import CodeType
 from typing import NamedTuple
 
+from reproduce.errors import InputError
+
 OPERATION, A, B, C, ARRAY, OFFSET, WIDTH, ENTRIES, BITS, PLACE = range(10)
 COLUMNS = 10
 MAX_ROWS = 1_000_000
@@ -42,7 +44,7 @@ class Source(NamedTuple):
         return f"{self.cell or PurePath(self.file).name}:{self.line}"
 
 
-class CipherError(ValueError):
+class CipherError(InputError):
     """A mistake in a cipher's source, told in one sentence that starts with its place."""
 
     def __init__(self, source: Source | str, sentence: str = "") -> None:

@@ -291,7 +291,7 @@ def test_a_figure_is_the_same_svg_every_time_and_marks_the_published_value():
         return figure
 
     figure = draw()
-    assert style.svg(figure) == figure._repr_svg_() == style.svg(draw())
+    assert style.svg(figure) == style.svg(draw())
     assert [line.get_xydata().tolist() for line in figure.axes[0].lines] == [[[0, 100]], [[1, 110]]]
     assert texts(figure).count("published") == 1
 

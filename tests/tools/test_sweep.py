@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import Executor, Future
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import pytest
 
 import reproduce
 from reproduce.__main__ import main
+from reproduce.tools import sweep_jobs
 
 CELL = """
 from reproduce import BlockCipher, instruction, table
@@ -176,3 +178,29 @@ def test_command_line(tmp_path, capsys):
         (own, *rest) for own in ("", "xor3") for rest in (("128", "true", "1024"), ("8", "true", ""))
     ]
     assert error.endswith("4 points, 2 failed.\n")
+
+
+def test_a_label_with_line_ends_stays_in_its_row(tmp_path):
+    labels = ["a\rb", "c\nd", "e\r\n", '\r=1+1,"']
+    sweep(dict.fromkeys(labels, "speck"), "clapp", out=tmp_path / "s.csv")
+    with (tmp_path / "s.csv").open(newline="", encoding="utf-8") as file:
+        assert [row["cipher"] for row in csv.DictReader(file)] == [*labels[:3], "'" + labels[3]]
+
+
+@pytest.mark.parametrize("on_dask", [False, True])
+def test_a_point_that_kills_its_worker_fails_alone(on_dask):
+    jobs = {"before": partial(dict, n=1), "fatal": partial(os._exit, 1), "after": partial(dict, n=2)}
+    with ExitStack() as stack:
+        executor = None
+        if on_dask:
+            distributed = pytest.importorskip("distributed")
+            stack.enter_context(
+                distributed.worker.dask.config.set({"distributed.scheduler.allowed-failures": 1})
+            )
+            client = distributed.Client(
+                n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+            )
+            executor = stack.enter_context(client).get_executor()
+        results = sweep_jobs.run(jobs, executor, None, False)
+    assert results.pop("fatal")["error"].startswith("KilledWorker" if on_dask else "BrokenProcessPool")
+    assert results == {"before": {"n": 1}, "after": {"n": 2}}
