@@ -46,9 +46,11 @@ def rewritten(code: CodeType, subscripts: object, stand_ins: Mapping[str | bytes
     `stand_ins` gives the object to use for a global's name or a bytes constant, where that is called or has
     an attribute read. Elsewhere, as in `type(x) is int`, the original stays.
     """
-    constants = [
-        rewritten(c, subscripts, stand_ins) if isinstance(c, CodeType) else c for c in code.co_consts
-    ]
+    constants = list(code.co_consts)
+    for j, inner in enumerate(constants):
+        if isinstance(inner, CodeType):  # a comprehension or lambda is reported as the function around it
+            name = inner.co_name if inner.co_name.isidentifier() else code.co_name
+            constants[j] = rewritten(inner.replace(co_name=name), subscripts, stand_ins)
 
     def load(value: object) -> bytes:
         constants.append(value)

@@ -1,11 +1,13 @@
 """Every operation at both widths, as Numba compiles it, as Python runs it, and as its trace computes it."""
 
+import networkx as nx
 import numpy as np
 import programs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import reproduce
 from reproduce.tracing import Array, CipherError, functions, language
 from reproduce.tracing.multiblock import multiblock
 
@@ -163,3 +165,18 @@ def test_words_give_what_integers_give_or_refuse(expression, a, b):
         assert "could be negative or pass 64 bits" in str(error)
     else:
         assert data[0] == eval(expression) % 2**32
+
+
+@pytest.mark.parametrize("pin, masked", [(language.barrier, True), (language.word, False)])
+def test_barriers_keep_the_mask_in_every_sum_of_a_masked_and(pin, masked):
+    def masked_and(K, block):
+        a0, a1, b0, b1 = block
+        r = K[K[K[1] & 3] & 3]  # it comes late, so the compiler would like to add it last
+        return pin(pin(r ^ a0 & b1) ^ a1 & b0) ^ a1 & b1, a0 & b0 ^ r, a0, a1
+
+    trace = reproduce.BlockCipher("masked", masked_and).trace()
+    graph = reproduce.machine("c6201").compile(trace, effort="best").graph()
+    origins = {n: node["origin"] for n, node in graph.nodes.items() if node["origin"]}
+    r = max(n for n, op in origins.items() if op.name == "load" and op.array.name == "K")
+    sums = {n for n, op in origins.items() if op.name == "xor"}
+    assert len(sums) == 4 and (sums <= nx.descendants(graph, r)) == masked
