@@ -28,6 +28,12 @@ class Memory:
     def __iter__(self) -> Iterator[Word]:
         return (self[j] for j in range(len(self)))
 
+    def __add__(self, other: Iterable[Any]) -> list[Any]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[Any]) -> list[Any]:
+        return [*other, *self]
+
     def __repr__(self) -> str:
         RECORDING.get().shows = True
         entries = np.frombuffer(self.data[: len(self) * self.width], f"<u{self.width}")
@@ -71,7 +77,7 @@ class Memory:
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             part = range(len(self))[index]
-            if part.step != 1:
+            if part.step != 1 or index.start is index.stop is None:  # a[:] is how Python copies a list
                 return [self[j] for j in part]
             return self.view(part.start * self.width, part.stop * self.width, self.width)
         if isinstance(index, Word) and type(index) is not Word:

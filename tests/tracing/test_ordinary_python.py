@@ -74,6 +74,7 @@ v = list(block); v.append(v.pop(0) ^ K[0]); v.reverse(); a, b = v
 a, b = [x ^ k for x, k in zip(block, K)]
 a = sum(x * i for i, x in enumerate(reversed(K), 1))
 a, *_, b = K
+k = K[:]; k[0] ^= a; a, b = k[0], (K + [b])[0]
 a, b = K[-1], K[-3:-1][0] + sum(K[::2])
 a = functools.reduce(operator.xor, map(rol, itertools.chain(K, block)))
 a = rol(a, bits=32, n=0) ^ rol(b, 32) ^ functools.partial(rol, n=3)(b)
@@ -118,7 +119,7 @@ def encrypt_of(lines, loop=reproduce.loop):
 
 
 def expected(function, key, data):
-    blocks = (function(struct.unpack("<4I", key), block) for block in struct.iter_unpack("<2I", data))
+    blocks = (function([*struct.unpack("<4I", key)], block) for block in struct.iter_unpack("<2I", data))
     return b"".join(struct.pack("<2I", *block) for block in blocks)
 
 
