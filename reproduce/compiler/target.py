@@ -24,6 +24,7 @@ class Headroom(NamedTuple):
     everywhere: int = 0
     invariants: int = 0  # further ones, which a loop's invariants may not take
     passing: int = 0  # further ones, which values that a loop does not use may not take
+    unused: int = 0  # registers at the end of each file that nothing takes, so that they need no saving
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class Target(ABC):
     reorders = False  # whether the hardware finds out as it runs which accesses collide
     reads_per_register = 1 << 20  # in one cycle
     headrooms: Sequence[Headroom] = (Headroom(),)  # the least first; the others if registers run short
+    unused_registers: Sequence[int] = ()  # values of `Headroom.unused` to try where the saves weigh much
+    save_cycles = 1  # what it costs to save and restore a register
 
     decrement: Instruction  # d = a - 1; if it has a second result, `branch` reads that
     branch: Instruction  # to `target` if a is not 0

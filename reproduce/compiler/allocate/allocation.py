@@ -21,11 +21,12 @@ class Allocation:
     timed: Schedule
     registers: dict[Value, str]
     frame: Frame
+    save_cycles: int  # for all the registers that must be saved
 
     @property
     def cost(self) -> float:
-        """Cycles, with one for each register that must be saved."""
-        return self.timed.cost + len(self.frame.saved)
+        """The cycles of the schedule and of the saves."""
+        return self.timed.cost + self.save_cycles
 
 
 Attempts = dict[Hashable, Allocation | str]
@@ -43,15 +44,15 @@ def _attempt(
     registers[fitted.stack] = target.isa.convention.stack_pointer
     written = {registers[value] for node in fitted.body.nodes() for value in node.results}
     written &= target.isa.convention.preserved
-    saved = (r for file in target.isa.files.values() for r in file if r in written)
-    return Allocation(timed, registers, Frame(fitted.frame, tuple(saved)))
+    saved = tuple(r for file in target.isa.files.values() for r in file if r in written)
+    return Allocation(timed, registers, Frame(fitted.frame, saved), len(saved) * target.save_cycles)
 
 
 def _with_headroom(
     function: Function, target: Target, headroom: Headroom, options: Options, attempts: Attempts
 ) -> Allocation:
     """Spill, schedule and colour. If colouring fails, try again with a register less or shorter webs."""
-    limits = {file: len(registers) for file, registers in target.isa.files.items()}
+    limits = {file: len(registers) - headroom.unused for file, registers in target.isa.files.items()}
     cautious = False
     while True:
         fitted = spill(function, target, limits, headroom)
@@ -60,7 +61,7 @@ def _with_headroom(
         attempts[key] = outcome
         if isinstance(outcome, Allocation):
             return outcome
-        if cautious or limits[outcome] == len(target.isa.files[outcome]) > 2:
+        if cautious or limits[outcome] == len(target.isa.files[outcome]) - headroom.unused > 2:
             limits[outcome] -= 1
         else:
             cautious = True
@@ -75,6 +76,11 @@ def allocate(function: Function, target: Target, options: Options) -> Allocation
     tried = {least: (first := _with_headroom(function, target, least, quick, attempts))}
     if wider and first.timed.held_back(options.seed) > WORTH * first.cost:
         tried |= {headroom: _with_headroom(function, target, headroom, quick, attempts) for headroom in wider}
+    for unused in target.unused_registers if first.save_cycles > WORTH * first.cost else ():
+        frugal = Headroom(unused=unused)
+        tried[frugal] = _with_headroom(function.copy(), target, frugal, quick, attempts)
+        if tried[frugal].frame.local_bytes <= first.frame.local_bytes:  # more registers save no spill
+            break
     headroom, best = min(tried.items(), key=lambda entry: entry[1].cost)
     if options.steps:
         return min(best, _with_headroom(function, target, headroom, options, {}), key=lambda a: a.cost)

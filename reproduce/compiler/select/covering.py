@@ -174,16 +174,15 @@ class Coverer:
         """The cost saved by not computing the terms under the root, or None if they may not be swallowed."""
         credit, root = 0.0, covered[0]
         for term in covered[1:]:
-            if term.access and not (isinstance(candidate, Pattern) and self._moves(term, root)):
-                return None
+            if term.access and term.access.kind != "table":  # a constant table reads the same anywhere
+                if not (isinstance(candidate, Pattern) and self._moves(term, root)):
+                    return None
             if term.uses and term.depth == root.depth:
                 credit += min(self.cover(term).cost, 9) / term.uses
         return credit
 
     def _moves(self, load: Term, to: Term) -> bool:
         """Whether a load would give the same value in the place of a later term."""
-        if load.access and load.access.kind == "table":
-            return True
         return load in self.places and to in self.places and self.places[load][1] is self.places[to][1]
 
     def _cheapest(self, expr: Expr, regclass: str, candidates: list[Candidate]) -> Choice | None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from reproduce.dataflow.arrays import ints
 from reproduce.isa.code import Code, Extent, Line
 from reproduce.jit import fast_with
 
@@ -18,7 +19,7 @@ from .cache import Cache, hits
 
 CAUSES = "issue", "multi-cycle", "branch", "bank conflict", "instruction miss", "data miss"
 ISSUE, MULTI_CYCLE, BRANCH, BANK, FETCH_MISS, DATA_MISS = range(len(CAUSES))
-FIELDS = "opens address cycles taken untaken cause lag lagged loads stores width"
+FIELDS = "opens address cycles taken untaken cause lag lagged waits_to_write early varies loads stores width"
 LINE = np.dtype([(name, np.int64) for name in FIELDS.split()])
 U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
@@ -33,6 +34,9 @@ class Cost(NamedTuple):
     untaken: int = 0  # and if it could have, but does not
     lag: int = 0  # how much later its results reach a `lagged` line, as from an ALU to a multiplier
     lagged: bool = False
+    waits_to_write: bool = False  # whether it also waits for an earlier result on its way to its register
+    early: bool = False  # whether it jumps from the decode stage, so that its wait there hides `taken`
+    varies: bool = False  # whether it takes further cycles, which depend on the value that it notes
 
 
 class Caches(NamedTuple):
@@ -47,9 +51,9 @@ class Caches(NamedTuple):
 
 @fast_with(cache)
 def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) -> None:
-    table, reads, writes, latencies, bank_mask = machine
+    table, reads, writes, latencies, bank_mask, by_note = machine
     miss_cycles, instructions, data, side, mapped = caches
-    booked, per_line, ready, writer = state
+    booked, per_line, ready, writer, decoded = state
     now, start, lines = booked.sum(), U(0), lines.view(np.uint32)
 
     def misses(line: Any, at: int) -> int:
@@ -71,7 +75,7 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
             booked[FETCH_MISS] += miss_cycles
             now += miss_cycles
 
-        issue, cause, cycles, bank = now, 0, 0, -1
+        operands, cause, cycles, bank = 0, 0, 0, -1
         for k in range(start, end):
             for r in range(reads.shape[1]):
                 if reads[lines[k], r] < 0:
@@ -79,15 +83,25 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
                 register = U(reads[lines[k], r])
                 producer = table[writer[register]]
                 usable = ready[register] + producer.lag * table[lines[k]].lagged
-                if usable > issue:
-                    issue, cause = usable, producer.cause
+                if usable > operands:
+                    operands, cause = usable, producer.cause
             cycles = max(cycles, table[lines[k]].cycles)
+        issue, first, result = max(now, operands), table[lines[start]], writes[lines[start], 0]
+        if first.waits_to_write and result >= 0 and ready[U(result)] > issue:
+            issue, cause = ready[U(result)], table[writer[U(result)]].cause
         booked[cause] += issue - now
 
         redirect = 0
         for k in range(start, end):
             line = table[lines[k]]
             redirect += line.taken if addresses[k] else line.untaken
+            if line.early:
+                redirect = max(0, redirect - (issue - max(decoded[0], operands)))
+                # It stays in that stage until its target comes, and there waits for its own result too.
+                redirect += redirect > 0 and reads[lines[k], 0] == result >= 0
+            if line.varies:
+                booked[MULTI_CYCLE] += by_note[addresses[k]]
+                issue += by_note[addresses[k]]
             if line.width and miss_cycles >= 0:
                 stall = miss_cycles * misses(line, addresses[k])
                 booked[DATA_MISS] += stall
@@ -106,7 +120,7 @@ def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) 
         booked[ISSUE] += min(cycles, 1)
         booked[MULTI_CYCLE] += max(cycles - 1, 0)
         booked[BRANCH] += redirect
-        now = issue + cycles + redirect
+        now, decoded[0] = issue + cycles + redirect, issue + 1 + redirect
         per_line[lines[start]] += now - began
         start = end
 
@@ -116,10 +130,16 @@ class InOrderTiming:
 
     Two accesses of one bundle stall for a cycle if their addresses agree in the bits of `bank_mask`.
     Without `caches`, memory always answers at once. A line that both accesses memory and jumps is taken.
+    `by_note` has the further cycles of a line that `varies`, for each value that it may note.
     """
 
     def __init__(
-        self, code: Code, cost: Callable[[Line], Cost], caches: Caches | None = None, bank_mask: int = 0
+        self,
+        code: Code,
+        cost: Callable[[Line], Cost],
+        caches: Caches | None = None,
+        bank_mask: int = 0,
+        by_note: Sequence[int] = (),
     ) -> None:
         self.names = {name: number for number, name in enumerate(CAUSES)}
         numbers, reads, writes, address, kind, examples = code.columns
@@ -127,11 +147,19 @@ class InOrderTiming:
         for line in examples:
             c, i = cost(line), line.instruction
             cycles, cause = c.cycles if i.size else 0, self.names.setdefault(c.cause, len(self.names))
-            rows.append((cycles, c.taken, c.untaken, cause, c.lag, c.lagged, i.loads, i.stores, i.width))
+            hazards = c.lag, c.lagged, c.waits_to_write, c.early, c.varies
+            rows.append((cycles, c.taken, c.untaken, cause, *hazards, i.loads, i.stores, i.width))
             latencies.append([*c.latencies, *[c.cycles] * most][:most])
         table = np.column_stack([code.opens, address, np.array(rows, dtype=np.int64)[kind]])
         table = np.pad(table, ((0, 1), (0, 0)))  # the last row stands for the caller, as a register's writer
-        self.machine = table.view(LINE)[:, 0], reads, writes, np.array(latencies)[kind], bank_mask
+        self.machine = (
+            table.view(LINE)[:, 0],
+            reads,
+            writes,
+            np.array(latencies)[kind],
+            bank_mask,
+            ints(by_note),
+        )
 
         self.remembers = caches is not None
         unused = cache.empty(1, 1, 1)
@@ -142,7 +170,8 @@ class InOrderTiming:
         self.booked = np.zeros(len(self.names), dtype=np.int64)
         self.per_line = np.zeros(len(code.lines), dtype=np.int64)
         ready, writer = np.zeros(len(numbers), dtype=np.int64), np.full(len(numbers), len(code.lines), U)
-        self.state = self.booked, self.per_line, ready, writer
+        decoded = np.zeros(1, dtype=np.int64)  # when the next line enters the decode stage
+        self.state = self.booked, self.per_line, ready, writer, decoded
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
         _advance(self.machine, self.caches, self.state, lines, addresses)
