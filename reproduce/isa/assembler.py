@@ -10,6 +10,7 @@ from .architecture import Architecture
 from .code import CODE_AT, Code, Extent, Illegal, Line, Section
 from .expression import TABLES_AT
 from .instruction import ANY, Instruction
+from .macros import expanded
 from .parser import Parser
 from .tokens import CHARACTER, NAME, STRING, Statement, statements, unescaped, with_unique_labels
 
@@ -203,7 +204,9 @@ def assemble(
     if len(text) > MAX_TEXT:
         raise ValueError(f"assembly has at most {MAX_TEXT:,} characters, not {len(text):,}")
     assert isa.toolchain
-    found = list(with_unique_labels(statements(text, isa.toolchain.comment, isa.toolchain.separator)))
+    found = list(
+        with_unique_labels(expanded(statements(text, isa.toolchain.comment, isa.toolchain.separator)))
+    )
     parser, last = Parser(isa, own), None
     for _ in range(MAX_PASSES):
         before, reading, fault = dict(parser.symbols), _Pass(parser, last), None
