@@ -47,7 +47,7 @@ _TABLE = {
     "ecdsa-k163": {"comb": "ecdsa_k163:CIPHER", "shift-and-add": "ecdsa_k163:SHIFT_AND_ADD"},
     "chacha20": {"standard": "chacha20:CIPHER"},
     "sha256": {"standard": "sha256:CIPHER"},
-    "sm4": {"standard": "sm4:CIPHER"},
+    "sm4": {"standard": "sm4:CIPHER", "four-tables": "sm4_tables:CIPHER"},
     "camellia": {"standard": "camellia:CIPHER"},
     "speck": {"standard": "speck:CIPHER"},
     "sha512": {"standard": "sha512:CIPHER"},

@@ -36,10 +36,14 @@ def setup(key: Memory, rk: Memory) -> None:
         rk[i] = k3
 
 
-def decrypt_setup(key: Memory, rk: Memory) -> None:
-    setup(key, rk)
+def reverse(rk: Memory) -> None:
     for i in loop(16):
         rk[i], rk[31 - i] = rk[31 - i], rk[i]
+
+
+def decrypt_setup(key: Memory, rk: Memory) -> None:
+    setup(key, rk)
+    reverse(rk)
 
 
 def encrypt(rk: Memory, block: tuple[Word, ...]) -> tuple[Word, ...]:
