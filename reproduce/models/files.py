@@ -28,9 +28,11 @@ FAMILIES = {
     "arm": "arm.target:Arm",
     "blackfin": "blackfin.target:Blackfin",
     "alpha": "alpha.target:Alpha",
+    "riscv": "riscv.target:RiscV",
 }
 _FOLDERS = {"clapp": "ideal", "c6201": "c6x", "c64x": "c6x", "sa1110": "arm", "blackfin": "blackfin"}
 _FOLDERS |= dict.fromkeys(("4w-base", "4w", "4w+", "8w+", "df"), "alpha")
+_FOLDERS |= dict.fromkeys(("ibex", "ibex-fast", "cv32e40p"), "riscv")
 MACHINES = tuple(_FOLDERS)
 _HEADER = "format", "family", "extends", "description"
 

@@ -1,0 +1,175 @@
+"""The ratified extensions for bit manipulation (Zb*) and scalar cryptography (Zk*), in their RV32 forms."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, reduce
+from operator import or_, xor
+
+from reproduce.compiler.select.algebra import canonical
+from reproduce.isa.expression import Symbol, entry, op
+from reproduce.isa.instruction import Instruction, Rule
+from reproduce.tracing import Word, bswap, byte, less, rotl, rotr, select, sign_extend, word
+
+from .instructions import COUNT, Binary, less_signed, named, on_constant, on_registers
+
+
+def _unary(name: str, f: Callable[[Word], Word], unit: str = "alu") -> Instruction:
+    return Instruction(f"{name} {{d}}, {{a}}", lambda a: f(a), unit)
+
+
+def _swapped(a: Word, steps: Sequence[tuple[int, int]]) -> Word:
+    """For each (mask, distance) in turn, exchange the mask's bits with those that far above them."""
+    for mask, distance in steps:
+        differing = (a ^ a >> distance) & mask
+        a = a ^ differing ^ differing << distance
+    return a
+
+
+def _crossbar(bits: int) -> Binary:
+    """Each field of b picks a field of a, or 0 if it is out of range."""
+    fields, mask = 32 // bits, (1 << bits) - 1
+
+    def pick(a: Word, index: Word) -> Word:
+        return select(less(index, fields), a >> index * bits & mask, 0)
+
+    return lambda a, b: reduce(or_, (pick(a, b >> at & mask) << at for at in range(0, 32, bits)))
+
+
+def _times(a: int, b: int, modulus: int) -> int:
+    """The product of two bytes as polynomials over GF(2)."""
+    product = 0
+    for k in range(b.bit_length() - 1, -1, -1):
+        product = min(product << 1, product << 1 ^ modulus) ^ a * (b >> k & 1)
+    return product
+
+
+def _inverses(modulus: int, generator: int) -> dict[int, int]:
+    """Each byte's inverse in GF(256), and 0 for 0."""
+    powers = [1]
+    while len(powers) < 255:
+        powers.append(_times(powers[-1], generator, modulus))
+    return {0: 0} | {power: powers[-n] for n, power in enumerate(powers)}
+
+
+def _s_box_step(name: str, entries: Sequence[int]) -> Instruction:
+    """Byte n of b picks an entry, which is rotated to that byte and added to a."""
+
+    def meaning(a: Word, b: Word, n: Word) -> Word:
+        return a ^ rotl(entry(b >> (n << 3) & 255, entries), n << 3)
+
+    return Instruction(f"{name} {{d}}, {{a}}, {{b}}, {{n}}", meaning, "crypto", {"n": range(4)}, pattern=name)
+
+
+def _aes(name: str, box: Sequence[int], column: Sequence[int]) -> list[Instruction]:
+    """The step of a last round, and that of a middle round, which has a column of MixColumns too."""
+    mixed = [int.from_bytes(bytes(_times(s, m, 0x11B) for m in column), "little") for s in box]
+    return [_s_box_step(name + "i", box), _s_box_step(name + "mi", mixed)]
+
+
+# Both S-boxes are an inversion and affine maps, whose circulant matrices multiply modulo x**8 + 1.
+_AES_INVERSE, _SM4_INVERSE = _inverses(0x11B, 3), _inverses(0x1F5, 2)
+_AES = [_times(_AES_INVERSE[x], 0x1F, 0x101) ^ 0x63 for x in range(256)]
+_SM4 = [_times(_SM4_INVERSE[_times(x, 0xCB, 0x101) ^ 0xD3], 0xCB, 0x101) ^ 0xD3 for x in range(256)]
+_SM4_ROUND = [s ^ s << 8 ^ s << 2 ^ s << 18 ^ (s & 63) << 26 ^ (s & 192) << 10 for s in _SM4]
+_SM4_KEY = [s ^ (s & 7) << 29 ^ (s & 254) << 7 ^ (s & 1) << 23 ^ (s & 248) << 13 for s in _SM4]
+
+_SHA256: dict[str, Callable[[Word], Word]] = {
+    "sig0": lambda a: rotr(a, 7) ^ rotr(a, 18) ^ a >> 3,
+    "sig1": lambda a: rotr(a, 17) ^ rotr(a, 19) ^ a >> 10,
+    "sum0": lambda a: rotr(a, 2) ^ rotr(a, 13) ^ rotr(a, 22),
+    "sum1": lambda a: rotr(a, 6) ^ rotr(a, 11) ^ rotr(a, 25),
+}
+# One half of a function of SHA-512 is an XOR of shifts of a and of b. A negative shift is to the left.
+_SHA512 = {
+    "sig0l": ((1, 7, 8), (-31, -25, -24)),
+    "sig0h": ((1, 7, 8), (-31, -24)),
+    "sig1l": ((-3, 6, 19), (29, -26, -13)),
+    "sig1h": ((-3, 6, 19), (29, -13)),
+    "sum0r": ((-25, -30, 28), (7, 2, -4)),
+    "sum1r": ((-23, 14, 18), (9, -18, -14)),
+}
+
+
+def _shifts(of_a: Sequence[int], of_b: Sequence[int]) -> Binary:
+    return lambda a, b: reduce(
+        xor, (x >> n if n > 0 else x << -n for x, ns in ((a, of_a), (b, of_b)) for n in ns)
+    )
+
+
+_ZIP = (0x0000FF00, 8), (0x00F000F0, 4), (0x0C0C0C0C, 2), (0x22222222, 1)
+_SINGLE_BIT: dict[str, Binary] = {
+    "bclr": lambda a, b: a & ~(1 << b),
+    "bset": lambda a, b: a | 1 << b,
+    "binv": lambda a, b: a ^ 1 << b,
+    "bext": lambda a, b: a >> b & 1,
+}
+_IN_ZBB_AND_ZBKB = [
+    on_registers("andn", lambda a, b: a & ~b),
+    on_registers("orn", lambda a, b: a | ~b),
+    on_registers("xnor", lambda a, b: ~(a ^ b)),
+    on_constant("rori", rotr, COUNT, "rotate"),
+    on_registers("rol", rotl, "rotate"),
+    on_registers("ror", rotr, "rotate"),
+    _unary("rev8", bswap),
+    _unary("zext.h", lambda a: a & 0xFFFF),
+]
+_ZBKC = [on_registers(name, named(name)) for name in ("clmul", "clmulh")]
+
+EXTENSIONS = {
+    "zba": [Instruction(f"sh{n}add {{d}}, {{a}}, {{b}}", lambda a, b, n=n: (a << n) + b) for n in (1, 2, 3)],
+    "zbb": [
+        *_IN_ZBB_AND_ZBKB,
+        _unary("clz", lambda a: op("clz", a)),
+        _unary("ctz", lambda a: op("popcount", ~a & a - 1)),
+        _unary("cpop", lambda a: op("popcount", a)),
+        _unary("sext.b", lambda a: sign_extend(a, 8)),
+        _unary("sext.h", lambda a: sign_extend(a, 16)),
+        _unary("orc.b", lambda a: reduce(or_, (select(byte(a, k), 255 << 8 * k, 0) for k in range(4)))),
+        on_registers("minu", lambda a, b: select(less(a, b), a, b)),
+        on_registers("maxu", lambda a, b: select(less(a, b), b, a)),
+        on_registers("min", lambda a, b: select(less_signed(a, b), a, b)),
+        on_registers("max", lambda a, b: select(less_signed(a, b), b, a)),
+    ],
+    "zbc": [*_ZBKC, on_registers("clmulr", lambda a, b: op("clmulh", a, b) << 1 | op("clmul", a, b) >> 31)],
+    "zbs": [i for n, f in _SINGLE_BIT.items() for i in (on_constant(n + "i", f, COUNT), on_registers(n, f))],
+    "zbkb": [
+        *_IN_ZBB_AND_ZBKB,
+        on_registers("pack", lambda a, b: a & 0xFFFF | b << 16),
+        on_registers("packh", lambda a, b: a & 255 | (b & 255) << 8),
+        _unary("brev8", lambda a: _swapped(a, [(0x0F0F0F0F, 4), (0x33333333, 2), (0x55555555, 1)])),
+        _unary("zip", lambda a: _swapped(a, _ZIP)),
+        _unary("unzip", lambda a: _swapped(a, _ZIP[::-1])),
+    ],
+    "zbkc": _ZBKC,
+    "zbkx": [on_registers(f"xperm{bits}", _crossbar(bits)) for bits in (4, 8)],
+    "zkne": _aes("aes32es", _AES, (2, 1, 1, 3)),
+    "zknd": _aes("aes32ds", [*map(_AES.index, range(256))], (14, 9, 13, 11)),
+    "zknh": [
+        *(_unary("sha256" + name, f, "crypto") for name, f in _SHA256.items()),
+        *(on_registers("sha512" + name, _shifts(*shifts), "crypto") for name, shifts in _SHA512.items()),
+    ],
+    "zksed": [_s_box_step("sm4ed", _SM4_ROUND), _s_box_step("sm4ks", _SM4_KEY)],
+}
+
+
+@cache
+def forms(instruction: Instruction) -> list[Instruction]:
+    """How selection may use an instruction. Chains of XORs are regrouped for those that compute one."""
+    if instruction.unit != "crypto":
+        return [instruction]
+    chain = replace(instruction, pattern=None, reassociate=True)
+    return (
+        [instruction, *(canonical(chain, n=n) for n in range(4))] if chain.immediates else [canonical(chain)]
+    )
+
+
+def _sm4_round(a: Word) -> Word:
+    """The function T as SM4's standard writes it, on big-endian words. Zksed works on little-endian ones."""
+    b = reduce(xor, (entry(byte(a, n), _SM4) << 8 * n for n in (3, 2, 1, 0)))
+    return reduce(xor, (rotl(b, n) for n in (2, 10, 18, 24)), b)
+
+
+SM4_RULE = Rule(
+    lambda: Symbol(canonical(Instruction("", _sm4_round)).tree),
+    lambda a: bswap(reduce(lambda total, n: op("sm4ed", total, bswap(a), n), range(4), word(0))),
+)
