@@ -176,8 +176,7 @@ class Assembled:
         for argument in arguments:
             if isinstance(argument, bytearray):
                 argument[:] = arrays[id(argument)].tobytes()
-        causes, convention = computer.causes(), self.costs.isa.convention
-        output = computer[convention.result or convention.arguments[0]]
+        causes, output = computer.causes(), computer.result()
         return Call(
             name, output, sum(causes.values()), computer.instructions(), causes, computer.counts, self, again
         )

@@ -58,7 +58,7 @@ class Computer:
         self.code, self.isa, self.memory = executable.code, costs.isa, memory
         self.processor = Processor(executable, memory.contents)
         self.timing = costs.timing(self.code, memory.extents)
-        self._number, convention = executable.index, self.isa.convention
+        self._number, convention = dict(executable.index), self.isa.convention
         kept = convention.stack_pointer, *sorted(convention.preserved - {convention.link_register})
         self._kept = {name: self._number[name] for name in kept if name in self._number}
         for zero in set(self.isa.zero[:1]).intersection(self._number):
@@ -113,6 +113,11 @@ class Computer:
         if (after := registers[numbers].tolist()) != before:
             changed = ", ".join(name for name, old, new in zip(self._kept, before, after) if old != new)
             raise RuntimeError(f"{function} did not preserve its caller's registers: {changed}")
+
+    def result(self) -> int:
+        """What the last function returned. 0 if neither the machine nor the code has that register."""
+        name = self.isa.convention.result or self.isa.convention.arguments[0]
+        return self[name] if name in self._number else 0
 
     def causes(self) -> dict[str, int]:
         """The cycles since the restart, each booked to one cause."""

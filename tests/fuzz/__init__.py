@@ -1,0 +1,1 @@
+"""Random ciphers on random machines, compared with plain Python integers. See `python -m fuzz --help`."""
