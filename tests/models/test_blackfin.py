@@ -188,38 +188,34 @@ def test_absurd_parameters(change):
 
 
 def test_a_move_to_a_pointer_idles_three_cycles():
-    packets = [one(isa.TO_POINTER, d="P0", a="R0"), load("R1", "P0")]
-    assert execute(packets, {"R0": TABLES_AT})[0] == 1 + 3 + 1
+    assert execute("P0 = R0; R1 = [P0];", {"R0": TABLES_AT}).cycles == 1 + 3 + 1
 
 
 def test_only_a_load_into_a_pointer_stalls_its_user():
-    start = {"P0": TABLES_AT, "P1": TABLES_AT, "R2": 0}
-    assert execute([load("R1", "P0"), one(isa.ADD, d="R2", a="R1", b="R1")], start)[0] == 2
-    assert execute([load("P1", "P0", form="pointer"), one(isa.FROM_POINTER, d="R2", a="P1")], start)[0] == 5
+    assert execute("R1 = [P0]; R2 = R1 + R1;", {"P0": TABLES_AT}).cycles == 2
+    assert execute("P1 = [P0]; R2 = P1;", {"P0": TABLES_AT}).cycles == 5
 
 
 def test_multiplies():
-    product = one(isa.MULTIPLY, d="R0", a="R0", b="R1")
-    cycles, after = execute([product], {"R0": 0x10001, "R1": 0x30005})
+    cycles, _, after = execute("R0 *= R1;", {"R0": 0x10001, "R1": 0x30005})
     assert (cycles, after["R0"]) == (3, 0x80005)
-    assert execute([one(isa.ADD, d="R1", a="R1", b="R1"), product], {})[0] == 1 + 1 + 3
+    assert execute("R1 = R1 + R1; R0 *= R1;", {}).cycles == 1 + 1 + 3
 
 
 @pytest.mark.parametrize(("second", "cycles"), [(8, 2), (4, 1)])
 def test_two_accesses_collide_if_they_agree_in_address_bit_2(second, cycles):
-    bundle = one(isa.MNOP) + load("R0", "P0") + one(isa.streaming(False, "I0", 1), d="R1")
-    assert execute([bundle], {"P0": TABLES_AT, "I0": TABLES_AT + second})[0] == cycles
+    bundle = "MNOP || R0 = [P0] || R1 = [I0++];"
+    assert execute(bundle, {"P0": TABLES_AT, "I0": TABLES_AT + second}).cycles == cycles
 
 
 def test_a_head_reads_what_its_slot_overwrites():
-    bundle = one(isa.ADD, d="R0", a="R1", b="R1") + load("R1", "P0") + one(isa.NOP)
-    after = execute([bundle], {"R1": 21, "P0": TABLES_AT})[1]
+    after = execute("R0 = R1 + R1 (NS) || R1 = [P0] || NOP;", {"R1": 21, "P0": TABLES_AT}).registers
     assert (after["R0"], after["R1"]) == (42, 1000)
 
 
 def test_the_macs_multiply_signed_halves():
     registers = {"A0": 100, "A1": 200, "R6": 4 << 16 | 2, "R1": 0xFFFF << 16 | 7}
-    after = execute([one(isa.DUAL_MAC, d="R4", e="R5", a="R6", b="R1")], registers)[1]
+    after = execute("R5 = (A1 += R6.H * R1.H), R4 = (A0 += R6.L * R1.L) (IS);", registers).registers
     assert (after["R4"], after["R5"]) == (114, 196)
 
 

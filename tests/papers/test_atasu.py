@@ -72,7 +72,7 @@ def test_the_crossing_is_interpolated():
 
 
 def test_dearer_misses_put_the_crossover_later():
-    cheap, dear = (runs.break_even("enc", miss_cycles=n) for n in (20, 200))
+    cheap, dear = (runs.break_even("enc", n) for n in (20, 200))
     assert 1 < cheap < 12 < dear
 
 

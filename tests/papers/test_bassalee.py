@@ -11,7 +11,7 @@ from reproduce.papers.bassalee import rows
 from reproduce.papers.bassalee.loops import inner_loops, longest, round_cycles
 from reproduce.papers.bassalee.reading import FIRST, SECOND
 from reproduce.papers.bassalee.runs import Case, inputs, runs
-from reproduce.papers.bassalee.sequences import cycles, execute, sequences
+from reproduce.papers.bassalee.sequences import SEQUENCES, cycles, execute
 from reproduce.report import published
 from reproduce.report.exhibits.bassalee import figures
 
@@ -39,8 +39,8 @@ def executed(run, kind):
     ],
 )
 def test_each_sequence_computes_what_the_paper_says(number, expected):
-    _, listing, registers, use = sequences()[number]
-    assert expected.items() <= execute(listing + use, registers)[1].items()
+    _, listing, registers, use = SEQUENCES[number]
+    assert expected.items() <= execute(listing + use, registers).registers.items()
 
 
 def test_the_sequences_cycles():

@@ -6,7 +6,7 @@ bytes in memory too. The tables and key schedules are those of the form on words
 
 from reproduce.tracing import Memory, as_bytes, loop, read, scratch
 
-from ..kinds import Block
+from ..kinds import Block, Function
 from .shared import INVERSE_S, S, rijndael
 from .textbook import add_round_key
 from .v2 import INVERSE_T, T, expand_inverse_key
@@ -33,30 +33,22 @@ def substitute(out: Memory, s: Memory, box: Memory, direction: int) -> None:
             out[4 * c + r] = box[s[shifted(r, c, direction)]]
 
 
-def encrypt(K: Memory, block: Block) -> Block:
-    rounds, state = len(K) // 4 - 1, scratch(4)
-    state[0], state[1], state[2], state[3] = block
-    s, mixed = as_bytes(state), as_bytes(scratch(4))
-    add_round_key(s, s, K, 0)
-    for i in loop(rounds - 1):
-        look_up(mixed, s, T, 1)
-        add_round_key(s, mixed, K, i + 1)
-    substitute(mixed, s, S, 1)
-    add_round_key(s, mixed, K, rounds)
-    return read(state, 4)
+def _cipher(words: Memory, box: Memory, direction: int) -> Function:
+    """Encryption, or with direction -1 the equivalent inverse cipher, whose round keys go backwards."""
+
+    def crypt(K: Memory, block: Block) -> Block:
+        rounds, state = len(K) // 4 - 1, scratch(4)
+        state[0], state[1], state[2], state[3] = block
+        s, mixed = as_bytes(state), as_bytes(scratch(4))
+        add_round_key(s, s, K, 0 if direction > 0 else rounds)
+        for i in loop(rounds - 1):
+            look_up(mixed, s, words, direction)
+            add_round_key(s, mixed, K, i + 1 if direction > 0 else rounds - 1 - i)
+        substitute(mixed, s, box, direction)
+        add_round_key(s, mixed, K, rounds if direction > 0 else 0)
+        return read(state, 4)
+
+    return crypt
 
 
-def decrypt(K: Memory, block: Block) -> Block:
-    rounds, state = len(K) // 4 - 1, scratch(4)
-    state[0], state[1], state[2], state[3] = block
-    s, mixed = as_bytes(state), as_bytes(scratch(4))
-    add_round_key(s, s, K, rounds)
-    for i in loop(rounds - 1):
-        look_up(mixed, s, INVERSE_T, -1)
-        add_round_key(s, mixed, K, rounds - 1 - i)
-    substitute(mixed, s, INVERSE_S, -1)
-    add_round_key(s, mixed, K, 0)
-    return read(state, 4)
-
-
-CIPHER = rijndael(encrypt, decrypt, decrypt_setup=expand_inverse_key)
+CIPHER = rijndael(_cipher(T, S, 1), _cipher(INVERSE_T, INVERSE_S, -1), decrypt_setup=expand_inverse_key)

@@ -146,7 +146,7 @@ def crossing(leads: Iterable[float]) -> float:
     raise ValueError("V2 does not catch up with BC in these blocks")
 
 
-def break_even(direction: str, reading: Reading = FIRST, miss_cycles: int | None = None) -> float:
+def break_even(direction: str, miss_cycles: int) -> float:
     """The blocks, interpolated, after which V2 has caught up with BC from a cold start."""
     v2, bc = (Case(version, direction, miss_cycles=miss_cycles) for version in ("v2", "bc"))
-    return crossing(cold(v2, n, reading).total() - cold(bc, n, reading).total() for n in count(1))
+    return crossing(cold(v2, n).total() - cold(bc, n).total() for n in count(1))

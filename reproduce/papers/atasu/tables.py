@@ -1,7 +1,7 @@
 """What the exhibits show beside the paper's rows, as lists of lines."""
 
 from ..results import Table
-from .reading import FIRST, READINGS
+from .reading import READINGS
 from .rows import COMPACT, SIZED, look_up_tables, mix_share, one_mix_column
 from .runs import DIRECTIONS, Case, break_even, cold, program
 
@@ -23,13 +23,10 @@ def tables() -> dict[str, Table]:
             for line in one_mix_column("proposed")
         ],
         "cold-causes": [
-            {"version": v, "direction": d} | cold(Case(v, d), 1, FIRST)
-            for d in DIRECTIONS
-            for v in ("bc", "v2")
+            {"version": v, "direction": d} | cold(Case(v, d), 1) for d in DIRECTIONS for v in ("bc", "v2")
         ],
         "miss-cost": [
-            {"miss_cycles": cost} | {d: break_even(d, reading, cost) for d in DIRECTIONS} | {"reading": name}
-            for name, reading in READINGS.items()
+            {"miss_cycles": cost} | {d: break_even(d, cost) for d in DIRECTIONS}
             for cost in sorted({*MISS_COSTS, fitted})
         ],
     }

@@ -1,141 +1,99 @@
 """The paper's six assembly sequences, mended as the errata say, and run on the model."""
 
+import re
 from typing import NamedTuple
 
-import numpy as np
-
-from reproduce.isa.code import Code, Line, Packet, Section
-from reproduce.isa.expression import TABLES_AT, load, register
-from reproduce.isa.instruction import Instruction
+from reproduce.isa.assembler import assemble
+from reproduce.isa.expression import TABLES_AT, address, load, register
+from reproduce.isa.instruction import ANY, Instruction
 from reproduce.models import machine
-from reproduce.models.blackfin import instructions as isa
 from reproduce.simulator.computer import AddressSpace, Computer
 from reproduce.simulator.microcode import Executable
 
-# Word j of the tables is 1000 + j, and the parameter of sequence 3 follows them: six bits from bit 22.
-TABLE = 1000 + np.arange(16, dtype="<u4")
-CONTROL = 22 << 8 | 6
+# Word j of the table is 1000 + j. The parameter of sequence 3 asks for six bits from bit 22.
+DATA = f".data\n.long {', '.join(str(1000 + j) for j in range(16))}\nparameters: .long 0x1606\n.text\n"
 
-_LOAD_HALF = Instruction(
-    "{a}.L = W[I2++]",
-    lambda a: {"a": a & 0xFFFF0000 | load(register("I2"), 16), "I2": register("I2") + 2},
-    "index load",
-    size=2,
+# Sequence 3 needs three instructions that our compiler never writes.
+I2 = register("I2")
+FURTHER = (
+    Instruction(
+        "I2.H = tables+{n}", lambda n: {"I2": I2 & 0xFFFF | address(n) & 0xFFFF0000}, "plain", {"n": ANY}
+    ),
+    Instruction(
+        "I2.L = tables+{n}", lambda n: {"I2": I2 & 0xFFFF0000 | address(n) & 0xFFFF}, "plain", {"n": ANY}
+    ),
+    Instruction(
+        "{a}.L = W[I2++]", lambda a: {"a": a & 0xFFFF0000 | load(I2, 16), "I2": I2 + 2}, "index load", size=2
+    ),
 )
-
-
-def _one(instruction: Instruction, **operands: str | int) -> Packet:
-    return [Line(instruction, operands)]
-
-
-def _load(to: str, pointer: str, form: str = "word") -> Packet:
-    return _one(isa.access(False, 4, 0, form), d=to, p=pointer, n=0)
-
-
-def _store(source: str) -> Packet:
-    return _one(isa.stepping(True, 4, 1), a=source, p="P3", e="P3")
 
 
 class Sequence(NamedTuple):
     """A listing, the registers that it starts from, and what must follow for its addresses to be used."""
 
     purpose: str
-    listing: list[Packet]
+    listing: str
     registers: dict[str, int]
-    use: list[Packet]
+    use: str = ""
 
 
-def sequences() -> dict[int, Sequence]:
-    """The six sequences, by the paper's numbers."""
-    total = {"d": "R7", "a": "R7", "b": "R1"}
-    low, high = (_one(half, a="I2", n=TABLE.nbytes) for half in isa.ADDRESS_HALVES)
-    narrow, macs = isa.NARROW, {"a": "R6", "b": "R1"}
-    field, look_up = {"R7": 0x12345678, "R5": 0x12345678}, {"P1": TABLES_AT, "R1": 3}
-    return {
-        1: Sequence(
-            "add f, K and W to T",
-            [
-                _one(isa.ADD, **total) + _one(isa.streaming(False, "I0", 1), d="R1") + _one(isa.NOP),
-                _one(isa.ADD, **total) + _one(isa.streaming(False, "I1", 0), d="R1") + _one(isa.NOP),
-                _one(isa.ADD, **total),
-            ],
-            {"R7": 1, "R1": 20, "I0": TABLES_AT, "I1": TABLES_AT + 4},
-            [],
-        ),
-        2: Sequence(
-            "a field by shift and mask",
-            [
-                _one(isa.constant("word", 63), d="R3", n=63),
-                _one(isa.SHIFT_RIGHT, d="R0", a="R7", n=22),
-                _one(isa.AND, d="R4", a="R0", b="R3"),
-            ],
-            field,
-            [],
-        ),
-        3: Sequence(
-            "a field by EXTRACT",
-            [high, low, _one(_LOAD_HALF, a="R3"), _one(isa.EXTRACT, d="R4", a="R5", c="R3")],
-            field,
-            [],
-        ),
-        4: Sequence(
-            "an address in data registers",
-            [
-                _one(isa.FROM_POINTER, d="R0", a="P1"),
-                _one(narrow[isa.SHIFT_LEFT], d="R1", a="R1", n=2),
-                _one(narrow[isa.ADD], d="R0", a="R0", b="R1"),
-                _one(isa.TO_POINTER, d="P0", a="R0"),
-            ],
-            look_up,
-            [_load("R4", "P0")],
-        ),
-        5: Sequence(
-            "an address in pointer registers",
-            [_one(isa.TO_POINTER, d="P2", a="R1"), _one(isa.SCALED[2], d="P0", p="P1", q="P2")],
-            look_up,
-            [_load("R4", "P0")],
-        ),
-        6: Sequence(
-            "two addresses in the MACs",
-            [
-                _one(isa.DUAL_MAC, d="R4", e="R5", **macs),
-                _one(isa.UNDO_MAC, **macs) + _store("R4") + _one(isa.NOP),
-            ],
-            {"A0": TABLES_AT, "A1": TABLES_AT, "R6": 4 << 16 | 4, "R1": 7 << 16 | 3}
-            | {"P3": TABLES_AT + 128, "P4": TABLES_AT + 128, "P5": TABLES_AT + 132},
-            [
-                _store("R5"),
-                _load("P0", "P4", "pointer"),
-                _load("P1", "P5", "pointer"),
-                _load("R4", "P0"),
-                _load("R5", "P1"),
-            ],
-        ),
-    }
+_FIELD, _LOOK_UP = {"R7": 0x12345678, "R5": 0x12345678}, {"P1": TABLES_AT, "R1": 3}
+SEQUENCES = {
+    1: Sequence(
+        "add f, K and W to T",
+        "R7 = R7 + R1 (NS) || R1 = [I0++] || NOP; R7 = R7 + R1 (NS) || R1 = [I1] || NOP; R7 = R7 + R1 (NS);",
+        {"R7": 1, "R1": 20, "I0": TABLES_AT, "I1": TABLES_AT + 4},
+    ),
+    2: Sequence("a field by shift and mask", "R3 = 63; R0 = R7 >> 22; R4 = R0 & R3;", _FIELD),
+    3: Sequence(
+        "a field by EXTRACT",
+        "I2.H = parameters; I2.L = parameters; R3.L = W[I2++]; R4 = EXTRACT (R5, R3.L) (Z);",
+        _FIELD,
+    ),
+    4: Sequence(
+        "an address in data registers", "R0 = P1; R1 <<= 2; R0 = R0 + R1; P0 = R0;", _LOOK_UP, "R4 = [P0];"
+    ),
+    5: Sequence("an address in pointer registers", "P2 = R1; P0 = P1 + (P2 << 2);", _LOOK_UP, "R4 = [P0];"),
+    6: Sequence(
+        "two addresses in the MACs",
+        "R5 = (A1 += R6.H * R1.H), R4 = (A0 += R6.L * R1.L) (IS); "
+        "A1 -= R6.H * R1.H, A0 -= R6.L * R1.L (IS) || [P3++] = R4 || NOP;",
+        {"A0": TABLES_AT, "A1": TABLES_AT, "R6": 4 << 16 | 4, "R1": 7 << 16 | 3}
+        | dict.fromkeys(("P3", "P4"), TABLES_AT + 128),
+        "[P3++] = R5; P0 = [P4]; P1 = [P4 + 4]; R4 = [P0]; R5 = [P1];",
+    ),
+}
 
 
-def execute(packets: list[Packet], registers: dict[str, int]) -> tuple[int, dict[str, int]]:
-    """The cycles that the packets take, and the data registers afterwards."""
-    target = machine("blackfin").target()
-    code = Code({"sequence": [Section("start", [*packets, _one(isa.RETURN)])]})
-    target.check(code)
-    memory = AddressSpace(np.array([*TABLE, CONTROL], "<u4").tobytes(), heap_bytes=256)
-    computer = Computer(Executable(code, target.costs), target.costs, memory)
+class Outcome(NamedTuple):
+    """What some instructions take, and the data registers after them."""
+
+    cycles: int
+    size: int
+    registers: dict[str, int]
+
+
+def execute(text: str, registers: dict[str, int]) -> Outcome:
+    """Assemble and run straight-line code. The return that ends it is not counted."""
+    costs = machine("blackfin").target().costs
+    code, data, *_ = assemble(f"{DATA}start: {text} RTS;", costs.isa, costs.latency, FURTHER)
+    computer = Computer(Executable(code, costs), costs, AddressSpace(data, heap_bytes=256))
     for name, value in registers.items():
         computer[name] = value
-    computer.execute("sequence", len(code.lines))
-    after = {name: computer[name] for name in target.isa.files["D"]}
-    return sum(computer.causes().values()) - target.parameters["jump_cycles"], after  # less the return
+    computer.execute("start", len(code.lines))
+    return Outcome(
+        sum(computer.causes().values()) - costs.parameters["jump_cycles"],
+        sum(line.instruction.size for line in code.lines[:-1]),
+        {name: computer[name] for name in costs.isa.files["D"]},
+    )
 
 
 def cycles(number: int, *, used: bool = False, filled: bool = False) -> int:
     """The cycles of a sequence as listed or, if `used`, with its loads.
 
-    If `filled`, three unrelated instructions follow its write of a pointer, and are not charged to it.
+    If `filled`, three unrelated instructions follow its first write of a pointer, and are not charged to it.
     """
-    _, listing, registers, use = sequences()[number]
-    packets = listing + use * used
-    writes = [j for j, packet in enumerate(packets) if packet[0].instruction.classes.get("d") == "pointer"]
-    work = [_one(isa.AND, d="R2", a="R2", b="R3") for _ in range(3 * (filled and bool(writes)))]
-    at = writes[0] + 1 if writes else 0
-    return execute(packets[:at] + work + packets[at:], registers)[0] - len(work)
+    _, listing, registers, use = SEQUENCES[number]
+    work = " R2 = R2 & R3;" * 3 * filled
+    text, waits = re.subn(r"\bP\d = .*?;", lambda write: write[0] + work, listing + use * used, count=1)
+    return execute(text, registers).cycles - 3 * filled * waits

@@ -13,7 +13,7 @@ from .loops import ROUNDS, inner_loops, longest, round_cycles
 from .reading import FIRST, READINGS, SECOND, Reading
 from .rows import CASES, algorithm_gain
 from .runs import ALGORITHMS, CIPHERS, LEVELS, Case, blackfin, cost, inputs, runs
-from .sequences import cycles, sequences
+from .sequences import SEQUENCES, cycles, execute
 
 NO_STALLS = {"pointer_latency": 1, "pointer_load_latency": 1, "multiplier_stall": 0, "bank_conflicts": False}
 CAUSES = "issue", "branch", "pointer latency", "bank conflict", "interlock", "driver", "multi-cycle"
@@ -82,27 +82,18 @@ def _beside_the_model(line: dict[str, Any]) -> dict[str, Any]:
     return line | {"model": round(run.by_routine[main] / run.calls[main])}
 
 
-def _listings() -> Table:
-    """Each sequence as assembly."""
-    isa = blackfin().target().isa
-    return [
-        {"sequence": number, "listing": "\n".join(isa.text(packet)[0][0] for packet in sequence.listing)}
-        for number, sequence in sequences().items()
-    ]
-
-
 def _alone() -> Table:
     """Each sequence alone."""
     return [
         {
             "sequence": number,
             "does": purpose,
-            "bytes": sum(line.instruction.size for packet in packets for line in packet),
+            "bytes": execute(listing, registers).size,
             "cycles": cycles(number),
             "with its loads": cycles(number, used=True) if use else "",
             "and a filled wait": cycles(number, used=True, filled=True) if use else "",
         }
-        for number, (purpose, packets, _, use) in sequences().items()
+        for number, (purpose, listing, registers, use) in SEQUENCES.items()
     ]
 
 
@@ -157,34 +148,22 @@ def _loops() -> Table:
     return lines
 
 
-def _step() -> Table:
-    """The dataflow graph of SHA-1's longest step: each instruction, and the latency to each of its users."""
-    graph = longest(Case("sha1", "exten")).graph
-    return [
-        {"op": data["op"], "users": {user: edge["latency"] for user, edge in graph.succ[node].items()}}
-        for node, data in graph.nodes.items()
-    ]
-
-
-def _label(line: Line) -> tuple[str, str]:
-    """What a schedule shows of a line, and its kind."""
-    instruction = line.instruction
+def _slot(line: Line) -> dict[str, str]:
+    """What a schedule shows of a line: its place in the bundle, a short text, and its kind."""
+    instruction, text, kind = line.instruction, "MAC", "32-bit head"
     if instruction.width:
-        return "store" if instruction.stores else "load", "access"
-    if instruction.unit == "multiply":
-        return "MAC", "32-bit head"
-    text = tree[0] if isinstance(tree := instruction.effects["d"], tuple) else "move"
+        text, kind = "store" if instruction.stores else "load", "access"
+    elif instruction.unit != "multiply":
+        text = tree[0] if isinstance(tree := instruction.effects["d"], tuple) else "move"
+        kind = "16-bit, alone" if instruction.unit == "plain" else kind
     names = {"lea": "address", "and": "field", "shr": "field", "rotl": "rotate"}
-    return names.get(text, text), "16-bit, alone" if instruction.unit == "plain" else "32-bit head"
+    return {"unit": line.resources[0], "text": names.get(text, text), "kind": kind}
 
 
 def _schedule(sequence: int | None) -> Table:
-    """Each instruction of a round of AES at Exten., with its cycle and its place in the bundle."""
-    return [
-        {"cycle": cycle, "unit": line.resources[0]} | dict(zip(("text", "kind"), _label(line)))
-        for cycle, packet in enumerate(longest(Case("aes", "exten", sequence=sequence)).schedule)
-        for line in packet
-    ]
+    """Each instruction of a round of AES at Exten., with its cycle."""
+    packets = longest(Case("aes", "exten", sequence=sequence)).schedule
+    return [{"cycle": cycle, **_slot(line)} for cycle, packet in enumerate(packets) for line in packet]
 
 
 def tables() -> dict[str, Table]:
@@ -197,10 +176,8 @@ def tables() -> dict[str, Table]:
         },
         "routines": _routines(),
         "witness": [*map(_beside_the_model, witness())],
-        "listings": _listings(),
         "sequences": _alone(),
         "loops": _loops(),
-        "step": _step(),
         "sequence 6": _schedule(None),
         "sequence 5": _schedule(5),
     }

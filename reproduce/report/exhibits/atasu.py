@@ -1,6 +1,5 @@
 """Atasu's Tables 1 to 8, the mixing step's counts and listing, and the crossover from a cold start."""
 
-from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -56,20 +55,6 @@ def _by_version(lines: list[dict[str, Any]], suffix: str = "") -> pd.DataFrame:
     return pd.DataFrame(lines).replace({"version": NAMES}).rename(columns=headings)
 
 
-def _rounds(paper: Paper) -> pd.DataFrame:
-    """Table 4 as the cycles of a full round and of all the rest: a longer key adds only rounds."""
-    (other, rolled), lines = *paper.results.experiments.items(), []
-    for version, direction in product(("bc", "v2"), DIRECTIONS):
-        pair = [paper[f"t4.{version}.{bits}.{direction}"] for bits in (128, 256)]
-        cycles = {name: [getattr(row, side) for row in pair] for side, name in SIDES.items()}
-        cycles[other] = [rolled[row.id] for row in pair]
-        a_round = {name: (long - short) / 4 for name, (short, long) in cycles.items()}
-        rest = {name: short - 9 * a_round[name] for name, (short, _) in cycles.items()}
-        for part, each in ("a round", a_round), ("the rest", rest):
-            lines.append({"Version": NAMES[version], "Direction": DIRECTIONS[direction], "part": part} | each)
-    return pd.DataFrame(lines)
-
-
 def leads(paper: Paper, direction: str, side: str) -> list[float]:
     """BC's lead over V2 after 1 to 4 blocks, from Table 7 or 8, on one of the `SIDES`."""
     pairs = ([paper[f"{COLD_TABLES[direction]}.{v}.{n}"] for v in ("v2", "bc")] for n in range(1, 5))
@@ -90,17 +75,16 @@ def _crossover(paper: Paper) -> Figure:
 
 
 def _miss_cost(paper: Paper, frame: pd.DataFrame) -> Figure:
-    fig, panels = style.figure(8, 3.6, columns=2, sharey=True)
+    fig, ax = style.figure(6.5, 3.6)
     fitted = machine("sa1110").parameters["miss_cycles"]
-    for ax, (direction, title) in zip(panels, DIRECTIONS.items(), strict=True):
-        for reading, lines in frame.groupby("reading"):
-            ax.plot(lines["miss_cycles"], lines[direction], "o-", label=f"{reading} reading")
+    for (direction, name), colour in zip(DIRECTIONS.items(), style.COLOURS, strict=False):
+        ax.plot(frame["miss_cycles"], frame[direction], "o-", color=colour, label=name)
         theirs = runs.crossing(leads(paper, direction, "published"))
-        ax.plot(fitted, theirs, "D", color=style.INK, label="published, at the fitted cost")
-        ax.set(title=title, xlabel="cycles a miss costs")
-        ax.grid(axis="y")
-    panels[0].set_ylabel("blocks until V2 has caught up with BC")
-    panels[0].legend()
+        ax.plot(
+            fitted, theirs, "D", color=colour, mfc="white", label=f"{name}, published, at the fitted cost"
+        )
+    ax.set(xlabel="cycles a miss costs", ylabel="blocks until V2 has caught up with BC")
+    ax.legend()
     return fig
 
 
@@ -117,7 +101,6 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         **{key: tables.grid(paper, layout) for key, layout in _layouts().items()},
         "mixcolumn-share": _by_version(lines["shares"], ", %"),
         "mixcolumn-listing": pd.DataFrame(lines["listing"]),
-        "rounds": _rounds(paper),
         "cold-causes": _by_version(lines["cold-causes"]).replace(DIRECTIONS).fillna(0),
         "crossover": _crossover(paper),
         "miss-cost": crossings.rename(columns={"enc": "encryption_blocks", "dec": "decryption_blocks"}),

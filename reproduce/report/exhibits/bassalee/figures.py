@@ -5,8 +5,7 @@ from operator import xor
 
 from matplotlib.figure import Figure
 
-from reproduce.ciphers.des.fips import SBOXES
-from reproduce.ciphers.des.sp_tables import sp_values
+from reproduce.ciphers.des.fips import outputs
 from reproduce.ciphers.field import multiply
 from reproduce.ciphers.rijndael.bytes import shifted
 from reproduce.ciphers.rijndael.shared import MIX, S_VALUES
@@ -97,8 +96,8 @@ def des_function(combined: bool) -> Figure:
         "f": Box("f(R, K), 32 bits", middle, 3.1 if combined else 3.65, 1.4, 0.3, "marked"),
     }
     arrows = [("R", "E"), ("E", "xor"), ("K", "key")]
-    for n, box in enumerate(SBOXES):
-        x, entries = 0.85 * n, len(sp_values(n)) if combined else sum(map(len, box))
+    for n in range(8):
+        x, entries = 0.85 * n, len(outputs(n))
         text = f"P(S{n + 1})\n{entries} x 32 bits" if combined else f"S{n + 1}\n{entries} x 4 bits"
         shapes[f"S{n}"] = Box(text, x, 1.85, 0.8, 0.45, "table")
         shapes[f"from{n}"], shapes[f"to{n}"] = Box("", x, 1.3, 0.001, 0.001), Box("", x, 2.4, 0.001, 0.001)
