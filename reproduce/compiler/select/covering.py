@@ -151,9 +151,9 @@ class Coverer:
         if not best and self.trying:  # it may yet be covered, by a rule now in use
             return self.covers.pop(key)
         self.covers[key] = best = best or self.never
-        if best.partner and best.pattern:  # the other result takes the same instruction
-            other = self.catalogue.other_result(best.pattern)
-            self.covers[best.partner] = replace(best, regclass=other.regclass, pattern=other, partner=key)
+        if best.partner and best.pattern:  # the other result takes the same instruction, at its old price
+            other, share = self.catalogue.other_result(best.pattern), self._share(best.partner)
+            self.covers[best.partner] = Cover(share, share, other.regclass, NOTHING, other, best.binding, None, key)
         return best
 
     def _repeat(self, term: Term, winner: Candidate, index: int, cover: Cover) -> Cover | None:
@@ -219,11 +219,15 @@ class Coverer:
             else None
         )
         if partner := pattern.partner and self._partner(pattern.partner, binding, covered[0]):
-            credit += max(0, self.covers[partner].cost) if partner in self.covers else 1
+            credit += self._share(partner)
         own = pattern.cost - credit
         return Cover(
             own + sum(needs.values()), own, pattern.regclass, needs, pattern, binding, access, partner
         )
+
+    def _share(self, partner: Term) -> float:
+        """What a term would cost by itself, if that is known yet."""
+        return max(0, self.covers[partner].cost) if partner in self.covers else 1
 
     @cached_property
     def _by_operands(self) -> dict[object, Term]:
