@@ -72,6 +72,8 @@ class LiveRanges:
                     end[value] = now
                     if start.get(value, now) < self.now:  # only these can come from outside a loop
                         used[value] = used.get(value, 0) + block.weight
+            if node.instruction.distinct:  # no result may take over this source's register
+                end[node.value(node.instruction.distinct)] = now + 1
             for value in node.results:
                 start[value], end[value] = now, now + 1
         self.now += len(block.nodes) + 1

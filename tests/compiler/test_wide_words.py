@@ -4,14 +4,13 @@ import random
 from functools import reduce
 from operator import xor
 
+import gnu_tools
 import pytest
 
 import reproduce
-from reproduce import BlockCipher, word, word64
+from reproduce import BlockCipher, add_carry, barrier, loop, rotl, rotr, scratch, table, word, word64
 
-FAMILIES = {
-    "c6201": None, "c64x": None, "sa1110": None, "blackfin": None, "4w": None, "4w-base": None, "clapp": None,
-}  # fmt: skip
+FAMILIES = "c6201", "c64x", "sa1110", "blackfin", "4w", "4w-base", "clapp"
 COUNTS = 0, 1, 8, 13, 31, 32, 33, 56, 63
 
 
@@ -67,16 +66,7 @@ def listed(results):
 
 def cipher_of(function, bits):
     """A cipher whose block holds four words of this width, which the function turns into a list of words."""
-    cast = word if bits == 32 else word64
-
-    def encrypt(K, block):
-        words = (
-            block if bits == 32 else [word64(high) << 32 | low for low, high in zip(block[::2], block[1::2])]
-        )
-        results = [cast(result) for result in function(*words)]
-        return results if bits == 32 else [word(result >> n) for result in results for n in (0, 32)]
-
-    return BlockCipher("wide", encrypt, block_bits=4 * bits)
+    return BlockCipher("wide", lambda K, block: function(*block), block_bits=4 * bits, word_bits=bits)
 
 
 def random_steps(generator, bits, names):
@@ -130,7 +120,9 @@ def check_random_program(machine, bits, seed, names, **options):
         b"".join(x.to_bytes(bits // 8, "little") for block in rows for x in block)
         for rows in (blocks, [outcome(steps, block, on_integers) for block in blocks])
     )
-    assert machine.compile(trace, **options).run(key=bytes(16), data=data).output == expected, steps
+    program = machine.compile(trace, **options)
+    assert program.run(key=bytes(16), data=data).output == expected, steps
+    return program
 
 
 @pytest.mark.parametrize("bits", [32, 64])
@@ -138,3 +130,110 @@ def check_random_program(machine, bits, seed, names, **options):
 def test_every_operation(name, bits):
     names = random.Random(name).sample(list(OPERATIONS), len(OPERATIONS))
     check_random_program(reproduce.machine(name), bits, f"{name} {bits}", names)
+
+
+@pytest.mark.parametrize("bits", [32, 64])
+@pytest.mark.parametrize("name", ["c64x", "sa1110", "blackfin", "4w-base"])
+def test_gnu_tools_agree_on_every_operation(name, bits, tmp_path):
+    names = [name for name in OPERATIONS if name != "clmul"]  # which has no instructions of its own
+    gnu_tools.check(check_random_program(reproduce.machine(name), bits, bits, names), tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_carries_survive_few_registers(seed):
+    names = random.Random(seed).choices(["add", "sub", "add_carry", "sub_borrow", "halves", "less"], k=10)
+    check_random_program(reproduce.machine("sa1110", registers=6), 64 if seed % 2 else 32, seed, names)
+
+
+def mnemonics(name, function):
+    """The instructions that the function's own lines compile to."""
+    trace = cipher_of(function, 64).trace()
+    program = reproduce.machine(name).compile(trace)
+    program.run(**trace.sample(256))
+    lines = (line for line in program.code.lines if line.origin and line.origin.source)
+    return [line.instruction.name for line in lines if line.origin.source.file == __file__]
+
+
+@pytest.mark.parametrize(
+    "name, function, expected",
+    [
+        ("sa1110", lambda a, b, c, d: a + b, ["adds", "adc"]),
+        ("sa1110", lambda a, b, c, d: a - b, ["subs", "sbc"]),
+        ("sa1110", lambda a, b, c, d: word64(word(a)) * word(b), ["umull"]),
+        ("sa1110", lambda a, b, c, d: word64(word(a)) * word(b) + c, ["umlal"]),
+        ("sa1110", lambda a, b, c, d: rotr(a, 19) ^ b, ["eor"] * 4),
+        ("sa1110", lambda a, b, c, d: rotr(a, 32), []),
+        ("4w", lambda a, b, c, d: a + b, ["addq"]),
+        ("4w", lambda a, b, c, d: rotl(a, 5), ["rolq"]),
+    ],
+)
+def test_64_bit_operation_takes_the_machines_own_instructions(name, function, expected):
+    assert mnemonics(name, lambda a, b, c, d: (function(a, b, c, d), b, d, d)) == expected
+
+
+def test_chain_of_carries_stays_in_the_flags():
+    def added(a, b, c, d):
+        low, carry = add_carry(a, c, 0)
+        return low, add_carry(b, d, carry)[0], c, d
+
+    assert mnemonics("sa1110", added) == ["adds", "adcs", "adcs", "adc"]
+
+
+def test_product_never_overwrites_its_first_source():
+    """ARMv4 forbids that, also where the source is a loop's variable or the accumulator itself."""
+
+    def products(a, b, c, d):
+        for _ in loop(3):
+            a, c = word(a * b), word(word64(word64(c) * d + (word64(c) << 32 | c)) >> 5)
+        return a, b, c, d
+
+    program = reproduce.machine("sa1110").compile(cipher_of(products, 32).trace())
+    lines = [line for line in program.code.lines if line.instruction.name in ("mul", "umlal")]
+    assert len(lines) == 2 and all(line.operands["a"] not in line.writes for line in lines)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_arrays_and_loop_variables_of_64_bits(name):
+    constants = [pow(3, 40 + j, 1 << 64) for j in range(4)]
+    T = table(constants, bits=64)
+
+    def mixed(a, b, c, d, steps, T, S, cut):
+        for j in steps(4):
+            S[j] = cut(T[j] + a)
+        for _ in steps(4):
+            a, b = cut(b + S[a & 3]), a ^ T[b & 3]
+        return a, b, c, d
+
+    def traced(*words):
+        scratch(1)[0] = 1  # so that the next array would be misaligned
+        return mixed(*words, loop, T, scratch(4, 64), word64)
+
+    block = [pow(7, 30 + j, 1 << 64) for j in range(4)]
+    data, expected = (
+        b"".join(x.to_bytes(8, "little") for x in words)
+        for words in (block, mixed(*block, range, constants, [0] * 4, lambda x: x % 2**64))
+    )
+    program = reproduce.machine(name).compile(cipher_of(traced, 64).trace())
+    assert program.run(key=bytes(16), data=data).output == expected
+
+
+@pytest.mark.parametrize("name", ["c6201", "sa1110", "blackfin", "4w"])
+def test_no_pass_regroups_across_a_barrier(name):
+    """The two cross products of a masked AND must never meet before the mask has joined one of them."""
+
+    def meet(pinned):
+        def encrypt(K, block):
+            a0, a1, b0, b1 = block
+            return pinned(K[K[b0 & 3] & 3] ^ a0 & b1) ^ a1 & b0, a1, b0, b1
+
+        program = reproduce.machine(name).compile(BlockCipher("masked", encrypt).trace(), regroup=True)
+        a0, a1, b0, b1 = words = 0x12345678, 0x9ABCDEF1, 0xF0E1D2C3, 0xB4A59687
+        seen = set()
+        program.run(
+            key=b"a key, not zeros",
+            data=b"".join(x.to_bytes(4, "little") for x in words),
+            observer=lambda lines, addresses, results: seen.update((results & 0xFFFFFFFF).tolist()),
+        )
+        return a0 & b1 ^ a1 & b0 in seen
+
+    assert meet(lambda x: x) and not meet(barrier)

@@ -30,6 +30,9 @@ def cases():
             yield name, None, {"mode": "cbc", "decrypt": True, "interleave": 2}, {}
             yield name, None, {"mode": "ctr"}, {"regroup": True}
             yield name, None, {"mode": "ctr"}, {"pipeline": True}
+    for name in WHOLE_MESSAGES:
+        for variant in variants(name):
+            yield name, variant, {}, {}
     for name in FINALISTS:
         yield name, None, {"key_bits": 256, "setup": True, "interleave": 3}, {}
     for name in "rc4", "chacha20":

@@ -164,8 +164,6 @@ def _occupied(function: Function, target: Target, cycles: Mapping[Node, int]) ->
     for block in function.body.blocks():
         issues, before = [*map(cycles.__getitem__, block.nodes)], life.span[block][0]
         for node, cycle in zip(block.nodes, issues, strict=True):
-            if node.instruction.distinct and (value := node.value(node.instruction.distinct)) in life.end:
-                life.end[value] = max(life.end[value], life.position[node] + 1)
             for value in node.sources if target.reads_late(node) else ():
                 if value in life.end:
                     life.end[value] = max(life.end[value], before + bisect_right(issues, cycle) + 1)

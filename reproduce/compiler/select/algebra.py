@@ -51,14 +51,15 @@ class Algebra:
         term = folded(sized(kind, bits), args, self.origin)
         if not isinstance(term, Term) or term in args:
             return term
-        if (other := self._canonical(kind, bits, *term.args)) is not None:
-            return other
-        if (other := self._legalised(kind, term)) is not None:
-            return other
-        if not self.optimise:
-            term.depth = len(self.open) - 1
-        elif (known := self.open[term.depth].known.setdefault((term.name, term.args), term)) is not term:
-            return known
+        known, key = self.open[term.depth].known if self.optimise else {}, (term.name, term.args)
+        if key not in known:
+            made = self._canonical(kind, bits, *term.args)
+            made = self._legalised(kind, term) if made is None else made
+            known[key] = self._added(kind, term) if made is None else made
+        return known[key]  # type: ignore[no-any-return]
+
+    def _added(self, kind: str, term: Term) -> Term:
+        term.depth = term.depth if self.optimise else len(self.open) - 1
         if self.tabulates and kind in MEANINGS and kind != "barrier":
             self._tabulate(term)
         self.open[term.depth].items.append(term)

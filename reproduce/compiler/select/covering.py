@@ -153,7 +153,9 @@ class Coverer:
         self.covers[key] = best = best or self.never
         if best.partner and best.pattern:  # the other result takes the same instruction, at its old price
             other, share = self.catalogue.other_result(best.pattern), self._share(best.partner)
-            self.covers[best.partner] = Cover(share, share, other.regclass, NOTHING, other, best.binding, None, key)
+            self.covers[best.partner] = Cover(
+                share, share, other.regclass, NOTHING, other, best.binding, None, key
+            )
         return best
 
     def _repeat(self, term: Term, winner: Candidate, index: int, cover: Cover) -> Cover | None:
