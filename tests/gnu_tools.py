@@ -183,7 +183,8 @@ class Emulator:
         prototype = re.search(rf"void {label.lstrip('_')}\((.*)\);", self.assembled.text)[1].split(", ")
         arguments = [self.at + array.ctypes.data - self.memory.ctypes.data for array in arrays]
         if prototype[-1].endswith(" count"):
-            arguments.append(arrays[-1].nbytes // int(re.search(r"count x (\d+)", self.assembled.text)[1]))
+            declared = self.assembled.text.partition(f"void {label.lstrip('_')}(")[2]
+            arguments.append(arrays[-1].nbytes // int(re.search(r"count x (\d+)", declared)[1]))
         self.slots[: 1 + len(prototype)] = self.symbols[label][0], *arguments
         before, constant = self.memory.copy(), [a.copy() for a in arrays]
         run = {"arm": self._unicorn, "alpha": self._qemu, "bfin": self._simulator}

@@ -10,6 +10,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from reproduce.compiler.program import Program, Run
+from reproduce.compiler.select.nearest import nearest
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.shown import as_html
 from reproduce.tracing import Trace
@@ -123,7 +124,11 @@ def _program(program: Program) -> str:
     ]
     own = [
         f"Your instruction {instruction.name} "
-        + (f"makes {len(lines):,} of the code's lines." if lines else "never applied.")
+        + (
+            f"makes {len(lines):,} of the code's lines."
+            if lines
+            else f"never applied. {nearest(program, instruction)}"
+        )
         for instruction, lines in applications(program)
     ]
     return html(

@@ -15,8 +15,8 @@ C62X_UNITS = {
     "LSD": "add sub mv zero",
     "LS": "and or xor",
     "L": "cmpeq cmpltu cmpgtu",
-    "S": "shl shru extu mvk mvkl mvkh addk b",
-    "M": "mpyu mpylhu",
+    "S": "shl shr shru ext extu mvk mvkl mvkh addk b",
+    "M": "mpyu mpylhu mpyhu",
     "D": "addah addaw subaw ldw ldhu ldbu stw sth stb",
 }
 C64X_UNITS = {"LSD": "and or xor andn mvk", "LS": "swap2", "L": "swap4", "M": "rotl"}
@@ -65,7 +65,7 @@ def _line_fault(line: Line, over: list[str], c64x: bool) -> str:
         return "two of its sources cross"
     if over and letter == "D" and not (c64x and name in ("add", "sub", "and", "or", "xor", "andn")) and units:
         return "this .D operation has no cross path"
-    if over and (name == "extu" or (name in ("shl", "shru", "rotl") and over == ["b"])):
+    if over and (name in ("ext", "extu") or (name in ("shl", "shr", "shru", "rotl") and over == ["b"])):
         return "a field's source and a shift's count cannot cross"
     if name == "sub" and over == ["a"] and "b" in line.operands and letter not in ("LS" if c64x else "L"):
         return "the minuend cannot cross on this unit"

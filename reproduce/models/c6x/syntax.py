@@ -9,7 +9,7 @@ from . import issue, legality
 
 # Most encodings let only the second source cross. These do the same with their sources exchanged.
 MIRRORS = {"cmpltu": "cmpgtu", "mpylhu": "mpyhlu"} | {
-    name: name for name in ("add", "and", "or", "xor", "cmpeq", "mpyu")
+    name: name for name in ("add", "and", "or", "xor", "cmpeq", "mpyu", "mpyhu")
 }
 PSEUDO = {f"{mirror} {{b}}, {{a}}, {{d}}": f"{name} {{a}}, {{b}}, {{d}}" for name, mirror in MIRRORS.items()}
 PSEUDO |= {
