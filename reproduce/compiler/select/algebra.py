@@ -56,7 +56,7 @@ class Algebra:
             made = self._canonical(kind, bits, *term.args)
             made = self._legalised(kind, term) if made is None else made
             known[key] = self._added(kind, term) if made is None else made
-        return known[key]  # type: ignore[no-any-return]
+        return known[key]
 
     def _added(self, kind: str, term: Term) -> Term:
         term.depth = term.depth if self.optimise else len(self.open) - 1
@@ -118,7 +118,7 @@ class Algebra:
                 return make(PLAIN[kind], a, b)
             case "addc" if a == b == 0:
                 return c
-            case "borrow" if b == c == 0:
+            case "borrow" | "less" if b == c == 0 if kind == "borrow" else a == b:
                 return 0
             case "or" | "xor" | "add" if isinstance(a, Term) and isinstance(b, Term):
                 return as_rotation(self.make, kind, a, b)

@@ -13,7 +13,21 @@ from typing import Any
 from reproduce.compiler.select.terms import Term, possible_ones, signed
 from reproduce.isa.expression import address, jump, lea, load, op, op64, register, store
 from reproduce.isa.instruction import ANY, QUAD, Instruction, Rule
-from reproduce.tracing import Word, bswap, byte, equal, less, mul_wide, rotl, rotr, sar, select, word, word64
+from reproduce.tracing import (
+    Word,
+    add_carry,
+    bswap,
+    byte,
+    equal,
+    less,
+    mul_wide,
+    rotl,
+    rotr,
+    sar,
+    select,
+    word,
+    word64,
+)
 from reproduce.tracing.operations import MASK
 
 Binary = Callable[[Any, Any], Word]
@@ -316,6 +330,7 @@ RULES = [
     Rule(lambda a, n: sar(a, n), lambda a, n: word(sar(_extended(a), n)), "n"),
     Rule(lambda a, b: sar(a, b), lambda a, b: word(sar(_extended(a), word64(b & 31)))),
     Rule(lambda a, b: mul_wide(a, b)[1], lambda a, b: word(word64(a) * word64(b) >> 32)),
+    Rule(lambda a, b, c: add_carry(a, b, c)[1], lambda a, b, c: word(word64(a) + b + c >> 32)),
     Rule(lambda a: bswap(a), _bswap64, bits=64),
 ]
 
