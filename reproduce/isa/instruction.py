@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Literal
 
+from reproduce.tracing import Word
+
 from .expression import Tree, called, operation, parameters, subtrees, tree_of
 
 RESULTS = ("d", "e")
@@ -22,13 +24,26 @@ class Where:
         return self.holds(value)
 
 
+def _trees(function: Callable[..., Any]) -> dict[str, Tree]:
+    """What a meaning or a pattern gives, each part under its name."""
+    given = called(function)
+    if isinstance(given, Word | int):
+        tree = tree_of(given)
+        given = {
+            "_" if isinstance(tree, tuple) and operation(tree[0]).kind in ("store", "jump") else "d": given
+        }
+    return {
+        name: tree_of(v) for name, v in (given.items() if isinstance(given, dict) else zip(RESULTS, given))
+    }
+
+
 @dataclass(frozen=True, eq=False)
 class Instruction:
     """An instruction with one kind of operands. Selection, execution and printing all read this definition.
 
     syntax: a format string over the operands' names.
-    meaning: a word function of the operands. It returns the result `d`, a store or a jump, or a
-        dictionary whose keys are `d`, a second result `e`, an operand or register to write, or
+    meaning: a word function of the operands. It returns the result `d`, the results `d` and `e`, a store
+        or a jump. Or it returns a dictionary whose keys are results, operands or registers to write, or
         anything starting with `_` for a store or jump. All reads happen before any write.
     unit: its class in `Costs.units`.
     immediates: the operands that are constants, and their values. Other operands are registers.
@@ -72,23 +87,15 @@ class Instruction:
     @cached_property
     def effects(self) -> dict[str, Tree]:
         """The tree of each thing that it writes, under the names described for `meaning`."""
-        effect = called(self.meaning)
-        if isinstance(effect, dict):
-            return {name: tree_of(value) for name, value in effect.items()}
-        tree = tree_of(effect)
-        no_result = isinstance(tree, tuple) and operation(tree[0]).kind in ("store", "jump")
-        return {"_" if no_result else "d": tree}
+        return _trees(self.meaning)
 
     @cached_property
     def trees(self) -> Mapping[str, Tree]:
         """The selection pattern of each result. That of a store is under `d`."""
         if isinstance(self.pattern, str):
             return {"d": (self.pattern, *parameters(self.meaning))}
-        if callable(self.pattern):
-            given = called(self.pattern)
-            return {n: tree_of(t) for n, t in (given if isinstance(given, dict) else {"d": given}).items()}
-        first = {"d": next(iter(self.effects.values()))}
-        return self.pattern or {name: self.effects[name] for name in self.results} or first
+        given = _trees(self.pattern) if callable(self.pattern) else self.pattern or self.effects
+        return {name: given[name] for name in RESULTS if name in given} or {"d": next(iter(given.values()))}
 
     @property
     def tree(self) -> Tree:

@@ -6,7 +6,7 @@ shifts that amounts to a rotation. A constant stands on the right, and equal ter
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from operator import or_
 
 from reproduce.isa.expression import Symbol, Table, Tree, operation, parameters, sized, tree_of
@@ -20,7 +20,7 @@ from .splitting import Halves, split
 from .terms import Expr, LookUp, Scope, Term, folded, possible_ones, unknown, with_constant
 
 SHIFTS = "shl", "shr", "sar", "rotl", "rotr"
-PLAIN = {"addc": "add", "subb": "sub"}  # without a carry in
+INVERSES = {"zext": "trunc", "trunc": "zext"}
 
 
 @lru_cache(1024)
@@ -44,19 +44,24 @@ class Algebra:
         self.top = Scope()
         self.open = [self.top]
         self.origin: Op | None = None
+        self.known: dict[object, Expr] = {}
         self.halves: dict[Term, Sequence[Expr]] = {}  # of each term that is wider than a register
 
     def make(self, kind: str, *args: Expr, bits: int = 32) -> Expr:
         """The term for an operation, computed as far out of the loops as its operands allow."""
-        term = folded(sized(kind, bits), args, self.origin)
-        if not isinstance(term, Term) or term in args:
-            return term
-        known, key = self.open[term.depth].known if self.optimise else {}, (term.name, term.args)
-        if key not in known:
-            made = self._canonical(kind, bits, *term.args)
-            made = self._legalised(kind, term) if made is None else made
-            known[key] = self._added(kind, term) if made is None else made
-        return known[key]
+        if (made := self.known.get(key := (kind, bits, args))) is None:
+            term = made = folded(sized(kind, bits), args, self.origin)
+            if isinstance(term, Term) and term not in args:
+                made = (
+                    self._canonical(kind, bits, *args)
+                    if term.args == args
+                    else self.make(kind, *term.args, bits=bits)
+                )
+                made = self._legalised(kind, term) if made is None else made
+                made = self._added(kind, term) if made is None else made
+            if self.optimise:
+                self.known[key] = made
+        return made
 
     def _added(self, kind: str, term: Term) -> Term:
         term.depth = term.depth if self.optimise else len(self.open) - 1
@@ -97,17 +102,12 @@ class Algebra:
         return whole
 
     def _canonical(self, kind: str, bits: int, a: Expr, b: Expr = -1, c: Expr = -1) -> Expr | None:
-        def make(kind: str, *args: Expr) -> Expr:
-            return self.make(kind, *args, bits=bits)
-
-        inner = a.kind if isinstance(a, Term) else ""
+        make = partial(self.make, bits=bits)
         match kind:
-            case "not" | "bswap" | "trunc" if isinstance(a, Term) and inner == (
-                "zext" if kind == "trunc" else kind
+            case "not" | "bswap" | "trunc" | "zext" if isinstance(a, Term) and a.kind == INVERSES.get(
+                kind, kind
             ):
-                return a.args[0]
-            case "zext" if isinstance(a, Term) and inner == "trunc":
-                return make("and", a.args[0], MASK)
+                return make("and", a.args[0], MASK) if kind == "zext" else a.args[0]
             case "byte":
                 return make("and", make("shr", a, make("shl", make("and", b, bits // 8 - 1), 3)), 255)
             case "sar" if not possible_ones(a) >> bits - 1:
@@ -115,7 +115,7 @@ class Algebra:
             case "addc" | "subb" | "carry" | "borrow" if possible_ones(c) > 1:
                 return make(kind, a, b, make("and", c, 1))
             case "addc" | "subb" if c == 0:
-                return make(PLAIN[kind], a, b)
+                return make("add" if kind == "addc" else "sub", a, b)
             case "addc" if a == b == 0:
                 return c
             case "borrow" | "less" if b == c == 0 if kind == "borrow" else a == b:
@@ -127,10 +127,7 @@ class Algebra:
         return self._by_constant(kind, bits, a, b) if isinstance(b, int) and b >= 0 else None
 
     def _by_constant(self, kind: str, bits: int, a: Expr, n: int) -> Expr | None:
-        def make(kind: str, *args: Expr) -> Expr:
-            return self.make(kind, *args, bits=bits)
-
-        full = (1 << bits) - 1
+        make, full = partial(self.make, bits=bits), (1 << bits) - 1
         match kind:
             case "rotr":
                 return make("rotl", a, -n % bits)

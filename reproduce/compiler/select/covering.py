@@ -17,7 +17,7 @@ from reproduce.tracing import Word
 from reproduce.tracing.operations import MASK
 
 from .catalogue import Candidate, Pattern, catalogue_of
-from .matching import Binding, matches
+from .matching import Binding, Match, matches
 from .simplify import Simplifier
 from .terms import SWAPPABLE, Expr, Scope, Term, folded
 
@@ -110,13 +110,12 @@ class Coverer:
             regclass = self.isa.pointer if variable.kind == "pointer" else data
             self.covers[variable.inside] = self.covers[variable.result] = _given(regclass)
         last: object = scope
-        self.places.update((variable.inside, (-1, last)) for variable in scope.variables)
         for position, item in enumerate(scope.items):
-            for term in (
-                [item] if isinstance(item, Term) else [variable.result for variable in item.variables]
-            ):
-                self.places[term] = position, last
-            last = item if isinstance(item, Scope) or (item.access and item.kind == "store") else last
+            if isinstance(item, Scope):
+                self.places.update((variable.result, (position, item)) for variable in item.variables)
+            else:
+                self.places[item] = position, last
+            last = item if isinstance(item, Scope) or item.kind == "store" else last
         for item in scope.items:
             if isinstance(item, Scope):
                 self._choose(item)
@@ -153,18 +152,19 @@ class Coverer:
         self.covers[key] = best = best or self.never
         if best.partner and best.pattern:  # the other result takes the same instruction, at its old price
             other, share = self.catalogue.other_result(best.pattern), self._share(best.partner)
-            self.covers[best.partner] = Cover(
-                share, share, other.regclass, NOTHING, other, best.binding, None, key
-            )
+            forced = Cover(share, share, other.regclass, NOTHING, other, best.binding, partner=key)
+            self.covers[best.partner] = forced
         return best
 
     def _repeat(self, term: Term, winner: Candidate, index: int, cover: Cover) -> Cover | None:
         """Cover a term as one like it was. An instruction with all operands ready is not priced again."""
-        if isinstance(winner, Pattern) and not cover.needs and (not winner.when or winner.when(term)):
+        plain = not cover.needs and bool(cover.access) == bool(term.access)
+        if plain and isinstance(winner, Pattern) and (not winner.when or winner.when(term)):
             for binding, _ in matches(winner.tree, term, winner.immediates)[index : index + 1]:
-                if (term.access or not cover.access) and all(
-                    self._ready(binding[n], c) for n, c in winner.sources
-                ):
+                for name, regclass in winner.sources:
+                    if not self._ready(binding[name], regclass):
+                        break
+                else:
                     return Cover(cover.own, cover.own, cover.regclass, NOTHING, winner, binding, term.access)
         again = self._cheapest(term, "", [winner])
         return again[2] if again else None
@@ -176,16 +176,17 @@ class Coverer:
         """The cost saved by not computing the terms under the root, or None if they may not be swallowed."""
         credit, root = 0.0, covered[0]
         for term in covered[1:]:
-            if term.access and term.access.kind != "table":  # a constant table reads the same anywhere
-                if not (isinstance(candidate, Pattern) and self._moves(term, root)):
+            if term.access and term.access.kind != "table":  # a load may move only where nothing is stored
+                if (
+                    isinstance(candidate, Rule)
+                    or not root.uses
+                    or not term.uses
+                    or self.places[term][1] is not self.places[root][1]
+                ):
                     return None
             if term.uses and term.depth == root.depth:
                 credit += min(self.cover(term).cost, 9) / term.uses
         return credit
-
-    def _moves(self, load: Term, to: Term) -> bool:
-        """Whether a load would give the same value in the place of a later term."""
-        return load in self.places and to in self.places and self.places[load][1] is self.places[to][1]
 
     def _cheapest(self, expr: Expr, regclass: str, candidates: list[Candidate]) -> Choice | None:
         best, least = None, NEVER / 2
@@ -196,7 +197,7 @@ class Coverer:
                 if (credit := self._credit(covered, each) if len(covered) > 1 else 0.0) is None:
                     continue
                 if isinstance(each, Pattern):
-                    cover = self._by_instruction(each, binding, covered, credit)
+                    cover = self._by_instruction(each, (binding, covered), credit)
                 elif (instead := self._rewritten(each, binding, expr)) is not None:
                     cover = self._by_rule(each, instead, regclass or self.isa.word, credit)
                 else:
@@ -209,23 +210,17 @@ class Coverer:
                     return best  # an idiom is used wherever it applies
         return best
 
-    def _by_instruction(
-        self, pattern: Pattern, binding: Binding, covered: tuple[Term, ...], credit: float
-    ) -> Cover:
-        depth, needs = covered[0].depth if covered else 0, dict[Any, float]()
+    def _by_instruction(self, pattern: Pattern, match: Match, credit: float) -> Cover:
+        (binding, covered), needs = match, dict[Any, float]()
         for name, wanted in pattern.sources:
-            needs |= self._needs(binding[name], wanted, depth)
+            needs |= self._needs(binding[name], wanted, covered[0].depth if covered else 0)
         access = (
-            next((term.access for term in covered if term.access), None)
-            if pattern.instruction.width
-            else None
+            next(t.access for t in covered if t.access) if pattern.instruction.width and covered else None
         )
-        if partner := pattern.partner and self._partner(pattern.partner, binding, covered[0]):
-            credit += self._share(partner)
-        own = pattern.cost - credit
-        return Cover(
-            own + sum(needs.values()), own, pattern.regclass, needs, pattern, binding, access, partner
-        )
+        partner = pattern.partner and self._partner(pattern.partner, binding, covered[0])
+        own = pattern.cost - credit - (self._share(partner) if partner else 0)
+        cost = own + sum(needs.values())
+        return Cover(cost, own, pattern.regclass, needs, pattern, binding, access, partner)
 
     def _share(self, partner: Term) -> float:
         """What a term would cost by itself, if that is known yet."""
@@ -250,24 +245,18 @@ class Coverer:
     def _partner(self, tree: Tree, binding: Binding, term: Term) -> Term | None:
         """The term for an instruction's other result, if there is one and it comes after all the operands."""
         other = self._existing(tree, binding) if self.shares and term.uses else None
-        if (
-            not isinstance(other, Term)
-            or other is term
-            or other.depth != term.depth
-            or other not in self.places
-        ):
+        if other is term or other not in self.places or other.depth != term.depth:
             return None
         near = (
-            x for x in binding.values() if isinstance(x, Term) and x.depth == term.depth and x in self.places
+            x for x in binding.values() if x in self.places and isinstance(x, Term) and x.depth == term.depth
         )
         return other if all(self.places[x][0] < self.places[other][0] for x in near) else None
 
     def _by_rule(self, rule: Rule, instead: Expr, regclass: str, credit: float) -> Cover:
         if rule.regclass:
             needs = self._needs(instead, rule.regclass, instead.depth if isinstance(instead, Term) else 0)
-            return Cover(
-                sum(needs.values()) - credit, -credit, rule.regclass, needs, instead=instead, converts=True
-            )
+            cost = sum(needs.values()) - credit
+            return Cover(cost, -credit, rule.regclass, needs, instead=instead, converts=True)
         self.trying.append(rule)
         cover = self.cover(instead, regclass)
         self.trying.pop()
@@ -276,9 +265,8 @@ class Coverer:
         return Cover(cover.cost - credit, cover.own - credit, cover.regclass, cover.needs, instead=instead)
 
     def _rewritten(self, rule: Rule, binding: Binding, expr: Expr) -> Expr | None:
-        result = rule.into(
-            **{n: v if n in rule.immediates else Symbol(v, rule.bits) for n, v in binding.items()}
-        )
+        given = {n: v if n in rule.immediates else Symbol(v, rule.bits) for n, v in binding.items()}
+        result = rule.into(**given)
         return None if result is None else self._build(result, expr)
 
     def _build(self, tree: Tree, root: Expr) -> Expr:
@@ -287,14 +275,16 @@ class Coverer:
             return tree & MASK if isinstance(tree, int) and tree < 0 else tree
         name, args = tree[0], tuple([a if type(a) is Term else self._build(a, root) for a in tree[1:]])
         if isinstance(root, Term) and root.access and operation(name).kind in ("load", "store"):
-            return Term(name, args, root.origin, root.depth, root.ones, root.access, root.bits)
+            return Term(
+                name, args, root.origin, root.depth, root.ones, root.access, root.bits, None, root.kind
+            )
         if (made := self.made.get((name, args))) is None:
             made = self.made[name, args] = folded(name, args, root.origin if isinstance(root, Term) else None)
         return made
 
     def needed(self, top: Scope) -> set[Term]:
         """The terms that no cover swallows."""
-        pending: list[Expr] = [term for term in self.terms if term.access and term.kind == "store"]
+        pending: list[Expr] = [term for term in self.terms if term.kind == "store"]
         pending += [end for scope in top.scopes() for v in scope.variables for end in (v.first, v.next)]
         needed = set()
         while pending:

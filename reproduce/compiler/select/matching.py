@@ -38,12 +38,14 @@ def matches(
         return _look_ups(tree, expr, immediates, so_far)
     elif expr.name == tree[0]:
         for args in (expr.args, (*expr.args[1::-1], *expr.args[2:])) if kind in SWAPPABLE else (expr.args,):
-            found = [(binding, (*covered, expr))]
-            for part, arg in zip(tree[1:], args, strict=True):
+            found = matches(tree[1], args[0], immediates, (binding, (*covered, expr)), expr.bits)
+            for j in range(1, len(args)) if found else ():
                 if len(found) == 1:  # by far the commonest case
-                    found = matches(part, arg, immediates, found[0], expr.bits)
-                elif found:
-                    found = [m for old in found for m in matches(part, arg, immediates, old, expr.bits)]
+                    found = matches(tree[j + 1], args[j], immediates, found[0], expr.bits)
+                else:
+                    found = [
+                        m for old in found for m in matches(tree[j + 1], args[j], immediates, old, expr.bits)
+                    ]
             every += found
     elif kind == "rotr" and tree[2] in immediates and expr.kind == "rotl" and type(n := expr.args[1]) is int:
         for match in matches(tree[2], expr.bits - n, immediates, (binding, (*covered, expr))):

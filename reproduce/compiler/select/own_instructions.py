@@ -1,7 +1,7 @@
 """Instructions that a user adds to a machine: how they are defined, and where they were selected."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from inspect import Parameter, Signature, unwrap
 from itertools import islice, product
@@ -9,7 +9,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from reproduce.isa.expression import Symbol, Tree, operation, parameters, subtrees, tree_of
-from reproduce.isa.instruction import QUAD, RESULTS, Instruction
+from reproduce.isa.instruction import ANY, QUAD, Instruction
 from reproduce.tracing import Word, word, word64
 from reproduce.tracing.python import call
 
@@ -29,19 +29,15 @@ SOURCES, IMMEDIATES = "abc", "nmk"
 TAKE_CONSTANTS = {"add", "and", "or", "xor", "mul", "shl", "shr", "sar", "rotl", "rotr"}
 
 
-def _meaning(results: Iterable[Word], names: str) -> Any:
-    """A meaning whose parameters have these names, and which gives these results."""
-    effects = dict(zip(RESULTS, results, strict=False))
+def _defined(name: str, results: list[Word], operands: str) -> dict[str, Any]:
+    """The syntax and the meaning of an instruction that computes these results from these operands."""
 
-    def meaning(*_: Word) -> dict[str, Word]:
-        return effects
+    def meaning(*_: Word) -> list[Word]:
+        return results
 
-    meaning.__signature__ = Signature([Parameter(n, Parameter.POSITIONAL_ONLY) for n in names])  # type: ignore[attr-defined]
-    return meaning
-
-
-def _syntax(name: str, operands: str) -> str:
-    return f"{name} " + ", ".join(f"{{{operand}}}" for operand in operands)
+    meaning.__signature__ = Signature([Parameter(n, Parameter.POSITIONAL_ONLY) for n in operands])  # type: ignore[attr-defined]
+    fields = (f"{{{operand}}}" for operand in "de"[: len(results)] + operands)
+    return {"syntax": f"{name} {', '.join(fields)}", "meaning": meaning}
 
 
 def _check(name: Any, latency: Any, bits: Any, immediates: Any, given: tuple[str, ...]) -> None:
@@ -52,13 +48,9 @@ def _check(name: Any, latency: Any, bits: Any, immediates: Any, given: tuple[str
     if bits not in (32, 64):
         raise ValueError(f"the sources of {name} have 32 or 64 bits, not {bits!r}")
     if not isinstance(immediates, Mapping) or len(immediates) > 3 or not set(immediates) <= set(given):
-        raise ValueError(
-            f"the immediates of {name} are up to three of its parameters, as in {{'n': range(32)}}"
-        )
+        raise ValueError(f"the immediates of {name} are up to three of its parameters, each with a range")
     for key, values in immediates.items():
-        if not (
-            isinstance(values, range) and values and all(-1 << 31 <= values[j] < 1 << 32 for j in (0, -1))
-        ):
+        if not isinstance(values, range) or not values or values[0] not in ANY or values[-1] not in ANY:
             raise ValueError(f"the immediate {key} of {name} needs a range of 32-bit numbers, not {values!r}")
 
 
@@ -86,10 +78,8 @@ def instruction(
     >>> instruction(lambda x, count: (x << count, x >> count), immediates={"count": range(32)}, name="both")
     <Instruction both {d}, {e}, {a}, {n}>
     """
-    if not callable(meaning):
-        raise ValueError("an instruction's meaning must be a function of one to three words")
-    name, given = name or getattr(meaning, "__name__", "").strip("<>"), parameters(meaning)
-    _check(name, latency, bits, immediates, given)
+    name = name or getattr(meaning, "__name__", "lambda").strip("<>")
+    _check(name, latency, bits, immediates, given := parameters(meaning) if callable(meaning) else ())
     words = [key for key in given if key not in immediates]
     if not 1 <= len(words) <= len(SOURCES):
         raise ValueError("an instruction's meaning must be a function of one to three words")
@@ -98,24 +88,16 @@ def instruction(
     call(meaning, *(Word(immediates[key][0] if key in immediates else 0, bits) for key in given))
     result = call(meaning, *(Symbol(renamed[key], bits) for key in given))
     results = list(result) if isinstance(result, tuple | list) else [result]
-    sizes = [sum(1 for _ in islice(subtrees(tree_of(each)), MAX_OPERATIONS + 1)) for each in results]
-    if (
-        not 1 <= len(results) <= 2
-        or not all(isinstance(each, Symbol) for each in results)
-        or not 1 <= min(sizes) <= max(sizes) <= MAX_OPERATIONS
-    ):
+    trees = [tree_of(each) if isinstance(each, Word) else 0 for each in results]
+    sizes = [sum(1 for _ in islice(subtrees(tree), MAX_OPERATIONS + 1)) for tree in trees]
+    if not 1 <= len(results) <= 2 or not all(1 <= size <= MAX_OPERATIONS for size in sizes):
         raise ValueError(f"{name} must compute one word or two, each in 1 to {MAX_OPERATIONS} operations")
-    operands, written = "".join(renamed.values()), "de"[: len(results)]
-    quads = [
-        *SOURCES[: len(words)] * (bits == 64),
-        *(n for n, each in zip(written, results) if each.bits == 64),
-    ]
+    widths = dict.fromkeys(SOURCES[: len(words)], bits) | {n: each.bits for n, each in zip("de", results)}
     made = Instruction(
-        _syntax(name, written + operands),
-        _meaning(results, operands),
-        unit,
-        {renamed[key]: values for key, values in immediates.items()},
-        dict.fromkeys(quads, QUAD),
+        **_defined(name, results, "".join(renamed.values())),
+        unit=unit,
+        immediates={renamed[key]: values for key, values in immediates.items()},
+        classes={operand: QUAD for operand, width in widths.items() if width == 64},
         latency=latency,
         reassociate=True,
         own=True,
@@ -133,24 +115,17 @@ def _substituted(tree: Tree, leaves: Mapping[str, Tree]) -> Tree:
 
 def _on_pairs(own: Instruction) -> Instruction:
     """The instruction for 32-bit registers, where each 64-bit operand takes two, the low half first."""
-    pairs = dict(zip(own.sources, (("a", "b"), ("c", "p")), strict=False)) if own.classes.get("a") else {}
-    leaves = {
-        n: tree_of(word64(Symbol(low)) | word64(Symbol(high)) << 32) for n, (low, high) in pairs.items()
-    }
+    pairs = dict(zip(own.sources, ("ab", "cp"))) if "a" in own.classes else {}
+    leaves = {n: tree_of(word64(Symbol(two[1])) << 32 | Symbol(two[0])) for n, two in pairs.items()}
     results: list[Word] = []
     for name, tree in own.effects.items():
         result = Symbol(_substituted(tree, leaves), 64 if name in own.classes else 32)
         results += [word(result), word(result >> 32)] if result.bits == 64 else [result]
     if len(results) > 2 or (pairs and len(own.sources) > 2):
-        raise ValueError(
-            f"{own.name}: with 32-bit registers, an instruction takes two 64-bit words and gives one"
-        )
-    operands = "".join([*([n for pair in pairs.values() for n in pair] or own.sources), *own.immediates])
-    meaning = _meaning(results, operands)
-    meaning.__wrapped__ = own.meaning
-    return replace(
-        own, syntax=_syntax(own.name, "de"[: len(results)] + operands), meaning=meaning, classes={}
-    )
+        raise ValueError(f"{own.name}: with 32-bit registers, at most two 64-bit words go in and one out")
+    paired = _defined(own.name, results, "".join([*(pairs.values() or own.sources), *own.immediates]))
+    paired["meaning"].__wrapped__ = own.meaning
+    return replace(own, **paired, classes={})
 
 
 def selectable(own: Instruction, target: "Target") -> list[Instruction]:

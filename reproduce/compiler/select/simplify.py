@@ -48,6 +48,7 @@ class Simplifier(Algebra):
         self.values: dict[Op, Expr] = {}
         self.loaded: dict[tuple[Expr, int], Term] = {}
         self.counters: dict[Term, Scope] = {}
+        self.inductions: dict[object, tuple[LoopVariable, int]] = {}
         self.frame: dict[Array, int] = {}
         self.frame_bytes = target.isa.convention.frame_start
         self.stack = Term("stack")
@@ -179,11 +180,10 @@ class Simplifier(Algebra):
                 pointer = self.make("lea", pointer, step)
                 continue
             # Such a pointer starts at the first constant asked of it; later ones are displacements.
-            key = "pointer", pointer, step
-            if key not in loop.known:
-                loop.known[key] = self._variable(loop, "pointer", self._moved(pointer, offset)), offset
-                loop.known[key][0].next = step & MASK
-            induction, start = loop.known[key]
+            if (key := (loop, pointer, step)) not in self.inductions:
+                self.inductions[key] = self._variable(loop, "pointer", self._moved(pointer, offset)), offset
+            induction, start = self.inductions[key]
+            induction.next = step & MASK
             pointer, offset = induction.inside, offset - start
         return self.make("lea", pointer, offset & MASK)
 
@@ -203,9 +203,8 @@ class Simplifier(Algebra):
         unknowns = frozenset((term, factor * op.width) for term, factor in parts.items())
         access = Access(array.shares or array, unknowns, offset, width)
         args = self._address(array, parts, offset, op.width), *value
-        term = Term(
-            sized(op.name, bits), args, op, len(self.open) - 1, (1 << bits) - 1, access, max(bits, 32)
-        )
+        term = Term(sized(op.name, bits), args, op, len(self.open) - 1, (1 << bits) - 1, access)
+        term.kind, term.bits = op.name, max(bits, 32)
         if array.contents and array.width == op.width:
             term.ones = _table_ones(array) >> 8 * skip & term.ones or 1
         if array.kind == "table" and len(unknowns) == 1:

@@ -30,7 +30,10 @@ def _right(high: Word, low: Word, count: Word) -> Word:
     return low >> count ^ high << 1 << ~count
 
 
-def _chosen(condition: Word, a: Halves, b: Halves) -> Halves:
+def _chosen(condition: Word, a: Halves, b: Halves, mask: int = -1) -> Halves:
+    if isinstance(known := tree_of(condition), int):
+        return a if known & mask else b
+    condition &= mask
     return Halves(select(condition, a.low, b.low), select(condition, a.high, b.high))
 
 
@@ -38,11 +41,11 @@ def _shifted(kind: str, a: Halves, n: Word) -> Halves:
     """Shift by the low five bits of the count, and move the halves over if it has the sixth."""
     if kind == "shl":
         near = Halves(a.low << n, _left(a.high, a.low, n))
-        return _chosen(n & 32, Halves(word(0), near.low), near)
+        return _chosen(n, Halves(word(0), near.low), near, 32)
     if kind in ("shr", "sar"):
         near = Halves(_right(a.high, a.low, n), op(kind, a.high, n))
-        return _chosen(n & 32, Halves(near.high, sar(a.high, 31) if kind == "sar" else word(0)), near)
-    low, high = _chosen(n & 32, Halves(a.high, a.low), a)
+        return _chosen(n, Halves(near.high, sar(a.high, 31) if kind == "sar" else word(0)), near, 32)
+    low, high = _chosen(n, Halves(a.high, a.low), a, 32)
     if kind == "rotl":
         return Halves(_left(low, high, n), _left(high, low, n))
     return Halves(_right(high, low, n), _right(low, high, n))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from reproduce.compiler.ir import Access
 from reproduce.isa.expression import operation, tree_of
@@ -33,13 +33,9 @@ class Term:
     access: Access | None = None
     bits: int = 32  # the width of its value
     look_up: LookUp | None = None
+    kind: str = ""  # what it does, whatever its width
     uses: int = 0  # 0 for a term that a rule made
     frees: tuple["Term", ...] = ()  # the operands that nothing needs after it
-
-    @property
-    def kind(self) -> str:
-        """What it does, whatever its width."""
-        return operation(self.name).kind
 
 
 Expr = Term | int
@@ -63,7 +59,6 @@ class Scope:
     iterations: Expr = 1
     items: list["Term | Scope"] = field(default_factory=list)
     variables: list[LoopVariable] = field(default_factory=list)
-    known: dict[Any, Any] = field(default_factory=dict)  # what has been made here, to be shared
 
     def terms(self) -> list[Term]:
         """All its terms, those of inner loops too."""
@@ -108,8 +103,8 @@ def _up_to(most: int) -> int:
 
 def _ones(kind: str, bits: int, args: tuple[Expr, ...]) -> int:
     """The possible ones of an operation's result, before it is cut to its width."""
-    ones = [arg if isinstance(arg, int) else arg.ones for arg in args]
-    a, b = ones[0], ones[-1]
+    a, b = args[0], args[-1]
+    a, b = a if isinstance(a, int) else a.ones, b if isinstance(b, int) else b.ones
     match kind:
         case "and":
             return a & b
@@ -124,9 +119,10 @@ def _ones(kind: str, bits: int, args: tuple[Expr, ...]) -> int:
         case "shr":
             return _up_to(a)
         case "select":
-            return ones[1] | b
+            return possible_ones(args[1]) | b
         case "addc" | "carry":
-            return _up_to(sum(ones)) if kind == "addc" else min(sum(ones) >> bits, 1)
+            most = a + possible_ones(args[1]) + b
+            return _up_to(most) if kind == "addc" else min(most >> bits, 1)
         case "mulhi" | "clmul" | "clmulh":
             return _up_to(a * b) >> bits * (kind != "clmul")
         case "less" | "equal" | "borrow":
@@ -148,7 +144,7 @@ def folded(name: str, args: tuple[Expr, ...], origin: Op | None) -> Expr:
     if isinstance(args[0], int):
         if kind == "select":
             return args[1 if args[0] else 2]
-        args = (args[1], args[0], *args[2:]) if kind in SWAPPABLE else args
+        args = (args[1], args[0], *args[2:]) if kind in SWAPPABLE and type(args[1]) is Term else args
     if isinstance(constant := args[-1], int):
         if (constant == 0 and kind in _IGNORE_ZERO) or (
             kind == "and" and not possible_ones(args[0]) & ~constant
@@ -157,7 +153,7 @@ def folded(name: str, args: tuple[Expr, ...], origin: Op | None) -> Expr:
     if args[0] == 0 and kind in ("shl", "shr", "sar", "rotl", "rotr"):
         return 0
     ones = _ones(kind, bits, args) & mask
-    return Term(name, args, origin, max(depth, 0), ones, None, bits) if ones else 0
+    return Term(name, args, origin, max(depth, 0), ones, None, bits, None, kind) if ones else 0
 
 
 def count_uses(top: Scope) -> None:
@@ -166,7 +162,7 @@ def count_uses(top: Scope) -> None:
     pending: list[Expr] = []
     for item in top.terms():
         item.uses, item.frees = 0, ()
-        if item.access and item.kind == "store":
+        if item.kind == "store":
             pending.append(item)
     for scope in top.scopes():
         pending.append(scope.iterations)

@@ -13,29 +13,15 @@ from typing import Any
 from reproduce.compiler.select.terms import Term, possible_ones, signed
 from reproduce.isa.expression import address, jump, lea, load, op, op64, register, store
 from reproduce.isa.instruction import ANY, QUAD, Instruction, Rule
-from reproduce.tracing import (
-    Word,
-    add_carry,
-    bswap,
-    byte,
-    equal,
-    less,
-    mul_wide,
-    rotl,
-    rotr,
-    sar,
-    select,
-    word,
-    word64,
-)
+from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, sar, select, word, word64
 from reproduce.tracing.operations import MASK
 
 Binary = Callable[[Any, Any], Word]
 
-LITERAL = {"n": range(256)}
+LITERAL = {"b": range(256)}
 DISPLACEMENT = {"n": range(-(1 << 15), 1 << 15)}
+QUADS = dict.fromkeys("abcd", QUAD)
 POSITIVE = {"n": range(1 << 15)}
-ONES = (1 << 64) - 1
 
 
 def clean(operands: str) -> dict[str, str]:
@@ -60,20 +46,23 @@ def _operate(
     name: str, meaning: Binary, pattern: Binary, cleans: str, unit: str = "alu", **more: Any
 ) -> Iterator[Instruction]:
     """An operate instruction with a literal, and with a register. `cleans` names its clean operands."""
-    classes = clean(cleans)
-    literal, registers = f"{name} {{a}}, {{n}}, {{d}}", f"{name} {{a}}, {{b}}, {{d}}"
-    yield Instruction(
-        literal, lambda a, n: meaning(a, n), unit, LITERAL, classes, lambda a, n: pattern(a, n), **more
-    )
-    yield Instruction(
-        registers, lambda a, b: meaning(a, b), unit, {}, classes, lambda a, b: pattern(a, b), **more
-    )
+    for immediates in LITERAL, {}:
+        syntax, both = f"{name} {{a}}, {{b}}, {{d}}", (lambda a, b: meaning(a, b), lambda a, b: pattern(a, b))
+        yield Instruction(syntax, both[0], unit, immediates, clean(cleans), both[1], **more)
 
 
 def _longword(name: str, result: Binary, unit: str = "alu") -> Iterator[Instruction]:
     """32-bit arithmetic, which sign-extends its result."""
     yield from _operate(name, lambda a, b: _extended(result(a, b)), result, "d", unit, when=_positive)
     yield from _operate(name, lambda a, b: _extended(result(a, b)), result, "", unit)
+
+
+ADD_CONSTANT = Instruction("lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT)
+CMOVNE = Instruction("cmovne {a}, {b}, {d}", lambda a, b, c: op64("select", a, b, c), tied={"d": "c"})
+
+
+def _inverted(kind: str) -> Binary:
+    return lambda a, b: op64(kind, a, op64("not", b))
 
 
 def _arithmetic() -> Iterator[Instruction]:
@@ -83,65 +72,52 @@ def _arithmetic() -> Iterator[Instruction]:
     yield from _longword("s8addl", lambda a, b: (a << 3) + b)
     yield from _longword("mull", lambda a, b: a * b, "multiply")
     yield Instruction("subl $31, {a}, {d}", lambda a: _extended(0 - a), pattern=lambda a: 0 - a)
-    yield Instruction(
-        "lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, pattern=lambda a, n: a + n
-    )
+    yield replace(ADD_CONSTANT, pattern=lambda a, n: a + n)
     yield from _operate("cmpult", _quad("less"), less, "abd")
     yield from _operate("cmpeq", _quad("equal"), equal, "abd")
     for cleans in "abcd", "a":
-        yield Instruction(
-            "cmovne {a}, {b}, {d}",
-            lambda a, b, c: op64("select", a, b, c),
-            classes=clean(cleans),
-            pattern=lambda a, b, c: select(a, b, c),
-            tied={"d": "c"},
-        )
+        yield replace(CMOVNE, classes=clean(cleans), pattern=lambda a, b, c: select(a, b, c))
 
 
 def _logic() -> Iterator[Instruction]:
-    def inverted(name: str) -> Binary:
-        return lambda a, b: op64(name, a, op64("xor", b, ONES))
-
     for kept in range(15, 0, -1):
-        mask = sum(255 << 8 * k for k in range(4) if kept >> k & 1)
+        mask = _bytes(kept)
         pattern: Any = (lambda a: a) if mask == MASK else lambda a, m=mask: a & m
-        yield Instruction(
-            f"zapnot {{a}}, {kept}, {{d}}", lambda a, m=mask: a & m, "alu", {}, clean("d"), pattern
-        )
+        yield replace(_zapnot(kept), classes=clean("d"), pattern=pattern)
     for name, meaning, does, combinations in (
         ("and", _quad("and"), lambda a, b: a & b, ("bd", "")),
         ("bis", _quad("or"), lambda a, b: a | b, ("abd", "")),
         ("xor", _quad("xor"), lambda a, b: a ^ b, ("abd", "")),
-        ("bic", inverted("and"), lambda a, b: a & ~b, ("ad", "")),
-        ("ornot", inverted("or"), lambda a, b: a | ~b, ("",)),
-        ("eqv", inverted("xor"), lambda a, b: a ^ ~b, ("",)),
-        ("eqv", inverted("xor"), lambda a, b: ~(a ^ b), ("",)),
+        ("bic", _inverted("and"), lambda a, b: a & ~b, ("ad", "")),
+        ("ornot", _inverted("or"), lambda a, b: a | ~b, ("",)),
+        ("eqv", _inverted("xor"), lambda a, b: a ^ ~b, ("",)),
+        ("eqv", _inverted("xor"), lambda a, b: ~(a ^ b), ("",)),
     ):
         for cleans in combinations:
             yield from _operate(name, meaning, does, cleans)
-    yield Instruction("ornot $31, {a}, {d}", lambda a: op64("xor", a, ONES), pattern=lambda a: ~a)
+    yield Instruction("ornot $31, {a}, {d}", lambda a: op64("not", a), pattern=lambda a: ~a)
 
 
 def quadword(name: str, meaning: Binary, unit: str = "alu", narrows: bool = False) -> Iterator[Instruction]:
     """A 64-bit operate instruction. If it `narrows`, its result often fits a clean word."""
-    for text, immediates in ("{b}", {"b": LITERAL["n"]}), ("{b}", {}):
-        classes = dict.fromkeys("abd", QUAD)
-        made = Instruction(
-            f"{name} {{a}}, {text}, {{d}}", lambda a, b: meaning(a, b), unit, immediates, classes
-        )
+    for immediates in LITERAL, {}:
+        made = Instruction(f"{name} {{a}}, {{b}}, {{d}}", meaning, unit, immediates, QUADS)
         if narrows:
-            yield replace(made, classes=classes | clean("d"), when=lambda term: term.ones <= MASK)
+            yield replace(made, classes=QUADS | clean("d"), when=lambda term: term.ones <= MASK)
         yield made
 
 
+def _bytes(kept: int) -> int:
+    return sum(255 << 8 * k for k in range(8) if kept >> k & 1)
+
+
 def _zapnot(kept: int) -> Instruction:
-    mask = sum(255 << 8 * k for k in range(8) if kept >> k & 1)
+    mask = _bytes(kept)
     classes = {"a": QUAD, "d": QUAD if mask > MASK else "clean"}
     return Instruction(f"zapnot {{a}}, {kept}, {{d}}", lambda a: op64("and", a, mask), classes=classes)
 
 
 def _quadwords() -> Iterator[Instruction]:
-    quads = dict.fromkeys("abcd", QUAD)
     for name, kind in ("addq", "add"), ("subq", "sub"), ("bis", "or"), ("xor", "xor"):
         yield from quadword(name, _quad(kind))
     for name, kind in ("and", "and"), ("cmpult", "less"), ("cmpeq", "equal"):
@@ -149,28 +125,19 @@ def _quadwords() -> Iterator[Instruction]:
     for name, kind in ("sll", "shl"), ("srl", "shr"), ("sra", "sar"):
         yield from quadword(name, _quad(kind), "shift", narrows=kind == "shr")
     for name, kind in ("bic", "and"), ("ornot", "or"), ("eqv", "xor"):
-        yield from quadword(name, lambda a, b, kind=kind: op64(kind, a, op64("not", b)))  # type: ignore[misc]
-    for scale in 2, 3:
-        yield from quadword(f"s{1 << scale}addq", lambda a, b, n=scale: op64("add", op64("shl", a, n), b))  # type: ignore[misc]
+        yield from quadword(name, _inverted(kind))
     yield from quadword("mulq", _quad("mul"), "long multiply")
     yield from quadword("umulh", _quad("mulhi"), "long multiply")
     yield from map(_zapnot, (3, 7, 15, 31, 63, 127, 0x33, 0x55))
     for k in range(1, 7):
-        yield Instruction(
-            f"extbl {{a}}, {k}, {{d}}",
-            lambda a, n=8 * k: op64("and", op64("shr", a, n), 255),
-            "shift",
-            {},
-            quads | clean("d"),
-        )
-    yield Instruction("ornot $31, {a}, {d}", lambda a: op64("not", a), classes=quads)
-    yield Instruction("subq $31, {a}, {d}", lambda a: op64("sub", 0, a), classes=quads)
-    yield Instruction(
-        "cmovne {a}, {b}, {d}", lambda a, b, c: op64("select", a, b, c), classes=quads, tied={"d": "c"}
-    )
+        extract = _field("extbl", k, lambda a, n=8 * k: op64("and", op64("shr", a, n), 255))
+        yield replace(extract, classes=QUADS | clean("d"))
+    yield Instruction("ornot $31, {a}, {d}", lambda a: op64("not", a), classes=QUADS)
+    yield Instruction("subq $31, {a}, {d}", lambda a: op64("sub", 0, a), classes=QUADS)
+    yield replace(CMOVNE, classes=QUADS)
     yield Instruction("addl {a}, 0, {d}", lambda a: _extended(a), classes={"d": QUAD})
     yield Instruction("sll {a}, 32, {d}", lambda a: op64("shl", a, 32), "shift", {}, {"d": QUAD}, "upper")
-    yield Instruction("bis {a}, {b}, {d}", _quad("or"), "alu", {}, quads | clean("a"), "pair")
+    yield Instruction("bis {a}, {b}, {d}", _quad("or"), "alu", {}, QUADS | clean("a"), "pair")
 
 
 def pair(low: Word | int, high: Word | int) -> Word:
@@ -185,10 +152,8 @@ def _bswap64(a: Word) -> Word:
     return rotl(a, 32)
 
 
-def _field(
-    name: str, k: int, pattern: Callable[..., Word], meaning: Callable[..., Word] | None = None
-) -> Instruction:
-    return Instruction(f"{name} {{a}}, {k}, {{d}}", meaning or pattern, "shift", {}, clean("d"), pattern)
+def _field(name: str, k: int, meaning: Callable[..., Word]) -> Instruction:
+    return Instruction(f"{name} {{a}}, {k}, {{d}}", meaning, "shift", {}, clean("d"))
 
 
 def _shifts() -> Iterator[Instruction]:
@@ -203,7 +168,7 @@ def _shifts() -> Iterator[Instruction]:
         return Instruction(syntax, _quad(kind), "shift", counted, clean(cleans), pattern, **more)
 
     for k in 1, 2:
-        yield _field("extbl", k, lambda a, n=8 * k: a >> n & 255, lambda a, k=k: byte(a, k))
+        yield _field("extbl", k, lambda a, n=8 * k: a >> n & 255)
         yield _field("insbl", k, lambda a, n=8 * k: (a & 255) << n)
     yield _field("extbl", 3, lambda a: a >> 24)
     yield _field("insbl", 3, lambda a: a << 24)
@@ -221,10 +186,9 @@ def _shifts() -> Iterator[Instruction]:
 def _constants() -> Iterator[Instruction]:
     for immediates, classes in (POSITIVE, clean("d")), (DISPLACEMENT, {}):
         yield Instruction("lda {d}, {n}($31)", lambda n: n, "alu", immediates, classes)
-        yield Instruction(
-            "ldah {d}, {n}($31)", lambda n: op64("shl", n, 16), "alu", immediates, classes, "ldah"
-        )
-    yield Instruction("lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT, clean("ad"), "lda")
+        high = Instruction("ldah {d}, {n}($31)", lambda n: op64("shl", n, 16), "alu", immediates, classes)
+        yield replace(high, pattern="ldah")
+    yield replace(ADD_CONSTANT, classes=clean("ad"), pattern="lda")
 
 
 def _constant(n: int) -> Word | None:
@@ -255,22 +219,11 @@ def _addresses() -> Iterator[Instruction]:
             classes=POINTERS,
             pattern=lambda p, b, s=scale: lea(p, b << s),
         )
-    yield Instruction(
-        "ldah {d}, tables+{n}($29) !gprelhigh",
-        lambda n: address(n + 0x8000 & 0xFFFF0000),
-        "alu",
-        {"n": ANY},
-        POINTERS,
-        "gprelhigh",
-    )
-    yield Instruction(
-        "lda {d}, tables+{n}({p}) !gprellow",
-        lambda p, n: lea(p, _extended((n & 0xFFFF ^ 0x8000) - 0x8000)),
-        "alu",
-        {"n": ANY},
-        POINTERS,
-        "gprellow",
-    )
+    for syntax, meaning, half in (
+        ("ldah {d}, tables+{n}($29)", lambda n: address(n + 0x8000 & 0xFFFF0000), "gprelhigh"),
+        ("lda {d}, tables+{n}({p})", lambda p, n: lea(p, _extended(sar(n << 16, 16))), "gprellow"),
+    ):
+        yield Instruction(f"{syntax} !{half}", meaning, "alu", {"n": ANY}, POINTERS, half)
 
 
 def _far(p: Word, n: int) -> Word | None:
@@ -329,8 +282,8 @@ RULES = [
     Rule(lambda a: word(a), lambda a: a, bits=64),
     Rule(lambda a, n: sar(a, n), lambda a, n: word(sar(_extended(a), n)), "n"),
     Rule(lambda a, b: sar(a, b), lambda a, b: word(sar(_extended(a), word64(b & 31)))),
-    Rule(lambda a, b: mul_wide(a, b)[1], lambda a, b: word(word64(a) * word64(b) >> 32)),
-    Rule(lambda a, b, c: add_carry(a, b, c)[1], lambda a, b, c: word(word64(a) + b + c >> 32)),
+    Rule(lambda a, b: op("mulhi", a, b), lambda a, b: word(word64(a) * word64(b) >> 32)),
+    Rule(lambda a, b, c: op("carry", a, b, c), lambda a, b, c: word(word64(a) + b + c >> 32)),
     Rule(lambda a: bswap(a), _bswap64, bits=64),
 ]
 

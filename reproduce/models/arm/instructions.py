@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
-from reproduce.isa.expression import address, jump, lea, load, op, store, tree_of
+from reproduce.isa.expression import address, jump, lea, load, op, store
 from reproduce.isa.instruction import ANY, Instruction, Rule, Where
 from reproduce.tracing import (
     Word,
@@ -33,6 +34,7 @@ def encodable(n: int) -> bool:
 
 
 IMMEDIATE, AMOUNT = {"n": Where(encodable)}, {"n": range(1, 32)}
+SECOND_OPERANDS: Any = ("#{b}", {"b": Where(encodable)}), ("{b}", {})
 SHIFTS: dict[str, Callable[[Word, Word], Word]] = {
     "lsl": lambda a, n: a << n,
     "lsr": lambda a, n: a >> n,
@@ -110,47 +112,37 @@ def _compared(a: Word, b: Word | int) -> Word:
 
 
 def _conditional() -> Iterator[Instruction]:
+    """Comparisons, and moves that happen if a flag is clear."""
     sets = {"d": "flags"}
     yield Instruction("cmp {a}, #{n}", lambda a, n: _compared(a, n), "alu", IMMEDIATE, sets, "cmp")
     yield Instruction("cmp {a}, {b}", lambda a, b: _compared(a, b), classes=sets, pattern="cmp")
-    for name, flag in ("movne", Z), ("movlo", C):  # each moves if its flag is clear
-        for source, immediates in ("#{b}", {"b": IMMEDIATE["n"]}), ("{b}", {}):
-            yield Instruction(
-                f"{name} {{d}}, {source}",
-                lambda f, b, a, flag=flag: select(f & flag, a, b),
-                immediates=immediates,
-                classes={"f": "flags"},
-                pattern=name,
-                tied={"d": "a"},
-            )
+    move = partial(Instruction, classes={"f": "flags"}, tied={"d": "a"})
+    for (name, flag), (text, immediates) in product({"movne": Z, "movlo": C}.items(), SECOND_OPERANDS):
+        yield move(
+            f"{name} {{d}}, {text}",
+            lambda f, b, a, n=flag: select(f & n, a, b),
+            "alu",
+            immediates,
+            pattern=name,
+        )
 
 
-def _carrying(
-    first: str, later: str, step: Callable[..., tuple[Word, Word]], regclass: str
-) -> Iterator[Instruction]:
+def _carrying(first: str, later: str, step: Callable[..., Any], regclass: str) -> Iterator[Instruction]:
     """ADDS, ADC and ADCS, or their likes for subtraction, where the flag C is the opposite of the borrow."""
     flip = int(regclass == "borrow")
 
-    def meaning(a: Word, b: Word, flags: Word | int) -> dict[str, Word]:
-        total, out = step(a, b, flags >> 29 ^ flip)
+    def meaning(a: Word, b: Word, f: Word | int) -> dict[str, Word]:
+        total, out = step(a, b, f >> 29 ^ flip)
         return {"d": total, "e": (out ^ flip) * C | equal(total, 0) * Z}
 
-    for text, immediates in ("#{b}", {"b": IMMEDIATE["n"]}), ("{b}", {}):
-        form = partial(Instruction, immediates=immediates, classes=dict.fromkeys("ef", regclass))
-        operands = f" {{d}}, {{a}}, {text}"
-        yield form(
-            f"{first}s{operands}",
-            lambda a, b: meaning(a, b, flip * C),
-            pattern=lambda a, b: {"d": OPERATIONS[first](a, b), "e": step(a, b, 0)[1]},
-        )
-        yield form(
-            later + operands, lambda a, b, f: meaning(a, b, f)["d"], pattern=lambda a, b, f: step(a, b, f)[0]
-        )
-        yield form(
-            f"{later}s{operands}",
-            lambda a, b, f: meaning(a, b, f),
-            pattern=lambda a, b, f: dict(zip("de", step(a, b, f), strict=True)),
-        )
+    forms: dict[str, Any] = {  # the meaning and the pattern of each
+        f"{first}s": (lambda a, b: meaning(a, b, flip * C), lambda a, b: (op(first, a, b), step(a, b, 0)[1])),
+        later: (lambda a, b, f: meaning(a, b, f)["d"], lambda a, b, f: step(a, b, f)[0]),
+        f"{later}s": (meaning, lambda a, b, f: step(a, b, f)),
+    }
+    classes = dict.fromkeys("ef", regclass)
+    for (text, immediates), (name, (does, pattern)) in product(SECOND_OPERANDS, forms.items()):
+        yield Instruction(f"{name} {{d}}, {{a}}, {text}", does, "alu", immediates, classes, pattern)
 
 
 def _conversion(syntax: str, meaning: Callable[..., Any], **classes: str) -> Instruction:
@@ -168,32 +160,18 @@ CONVERSIONS = [
 ]
 
 
-def _accumulated(a: Word, b: Word, p: Word, q: Word) -> dict[str, Word]:
+def _accumulated(a: Word, b: Word, p: Word, q: Word) -> tuple[Word, Word]:
     """The pair (q, p) plus a product, as the splitting of 64-bit words spells it."""
     low, high = mul_wide(a, b)
-    return {"d": p + low, "e": add_carry(q, high, add_carry(p, low, 0)[1])[0]}
+    return p + low, add_carry(q, high, add_carry(p, low, 0)[1])[0]
 
 
-LONG_MULTIPLIES = [
-    Instruction(
-        "umull {d}, {e}, {a}, {b}",
-        lambda a, b: dict(zip("de", mul_wide(a, b), strict=True)),
-        "long multiply",
-        distinct="a",
-    ),
-    Instruction(
-        "umlal {d}, {e}, {a}, {b}", _accumulated, "long multiply", tied={"d": "p", "e": "q"}, distinct="a"
-    ),
-]
-SIGNED_LOADS = [
-    Instruction(
-        f"ldrs{size} {{d}}, [{{p}}, #{{n}}]",
-        lambda p, n, w=w: sign_extend(load(lea(p, n), w), w),
-        "load",
-        {"n": range(-255, 256)},
-    )
-    for size, w in (("h", 16), ("b", 8))
-]
+def _signed_load(size: str, width: int) -> Instruction:
+    syntax, near = f"ldrs{size} {{d}}, [{{p}}, #{{n}}]", {"n": range(-255, 256)}
+    return Instruction(syntax, lambda p, n: sign_extend(load(lea(p, n), width), width), "load", near)
+
+
+_long = partial(Instruction, unit="long multiply", distinct="a")
 ACCESSES = [*_accesses("", 32), *_accesses("h", 16), *_accesses("b", 8)]
 LDR, STR = ACCESSES[:2]
 POST_INDEXED = {plain: _post_indexed(plain) for plain in ACCESSES if plain.syntax.endswith("[{p}, #{n}]")}
@@ -218,13 +196,15 @@ INSTRUCTIONS = [
     *(form for forms in ARITHMETIC.values() for form in forms),
     Instruction("mul {d}, {a}, {b}", lambda a, b: a * b, "multiply", distinct="a"),
     Instruction("mla {d}, {a}, {b}, {c}", lambda a, b, c: a * b + c, "multiply", distinct="a"),
-    *LONG_MULTIPLIES,
+    _long("umull {d}, {e}, {a}, {b}", lambda a, b: mul_wide(a, b)),
+    _long("umlal {d}, {e}, {a}, {b}", _accumulated, tied={"d": "p", "e": "q"}),
     *_conditional(),
     *_carrying("add", "adc", add_carry, "carry"),
     *_carrying("sub", "sbc", sub_borrow, "borrow"),
     *CONVERSIONS,
     *ACCESSES,
-    *SIGNED_LOADS,
+    _signed_load("h", 16),
+    _signed_load("b", 8),
 ]
 
 
@@ -235,10 +215,7 @@ def _rotation(f: Callable[[Word, Word], Word]) -> Rule:
 
 def _by_register(word: str) -> Rule:
     """A trace takes a shift's count modulo 32, and the machine modulo 256."""
-    shift = SHIFTS[word]
-    return Rule(
-        lambda a, b: shift(a, b), lambda a, b: None if type(tree_of(b)) is int else op(word, a, b & 31)
-    )
+    return Rule(SHIFTS[word], lambda a, n: op(word, a, n & 31))
 
 
 def _look_up(width: int) -> Rule:
