@@ -6,6 +6,7 @@ import re
 from functools import cache
 
 import pytest
+from examples import ROOT
 from roundtrip import read_back, same_when_read_back
 
 import reproduce
@@ -34,6 +35,15 @@ def call(machine, text, *arguments, **options):
 def test_an_export_reads_back(machine):
     same_when_read_back(rc6(machine))
     same_when_read_back(reproduce.machine(machine).compile(reproduce.cipher("rijndael").trace(mode="cbc")))
+
+
+@pytest.mark.parametrize("machine", REAL[:4])  # the validation study reads the Alpha's
+def test_an_export_of_the_first_release_takes_the_cycles_in_its_header(machine):
+    text = (ROOT / "tests" / "released" / "exports" / f"rc6-{machine}.s").read_text()
+    inputs = rc6(machine).trace.sample(1024)
+    output, _, cycles = read_back(rc6(machine), text, inputs)
+    assert output == reproduce.cipher("rc6").encrypt(**inputs)
+    assert f" {cycles} cycles a call" in text
 
 
 def upper_case(text):

@@ -24,6 +24,7 @@ UNLIMITED = 1 << 16  # no window is larger, so no more instructions than this ev
 # the stores since the last SYNC, and may use a side cache. The last three enter the load/store queue.
 PLAIN, BRANCH, JUMP, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = range(8)
 BUCKETS = 1 << 14  # lists of the queued stores, by address
+SPARE = 64  # cycles of `used` for a new instruction's bookings, and for past ones that are not yet cleared
 PARAMETERS = (
     "issue_width fetch_blocks window load_store_queue load_latency line_bytes split_accesses "
     "perfect_disambiguation perfect_memory perfect_prediction predictor_history misprediction_penalty "
@@ -88,7 +89,7 @@ def _fetch(s: Any, line: Any, clocked: bool) -> int:
     t, room = max(core.fetch + 1, core.dispatch, peer + 1), _room(s)
     if room > t:
         t, cause = room, issue.WINDOW
-    if not clocked:
+    if not clocked and t - core.forgotten > SPARE // 2:
         issue.forget(s, t)
     core.dispatch = t
     return int(cause)
@@ -117,7 +118,7 @@ def _read(s: Any, operation: Any, line: int, first: int, end: int, clocked: bool
     for k in range(first, end):
         if s.reads[line, U(k)] < 0:
             break
-        depend(s, operation, s.producers[U(s.reads[line, U(k)])], issue.DEPENDENCE, clocked)
+        depend(s, operation, s.producers[U(s.reads[line, U(k)] + 1)], issue.DEPENDENCE, clocked)
 
 
 @staged
@@ -136,10 +137,10 @@ def _order(s: Any, operation: Any, row: Any, clocked: bool) -> None:
 
 
 @staged
-def _dispatch(s: Any, index: int, address: int, clocked: bool) -> None:
+def _dispatch(s: Any, index: int, kind: int, address: int, clocked: bool) -> None:
     """Put an executed line into the window."""
     core, line, sources = s.core[0], s.code[index], s.reads.shape[1]
-    kind, cause, row = line.kind, _fetch(s, line, clocked), ring(s.window, core.instructions)
+    cause, row = _fetch(s, line, clocked), ring(s.window, core.instructions)
     row.fetched, row.dispatched, row.committed = core.fetch, core.dispatch, NEVER
     row.kind, row.address, row.store = kind, address, NONE
     added = 0
@@ -153,7 +154,7 @@ def _dispatch(s: Any, index: int, address: int, clocked: bool) -> None:
         depend(s, operation, core.store_addresses, issue.ALIAS, clocked)
         core.store_addresses = submit(s, operation, row, clocked)
         entry, bucket = ring(s.queue, core.accesses), U(address >> 2 & BUCKETS - 1)
-        entry.address, entry.addressed, entry.data = address, added, s.producers[s.reads[index, 1]]
+        entry.address, entry.addressed, entry.data = address, added, s.producers[s.reads[index, 1] + 1]
         entry.older, s.newest[bucket] = s.newest[bucket], core.accesses
 
     operation = begin(s, line.unit, line.latency, cause, clocked)
@@ -162,9 +163,7 @@ def _dispatch(s: Any, index: int, address: int, clocked: bool) -> None:
         depend(s, operation, added, issue.INHERITED, clocked)
     if kind != LOAD:
         _read(s, operation, index, kind == STORE, sources, clocked)
-    if kind == PLAIN:
-        pass
-    elif kind == LOAD or kind == DIRECT_LOAD:
+    if kind == LOAD or kind == DIRECT_LOAD:
         operation.action = issue.READ
         _order(s, operation, row, clocked)
     elif kind == UNORDERED_LOAD:
@@ -172,11 +171,11 @@ def _dispatch(s: Any, index: int, address: int, clocked: bool) -> None:
         operation.time = max(operation.time, core.synced)
     elif kind == SYNC:
         core.synced = NEVER
-    elif kind != STORE and _mispredicts(s, line, address != 0):
+    elif (kind == BRANCH or kind == JUMP) and _mispredicts(s, line, address != 0):
         operation.action = issue.REDIRECT
     row.result = submit(s, operation, row, clocked)
     for k in range(s.writes.shape[1]):
-        s.producers[s.writes[index, U(k)]] = row.result
+        s.producers[U(s.writes[index, U(k)] + 1)] = row.result
     if kind >= DIRECT_LOAD:
         ring(s.queue, core.accesses).committed = NEVER
         core.accesses += 1
@@ -184,10 +183,10 @@ def _dispatch(s: Any, index: int, address: int, clocked: bool) -> None:
 
 
 @staged
-def _commit(s: Any, row: Any, operation: Any) -> None:
+def _commit(s: Any, row: Any, kind: int, operation: Any) -> None:
     """Commit the oldest instruction, which has issued. The cycles since the last commit go to its cause."""
     core = s.core[0]
-    t, cause, storing = operation.time + 1, operation.cause, row.kind == STORE
+    t, cause, storing = operation.time + 1, operation.cause, kind == STORE
     if t <= core.commit:
         t = core.commit
         if core.committed == core.issue_width:
@@ -202,10 +201,10 @@ def _commit(s: Any, row: Any, operation: Any) -> None:
     if storing:  # it writes the cache now, and does not wait for a miss
         core.stores += 1
         issue.data_arrival(s, row.address, t)
-    if row.kind >= DIRECT_LOAD:
+    if kind >= DIRECT_LOAD:
         ring(s.queue, core.retired_accesses).committed = t
         core.retired_accesses += 1
-    elif row.kind == SYNC:
+    elif kind == SYNC:
         for side in range(len(s.sectors)):
             s.sectors[side, -1] = NONE
         core.synced = t
@@ -218,9 +217,14 @@ def _commit(s: Any, row: Any, operation: Any) -> None:
 def _oldest_first(s: Any, lines: Any, addresses: Any) -> int:
     """Time the instructions, and return how many: fewer than all if `used` needs more cycles."""
     core, done = s.core[0], 0
-    while done < len(lines) and core.commit - core.dispatch + 8 < len(s.used):
-        _dispatch(s, U(lines[U(done)]), addresses[U(done)], False)
-        _commit(s, ring(s.window, core.retired), s.operations[0])
+    while done < len(lines) and core.commit - core.dispatch + SPARE < len(s.used):
+        index, row = U(lines[U(done)]), ring(s.window, core.instructions)
+        if s.code[index].kind == PLAIN:  # most are, and a constant gives them shorter code
+            _dispatch(s, index, PLAIN, 0, False)
+            _commit(s, row, PLAIN, s.operations[0])
+        else:
+            _dispatch(s, index, s.code[index].kind, addresses[U(done)], False)
+            _commit(s, row, row.kind, s.operations[0])
         done += 1
     return done
 
@@ -236,9 +240,10 @@ def _clocked(s: Any, lines: Any, addresses: Any) -> int:
                 row = ring(s.window, core.retired)
                 if ring(s.operations, row.result).pending != NONE:
                     break
-                _commit(s, row, ring(s.operations, row.result))
+                _commit(s, row, row.kind, ring(s.operations, row.result))
         else:
-            _dispatch(s, U(lines[U(done)]), addresses[U(done)], True)
+            index = U(lines[U(done)])
+            _dispatch(s, index, s.code[index].kind, addresses[U(done)], True)
             done += 1
     return done
 
@@ -275,7 +280,7 @@ class OutOfOrderTiming:
         self.remembers = not (p["perfect_memory"] and p["perfect_prediction"])
         self.state = State(
             core, lines, reads, writes,
-            producers=np.zeros(len(numbers) + 1, dtype=np.int64),  # the last for no register
+            producers=np.zeros(len(numbers) + 1, dtype=np.int64),  # the first for no register
             window=_ring(max(p["window"], p["issue_width"]), ROW),
             queue=_ring(2 * p["load_store_queue"], ENTRY),
             newest=np.zeros(BUCKETS, dtype=np.int64),
@@ -300,7 +305,7 @@ class OutOfOrderTiming:
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
         while (done := self._advance(self.state, lines, addresses)) < len(lines):
             lines, addresses, used = lines[done:], addresses[done:], self.state.used
-            cycles = self.state.core["dispatch"] + np.arange(len(used))
+            cycles = self.state.core["forgotten"] + np.arange(len(used))
             wider = _ring(4 * len(used), np.int32, used.shape[1])
             wider[cycles % len(wider)] = used[cycles % len(used)]
             self.state = self.state._replace(used=wider)
