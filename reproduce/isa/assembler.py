@@ -145,9 +145,7 @@ class _Pass:
             case (".set" | ".equ" | ".equiv", name, text):
                 self._define(name, value(text))
             case (".balign" | ".p2align" | ".align", text, *_):
-                in_bytes = directive == ".balign" or (
-                    directive == ".align" and self.toolchain.aligns_in_bytes
-                )
+                in_bytes = self.toolchain.aligns_in_bytes if directive == ".align" else directive == ".balign"
                 self._align(max(1, value(text)) if in_bytes else 1 << min(abs(value(text)), 63))
             case (".zero" | ".space" | ".skip" | ".org", text, *fill):
                 size = value(text)
@@ -173,13 +171,12 @@ class _Pass:
 
     def linked(self) -> Image:
         """Lay out the code and the data, and note where the labels of code and the data sections lie."""
-        labels = {section.label: self.symbols[section.label] for section in self.code[1:]}
+        labels = [section.label for section in self.code[1:]]
         self.isa.link(self.code)
         code = Code({"": self.code})
-        self.shifts = {
-            name: self.shifts.get(name, 0) + code.addresses[name] - at for name, at in labels.items()
-        }
-        self.symbols |= {name: code.addresses[name] for name in labels}
+        for name in labels:
+            self.shifts[name] = self.shifts.get(name, 0) + code.addresses[name] - self.symbols[name]
+            self.symbols[name] = code.addresses[name]
         data, self.bases = bytearray(), {}
         for name, contents in self.data.items():
             data += bytes(-len(data) % self.alignments[name])
@@ -189,12 +186,11 @@ class _Pass:
 
 
 def _resolve(code: Code, targets: dict[str, int]) -> None:
-    """Give the code a label for each target that is an expression, and check that an instruction is there."""
+    """Give the code the address of each target, and check that an instruction lies there."""
     for line in code.lines:
         for label in (operand for operand in line.operands.values() if operand in targets):
-            if (address := code.addresses.setdefault(label, targets[label])) not in code.entries:
+            if code.addresses.setdefault(label, targets[label]) not in code.entries:
                 raise Illegal(f"no instruction lies at {label}", line)
-            code.labels.setdefault(label, code.entries[address])
 
 
 def assemble(
@@ -204,9 +200,8 @@ def assemble(
     if len(text) > MAX_TEXT:
         raise ValueError(f"assembly has at most {MAX_TEXT:,} characters, not {len(text):,}")
     assert isa.toolchain
-    found = list(
-        with_unique_labels(expanded(statements(text, isa.toolchain.comment, isa.toolchain.separator)))
-    )
+    written = statements(text, isa.toolchain.comment, isa.toolchain.separator)
+    found = list(with_unique_labels(expanded(written)))
     parser, last = Parser(isa, own), None
     for _ in range(MAX_PASSES):
         before, reading, fault = dict(parser.symbols), _Pass(parser, last), None
@@ -224,7 +219,6 @@ def assemble(
                 isa.check(image.code, latency)
                 return image
         except Illegal as error:
-            assert error.line
             raise reading.source[error.line].error(error) from None
         parser.symbols, parser.previous, parser.options, last = reading.symbols, image.code, [], reading
     raise fault or ValueError("the symbols of this text depend on each other, and their values never settle")

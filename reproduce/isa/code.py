@@ -61,7 +61,7 @@ Packet = list[Line]
 class Illegal(ValueError):
     """Code breaks a rule of its machine at this line."""
 
-    def __init__(self, fault: str, line: Line | None = None) -> None:
+    def __init__(self, fault: str, line: Line) -> None:
         super().__init__(fault)
         self.line = line
 
@@ -124,8 +124,9 @@ class Code:
             for section in sections:
                 self.labels[section.label], self.addresses[section.label] = len(self.lines), self.end
                 for packet in section.packets:
-                    self.entries[self.end] = len(self.lines)
                     for line in packet:
+                        if line is packet[0] and line.instruction.size:
+                            self.entries[self.end] = len(self.lines)
                         line.address = self.end
                         self.end += line.instruction.size
                     self.lines += sorted(packet, key=lambda line: line.instruction.stores)

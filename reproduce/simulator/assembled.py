@@ -66,7 +66,7 @@ class Assembled:
     @property
     def functions(self) -> dict[str, str]:
         """The label of each function that can be called, by its name in C."""
-        labels = (name for name, at in self.code.addresses.items() if at in self.code.entries)
+        labels = (name for name in self.code.labels if self.code.addresses[name] in self.code.entries)
         return {name.removeprefix(self._prefix): name for name in labels if re.match(r"(?!\.L)\D", name)}
 
     def _computer(self, arguments: Sequence[Any], stack_bytes: int) -> tuple[Computer, dict[int, Any]]:
@@ -84,10 +84,8 @@ class Assembled:
         return Computer(self._executable, self.costs, memory), arrays
 
     def _run(self, computer: Computer, label: str, arguments: Sequence[Any], arrays: Any, limit: int) -> None:
-        size = 1 << 8 * self.costs.isa.register_bytes
-        words = [
-            computer.memory.address(arrays[id(a)]) if id(a) in arrays else int(a) % size for a in arguments
-        ]
+        size, place = 1 << 8 * self.costs.isa.register_bytes, computer.memory.address
+        words = [place(arrays[id(a)]) if id(a) in arrays else int(a) % size for a in arguments]
         try:
             computer.call(label, words, limit)
         except Fault as fault:
@@ -149,16 +147,13 @@ class Assembled:
         runs more than `limit` instructions.
         """
         if name not in (functions := self.functions) and name not in functions.values():
-            raise ValueError(
-                f"there is no function {name!r}; choose from {', '.join(functions)[:200] or 'none'}"
-            )
+            raise ValueError(f"no function {name!r}; choose from {', '.join(functions) or 'none':.200}")
         bits, label = 8 * self.costs.isa.register_bytes, functions.get(name, name)
         if len(arguments) > MAX_ARGUMENTS:
             raise ValueError(f"a call takes at most {MAX_ARGUMENTS} arguments, not {len(arguments)}")
         for a in arguments:
-            if not isinstance(a, bytes | bytearray) and not (
-                isinstance(a, Integral) and -1 << bits - 1 <= int(a) < 1 << bits
-            ):
+            fits = isinstance(a, Integral) and -1 << bits - 1 <= int(a) < 1 << bits
+            if not fits and not isinstance(a, bytes | bytearray):
                 raise ValueError(f"an argument is bytes, a bytearray or a {bits}-bit integer, not {a!r:.40}")
         if not isinstance(limit, Integral) or limit < 1:
             raise ValueError(f"limit must be a positive number of instructions, not {limit!r}")
@@ -176,7 +171,5 @@ class Assembled:
         for argument in arguments:
             if isinstance(argument, bytearray):
                 argument[:] = arrays[id(argument)].tobytes()
-        causes, output = computer.causes(), computer.result()
-        return Call(
-            name, output, sum(causes.values()), computer.instructions(), causes, computer.counts, self, again
-        )
+        causes, output, instructions = computer.causes(), computer.result(), computer.instructions()
+        return Call(name, output, sum(causes.values()), instructions, causes, computer.counts, self, again)

@@ -107,13 +107,9 @@ class Executable:
         self.entries: list[int] = []
         self.delays: set[int | None] = set()
         self.literals: dict[int, int] = {}  # words among the code, by address
-        # The line that a jump to each halfword of the code goes to, and the address of each line's packet.
+        # The line that a jump to each halfword of the code goes to.
         self.line_at = np.full((code.end - CODE_AT) // 2, len(code.lines), dtype=np.uint32)
-        starts: list[int] = []
-        for packet in filter(None, code.packets()):
-            if any(line.instruction.size for line in packet):
-                self.line_at[(packet[0].address - CODE_AT) // 2] = len(starts)
-            starts += [packet[0].address] * len(packet)
+        self.line_at[(ints(code.entries) - CODE_AT) // 2] = ints(code.entries.values())
         heads, codes, places, cycles = list[int](), list[int](), list[Hashable](), 1
         for line, opens, last in zip(code.lines, code.opens, [*code.opens[1:], True], strict=True):
             instruction, own = line.instruction, dict[Any, Hashable](line.operands)
@@ -122,7 +118,7 @@ class Executable:
             for tree in template.constants:
                 own[tree] = constant(tree, line.operands, line.address)
             if "target" in own:
-                own["target"] = starts[code.labels[line.operands["target"]]]
+                own["target"] = code.addresses[line.operands["target"]]
             if instruction.kind == "data":
                 self.literals[line.address] = (constant(instruction.effects["d"], line.operands) or 0) & MASK
             heads += len(places) // 4, self.index[own.get(template.result, template.result)], opens

@@ -42,12 +42,8 @@ class Timeline:
     def attach(self, code: Code, timing: Timing) -> None:
         """Start to follow a run."""
         self._code, self._timing, self._seen = code, timing, 0
-        self._origin, self._events, self._carried = (
-            sum(timing.causes().values()),
-            list[Event](),
-            Counter[str](),
-        )
-        self._log = None
+        self._origin, self._log = sum(timing.causes().values()), None
+        self._events, self._carried = list[Event](), Counter[str]()  # the cycles after the last issue
         if isinstance(timing, OutOfOrderTiming):  # one more, for the commit before the first
             self._log = timing.watch(self.start - 1, self.count + 1)
 
@@ -67,9 +63,8 @@ class Timeline:
             waits = Counter({cause: n for cause, n in spent.items() if cause not in FROM_ISSUE})
             issue, stalls = before.total() + waits.total() - self._origin, dict(self._carried + waits)
             for k in filter(wanted.__contains__, packet.tolist()):
-                self._events.append(
-                    Event(self._code.lines[lines[k]], issue, stalls if k == packet[0] else {}, {})
-                )
+                line = self._code.lines[lines[k]]
+                self._events.append(Event(line, issue, stalls if k == packet[0] else {}, {}))
             if len(packet):
                 self._carried = spent - waits - Counter({"issue": 1, "delay slots": 1})
 

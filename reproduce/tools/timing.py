@@ -93,10 +93,8 @@ def main(args: argparse.Namespace) -> int:
     given = arguments(args.arguments)
     code = loading.machine(args).assemble(_read(args.file, MAX_TEXT).decode(errors="replace"))
     call = code.call(args.function, *given, cold=args.cold, limit=args.limit)
-    after = [a if isinstance(a, int) else a.hex() for a in given]
     if args.timeline:
         draw.save(call, args.timeline)
-    print(
-        json.dumps(facts(call) | {"arguments": after}, indent=2) if args.json else display.text(*_parts(call))
-    )
+    shown = facts(call) | {"arguments": [a if isinstance(a, int) else a.hex() for a in given]}
+    print(json.dumps(shown, indent=2) if args.json else display.text(*_parts(call)))
     return 0

@@ -27,18 +27,14 @@ COMPUTE, REDIRECT, READ, READ_SIDE = range(4)  # what an operation does when it 
 NONE, NEVER = -1, 1 << 62  # no operation or link, and a cycle that is not known yet
 SECTOR_BYTES = 32  # a side cache holds one aligned table, and fills it by sectors
 WHEEL = 64  # lists of the operations whose operands are on their way, by cycle
+SPARE = 64  # cycles of `used` for a new instruction's bookings, and for past ones that are not yet cleared
 U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
-OPERATION = np.dtype(
-    [
-        ("time", np.int64),  # the earliest cycle to issue, and after that the cycle of the result
-        ("pending", np.int32),  # how many of its producers have not issued, or NONE once it has itself
-        ("consumers", np.int32),  # the first link of a list
-        ("next", np.int32),  # in a list of the wheel
-        ("row", np.int32),  # of its instruction in the window
-        *((name, np.int32) for name in ("unit", "latency", "action", "urgent", "cause")),
-    ]
-)
+# An operation. `time` is its earliest cycle to issue, and after that the cycle of its result. `pending`
+# counts its producers that have not issued, and is NONE once it has itself. `consumers` starts a list of
+# links, `next` continues a list of the wheel, and `row` is its instruction's in the window.
+_SMALL = "pending consumers next row unit latency action urgent cause"
+OPERATION = np.dtype([("time", np.int64), *((name, np.int32) for name in _SMALL.split())])
 LINK = np.dtype([("consumer", np.int32), ("next", np.int32), ("cause", np.int32)])
 
 
@@ -85,7 +81,7 @@ def depend(s: Any, operation: Any, result: int, cause: int, clocked: bool) -> No
         if result > operation.time:
             operation.time, operation.cause = result, operation.cause if cause == INHERITED else cause
     elif core.operations - result >= len(s.operations):  # it came long ago
-        pass
+        return
     elif producer.pending == NONE:
         _delay(operation, producer, cause)
     else:
@@ -257,8 +253,10 @@ def _any_unit_serves(s: Any, t: int) -> bool:
 
 @inlined()
 def forget(s: Any, t: int) -> None:
-    """Free the counts of the cycles before t for later ones."""
+    """Free the counts of the cycles before t for later ones, many at a time."""
     core = s.core[0]
+    if t - core.forgotten < SPARE // 2:
+        return
     for past in range(core.forgotten, min(t, core.forgotten + len(s.used))):
         for unit in range(s.used.shape[1]):
             s.used[U(past & len(s.used) - 1), U(unit)] = 0

@@ -24,7 +24,6 @@ UNLIMITED = 1 << 16  # no window is larger, so no more instructions than this ev
 # the stores since the last SYNC, and may use a side cache. The last three enter the load/store queue.
 PLAIN, BRANCH, JUMP, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = range(8)
 BUCKETS = 1 << 14  # lists of the queued stores, by address
-SPARE = 64  # cycles of `used` for a new instruction's bookings, and for past ones that are not yet cleared
 PARAMETERS = (
     "issue_width fetch_blocks window load_store_queue load_latency line_bytes split_accesses "
     "perfect_disambiguation perfect_memory perfect_prediction predictor_history misprediction_penalty "
@@ -89,7 +88,7 @@ def _fetch(s: Any, line: Any, clocked: bool) -> int:
     t, room = max(core.fetch + 1, core.dispatch, peer + 1), _room(s)
     if room > t:
         t, cause = room, issue.WINDOW
-    if not clocked and t - core.forgotten > SPARE // 2:
+    if not clocked:
         issue.forget(s, t)
     core.dispatch = t
     return int(cause)
@@ -217,7 +216,7 @@ def _commit(s: Any, row: Any, kind: int, operation: Any) -> None:
 def _oldest_first(s: Any, lines: Any, addresses: Any) -> int:
     """Time the instructions, and return how many: fewer than all if `used` needs more cycles."""
     core, done = s.core[0], 0
-    while done < len(lines) and core.commit - core.dispatch + SPARE < len(s.used):
+    while done < len(lines) and core.commit - core.dispatch + issue.SPARE < len(s.used):
         index, row = U(lines[U(done)]), ring(s.window, core.instructions)
         if s.code[index].kind == PLAIN:  # most are, and a constant gives them shorter code
             _dispatch(s, index, PLAIN, 0, False)
@@ -243,7 +242,10 @@ def _clocked(s: Any, lines: Any, addresses: Any) -> int:
                 _commit(s, row, row.kind, ring(s.operations, row.result))
         else:
             index = U(lines[U(done)])
-            _dispatch(s, index, s.code[index].kind, addresses[U(done)], True)
+            if s.code[index].kind == PLAIN:
+                _dispatch(s, index, PLAIN, 0, True)
+            else:
+                _dispatch(s, index, s.code[index].kind, addresses[U(done)], True)
             done += 1
     return done
 
@@ -277,9 +279,10 @@ class OutOfOrderTiming:
         # Operation 0 and store 0 stand for none, so they must seem long gone.
         core["operations"], core["accesses"], core["retired_accesses"] = len(operations), UNLIMITED, UNLIMITED
         core["commit"], core["fetch_line"], core["fetch_cause"] = -1, -1, FETCH
+        l2, bus = hierarchy.second_level(p)
         self.remembers = not (p["perfect_memory"] and p["perfect_prediction"])
         self.state = State(
-            core, lines, reads, writes,
+            core, lines, reads, writes, l2=l2, bus=bus, operations=operations, capacity=capacity,
             producers=np.zeros(len(numbers) + 1, dtype=np.int64),  # the first for no register
             window=_ring(max(p["window"], p["issue_width"]), ROW),
             queue=_ring(2 * p["load_store_queue"], ENTRY),
@@ -289,15 +292,12 @@ class OutOfOrderTiming:
             log=np.zeros(0, dtype=ROW),
             icache=hierarchy.first_level(p),
             dcache=hierarchy.first_level(p),
-            **dict(zip(("l2", "bus"), hierarchy.second_level(p), strict=True)),
-            operations=operations,
             links=_ring(p["window"] * (reads.shape[1] + 4), issue.LINK),
             wheel=np.full(issue.WHEEL, NONE),
             ready=np.zeros(len(operations), dtype=np.int64),
             passed=np.zeros(len(operations), dtype=np.int64),
             waiting=np.zeros_like(capacity),
             used=_ring(256 + p["window"] * clocked * bool(sides), np.int32, len(capacity)),
-            capacity=capacity,
             floor=np.zeros_like(capacity),
             sectors=np.full((sides, table_bytes // issue.SECTOR_BYTES + 1), -1),  # their arrivals, then a tag
         )  # fmt: skip
