@@ -27,7 +27,7 @@ def letters(unit: str, c64x: bool) -> str:
 def _crossable(instruction: Instruction, letter: str, c64x: bool) -> str:
     crosses: str = getattr(instruction, "crosses", "".join(instruction.sources[:3]))  # a user's: any source
     name = "" if instruction.own else instruction.name
-    if letter == "D" and (not c64x or instruction.immediates or name == "mv"):
+    if letter == "D" and not c64x:
         return ""
     if name == "sub" and len(crosses) == 2 and letter not in ("LS" if c64x else "L"):
         return "b"

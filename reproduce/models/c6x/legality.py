@@ -20,6 +20,7 @@ C62X_UNITS = {
     "D": "addah addaw subaw ldw ldhu ldbu stw sth stb",
 }
 C64X_UNITS = {"LSD": "and or xor andn mvk", "LS": "swap2", "L": "swap4", "M": "rotl"}
+C64X_CROSS_ON_D = "add", "sub", "and", "or", "xor", "andn", "mv"
 C64X_ONLY = "andn", "swap2", "swap4", "rotl"
 
 
@@ -63,7 +64,7 @@ def _line_fault(line: Line, over: list[str], c64x: bool) -> str:
         return "only B14 and B15 take an offset of over 31 elements"
     if len(over) > 1:
         return "two of its sources cross"
-    if over and letter == "D" and not (c64x and name in ("add", "sub", "and", "or", "xor", "andn")) and units:
+    if over and letter == "D" and not (c64x and name in C64X_CROSS_ON_D) and units:
         return "this .D operation has no cross path"
     if over and (name in ("ext", "extu") or (name in ("shl", "shr", "shru", "rotl") and over == ["b"])):
         return "a field's source and a shift's count cannot cross"

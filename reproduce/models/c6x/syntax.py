@@ -51,6 +51,8 @@ def read(text: str, parser: Parser, c64x: bool) -> list[Line]:
         if instruction.kind != "padding":
             files = [line.operands[name][0] for name in instruction.sources + instruction.results]
             ways = {_unit(way): way for way in issue.open_to(instruction, c64x, *files)}
+            if instruction.jumps:  # a predicate may be on either side
+                ways = {_unit(way.resources): way.resources for way in issue.ways(instruction, c64x)}
             if not (named := [way for name, way in ways.items() if unit in (name, name.partition("T")[0])]):
                 raise ValueError(f"with these operands it needs {' or '.join(ways) or 'other sides'}")
             line.resources = named[0]
