@@ -26,29 +26,30 @@ def reduce(x: Word) -> Word:
 
 
 def forward(f: Memory) -> None:
-    """Each layer adds less than 2q to a coefficient, which so stays under 15q."""
+    """Each layer adds less than 2q to a coefficient, which so stays under 15q until the last reduces it."""
     for layer in range(7):
         length = 128 >> layer
+        upper = f[length:]
         for group in loop(1 << layer):
-            zeta = ZETAS[group + (1 << layer)]
+            zeta, start = ZETAS[group + (1 << layer)], 2 * length * group
             for k in loop(length):
-                j = 2 * length * group + k
-                t, u = montgomery(zeta * f[j + length]), f[j]
-                f[j], f[j + length] = u + t, u + 2 * Q - t
-    for j in loop(256):
-        f[j] = reduce(f[j])
+                j = start + k
+                t, u = montgomery(zeta * upper[j]), f[j]
+                u, t = u + t, u + 2 * Q - t
+                f[j], upper[j] = (reduce(u), reduce(t)) if length == 2 else (u, t)
 
 
 def inverse(f: Memory) -> None:
     """Every coefficient stays under 2q."""
     for layer in range(6, -1, -1):
         length = 128 >> layer
+        upper = f[length:]
         for group in loop(1 << layer):
-            zeta = ZETAS[(2 << layer) - 1 - group]
+            zeta, start = ZETAS[(2 << layer) - 1 - group], 2 * length * group
             for k in loop(length):
-                j = 2 * length * group + k
-                t, u = f[j], f[j + length]
-                f[j], f[j + length] = reduce(t + u), montgomery(zeta * (u + 2 * Q - t))
+                j = start + k
+                t, u = f[j], upper[j]
+                f[j], upper[j] = reduce(t + u), montgomery(zeta * (u + 2 * Q - t))
     for j in loop(256):
         f[j] = reduce(montgomery(f[j] * SCALE))
 

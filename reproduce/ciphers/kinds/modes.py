@@ -9,7 +9,7 @@ The state is brought up to date as early as it can be, so that the next block ca
 from collections.abc import Callable
 from typing import Any
 
-from reproduce.tracing import Memory, Word, bswap, less, read, replace, word, word64
+from reproduce.tracing import Memory, Word, bswap, less, loop, read, replace, word, word64
 
 Block = tuple[Word, ...]
 Function = Callable[..., Any]
@@ -123,7 +123,7 @@ def absorb(permute: Function, n: int, order: Order) -> Function:
 
 def squeeze(n: int, order: Order) -> Function:
     def squeeze(state: Memory, dst: Memory) -> None:
-        for j in range(n):
+        for j in loop(n):
             dst[j] = order(state[j])
 
     return squeeze
