@@ -3,6 +3,7 @@
 import array
 import hashlib
 import hmac
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -88,6 +89,10 @@ def test_a_kernel_runs_is_explained_swept_and_exported():
     assert PRODUCT.run(**inputs) == program.run(**inputs).output == expected
     why = reproduce.explain(PRODUCT, ARM)
     assert str(why).startswith(f"product on sa1110: {why.cycles} cycles\n")
+    with ThreadPoolExecutor(1) as executor:
+        (row,) = reproduce.sweep(PRODUCT, ARM, executor=executor, progress=False).to_dict("records")
+    sizes = {"bytes": 8, "table_bytes": 0, "stack_bytes": program.stack_bytes, "cycles": why.cycles}
+    assert {key: row[key] for key in sizes} == {key: why.as_dict()[key] for key in sizes} == sizes
     text = export.assembly(program)
     assert "void product_run(uint64_t c[1], const uint32_t a[1], const uint16_t b[2]);" in text
     assert "8 bytes: the sum" in text
@@ -108,6 +113,16 @@ def test_own_mac():
     """The example of SipHash's paper."""
     inputs, tag = {"key": KEY, "data": KEY[:15]}, (0xA129CA6149BE45E5).to_bytes(8, "little")
     assert SIPHASH.digest(**inputs) == ARM.compile(SIPHASH.trace()).run(**inputs).output == tag
+
+
+def test_a_mac_without_a_key_is_a_hash():
+    fixed = MAC(
+        "fixed", lambda run, key, data: siphash(run, key + KEY, data), ROUTINES, ARRAYS, key_bits=None
+    )
+    run = ARM.compile(fixed.trace()).run(data=b"text")
+    assert fixed.digest(b"text") == run.output == SIPHASH.digest(b"text", KEY)
+    with pytest.raises(ValueError, match="takes no key"):
+        fixed.digest(b"text", KEY)
 
 
 @pytest.mark.parametrize("length", [0, 111, 112, 128])

@@ -96,8 +96,8 @@ class Algorithm:
         return self._plan(options).trace()
 
     def _key_size(self, bits: int | None) -> int:
-        bits = self.key_bits[0] if bits is None else bits
-        return checks.choice(f"key_bits of {self.name}", bits, sorted(self.key_bits))
+        sizes = self.key_bits or (0,)
+        return checks.choice(f"key_bits of {self.name}", sizes[0] if bits is None else bits, sorted(sizes))
 
     def _native(self, options: Options, **inputs: Any) -> Any:
         """Run at full speed, with the size of the key that is given."""

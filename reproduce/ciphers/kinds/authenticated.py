@@ -30,28 +30,28 @@ def compare_tags(difference: Memory, computed: Memory, received: Memory) -> None
 class _Authenticated(Algorithm):
     def __init__(self, name: str, routines: Sequence[Function], arrays: Arrays, key_bits: Any) -> None:
         super().__init__(name)
-        self.key_bits, self._routines = checks.key_sizes(key_bits, 8), _named("routines", routines)
-        self._arrays = {
-            bits: declared(arrays(bits) if callable(arrays) else arrays) for bits in self.key_bits
-        }
+        self.key_bits = () if key_bits is None else checks.key_sizes(key_bits, 8)
+        self._routines, sizes = _named("routines", routines), self.key_bits or (0,)
+        self._arrays = {bits: declared(arrays(bits) if callable(arrays) else arrays) for bits in sizes}
         self.block_bytes = self._block_bytes(routines[-1])
 
     def _block_bytes(self, main: Function) -> int:
-        arrays = self._arrays[self.key_bits[0]]
+        arrays = self._arrays[self._key_size(None)]
         for name in inspect.signature(main).parameters:
             if name in arrays and arrays[name].stream:
                 return arrays[name].length * arrays[name].bits // 8
         raise CipherError(defined_at(main), "the last routine works on the data, so it must take a stream.")
 
     def _input(self, inputs: dict[str, Any], name: str, size: int) -> bytes:
-        return checks.octets(f"the {name} of {self.name}", inputs.get(name), [size])
+        return checks.octets(f"the {name} of {self.name}", inputs.get(name), [size]) if size else b""
 
 
 class MAC(_Authenticated):
     """A message authentication code.
 
     `driver(run, key, data)` returns the tag. `routines` lists the functions that it runs, and ends with the
-    one that takes the data. `arrays` has an Argument for each of their parameters.
+    one that takes the data. `arrays` has an Argument for each of their parameters. With `key_bits=None`
+    it is a hash of any build, whose driver gets an empty key.
     """
 
     _options, _nature = ("key_bits",), "is a MAC"
@@ -63,7 +63,7 @@ class MAC(_Authenticated):
         routines: Sequence[Function],
         arrays: Arrays,
         *,
-        key_bits: int | Iterable[int] = 128,
+        key_bits: int | Iterable[int] | None = 128,
     ) -> None:
         super().__init__(name, routines, arrays, key_bits)
         self._driver = checks.function("driver", driver, "run", "key", "data")
@@ -77,7 +77,7 @@ class MAC(_Authenticated):
         routines = {function.__name__: routine(function, self._arrays[bits]) for function in self._routines}
 
         def driver(host: Host, **inputs: Any) -> bytes:
-            checks.only(self.name, inputs, ["key", "data"])
+            checks.only(self.name, inputs, ["key", "data"] if bits else ["data"])
             key, data = self._input(inputs, "key", bits // 8), checks.octets("data", inputs.get("data"))
             tag = self._driver(Runner(host, routines, self._arrays[bits]), key, data)
             return checks.octets("the tag that the driver returns", tag)
