@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -10,8 +11,9 @@ from tempfile import TemporaryDirectory
 import reproduce
 from benchmarks import Line, child_seconds
 from reproduce.ciphers import CIPHERS, sm4
+from reproduce.papers.studies.later import WHOLE_MESSAGES
 
-FAMILIES = "c6201", "c64x", "sa1110", "blackfin", "4w"
+FAMILIES = "c6201", "c64x", "sa1110", "blackfin", "4w", "ibex"
 SIGNATURE = "ecdsa-k163"  # each of its runs is millions of instructions, so it is reported apart
 TRIES = 8
 
@@ -31,9 +33,8 @@ def _in_process(cipher: str, machine: str) -> float:
     return time.process_time() - start
 
 
-def _notebook_times(machine: str) -> dict[str, float]:
+def _notebook_times(machine: str, ciphers: Sequence[str]) -> dict[str, float]:
     """Each cipher's least time. Whichever is slowest gets further tries, as a busy host only adds time."""
-    ciphers = [name for name in CIPHERS if name != SIGNATURE]
     times = {name: [_in_process(name, machine) for _ in range(2)] for name in ciphers}
     while len(times[slowest := max(times, key=lambda name: min(times[name]))]) < TRIES:
         times[slowest].append(_in_process(slowest, machine))
@@ -45,13 +46,17 @@ def answers() -> list[Line]:
     _in_process(SIGNATURE, "clapp")
     figures = []
     for name in FAMILIES:
-        seconds = _notebook_times(name)
+        seconds = _notebook_times(name, [c for c in CIPHERS if c not in (SIGNATURE, *WHOLE_MESSAGES)])
         slowest = max(seconds, key=seconds.__getitem__)
         figures += [
             _under(f"the median cipher on {name} in a notebook", median(seconds.values()), 1),
             _under(f"the slowest, {slowest}, in a notebook", seconds[slowest], 1),
             _under("the same as a process", min(_as_process(slowest, name) for _ in range(2)), 3),
             ("explain: a signature in a notebook, CPU seconds", _in_process(SIGNATURE, name), "", True),
+        ]
+        seconds = _notebook_times(name, WHOLE_MESSAGES)
+        figures += [
+            _under(f"{cipher} on {name} in a notebook", least, 2) for cipher, least in seconds.items()
         ]
     with TemporaryDirectory() as folder:  # Numba's cache has nothing for a file in a new place
         (new := Path(folder, "new.py")).write_bytes(Path(sm4.__file__).read_bytes())

@@ -29,7 +29,7 @@ def picture(table: pd.DataFrame) -> Figure:
     ax.set_yticks(range(len(table)), table["cipher"])
     ax.set(xlabel=f"speed, where {BASELINE} is 1", title="Later algorithms on Burke's machines")
     ax.set(xlim=(0, 1.08 * LONGEST), ylim=(len(table) - 0.5, -0.5))
-    fig.legend(loc="outside lower center", ncols=len(shown))
+    fig.legend(loc="outside lower center", ncols=3)
     return fig
 
 
