@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt
 
-.PHONY: reproduce check test crosscheck bench notebooks refresh lab
+.PHONY: reproduce check test crosscheck designs fuzz bench notebooks refresh lab
 
 # Compute everything, write data/ and figures/, print the scorecard.
 reproduce: .venv/run.stamp
@@ -22,7 +22,16 @@ test: .venv/test.stamp
 
 # Check exported programs with others' assemblers and emulators, building those that are missing.
 crosscheck: .venv/test.stamp
-	CROSSCHECK=build $(BIN)/python -m pytest tests/crosscheck
+	CROSSCHECK=build $(BIN)/python -m pytest tests/crosscheck tests/designs
+
+# Install and build the RISC-V designs. From then on, `make test` checks the models against them.
+designs: .venv/test.stamp
+	$(INSTALL) --editable '.[designs]'
+	$(BIN)/python tests/designs/designs.py
+
+# Compare 5,000 random ciphers on random machines with plain integers. FUZZ="--replay 7" shows one.
+fuzz: .venv/test.stamp
+	cd tests && ../$(BIN)/python -m fuzz $(FUZZ)
 
 bench: .venv/test.stamp
 	$(BIN)/python -m benchmarks

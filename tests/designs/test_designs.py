@@ -15,7 +15,8 @@ import reproduce
 from reproduce.ciphers import CIPHERS, variants
 from reproduce.compiler.host import MachineHost
 from reproduce.models.riscv.extensions import EXTENSIONS
-from reproduce.tools import export
+from reproduce.papers.studies import validation
+from reproduce.tools import export, timing
 
 EVERYTHING = os.environ.get("CROSSCHECK") == "build"
 on_each_core = pytest.mark.parametrize("core", CORES)
@@ -143,6 +144,15 @@ def test_branches_at_the_end_of_their_reach(calls):
 @on_each_core
 def test_hand_written_assembly(core):
     same_on_the_design(core, (HERE / "by_hand.s").read_text(), [("by_hand", hazards.buffer(5))])
+
+
+def test_the_counts_that_the_validation_table_quotes():
+    lines = [line for line in validation.stored("counts") if line["machine"] in CORES]
+    assert lines
+    for line in lines:
+        image = link((validation.MEASURED / line["listing"]).read_text(), "rv32im")
+        arguments = timing.arguments(line["arguments"].split())
+        assert designs.call(line["machine"], image, line["function"], *arguments)[1] == int(line["outside"])
 
 
 @pytest.mark.parametrize("extension", hazards.MNEMONICS)
