@@ -33,7 +33,18 @@ class Machine:
         self._targets: dict[str, Target] = {}
 
     def __repr__(self) -> str:
-        return f"<Machine {self.name}>"
+        return f"<Machine {self.label}>"
+
+    @property
+    def assumed(self) -> list[str]:
+        """The instruction set extensions that are switched on with no source for their timing."""
+        features = (key for key, p in self.family.architecture.schema.items() if p.changes == "instructions")
+        return [k for k in features if self.parameters[k] is True and self.sources[k].startswith("assumed")]
+
+    @property
+    def label(self) -> str:
+        """The name to show beside a cycle count."""
+        return self.name + f" (assumed timing for {', '.join(self.assumed)})" * bool(self.assumed)
 
     def target(self, style: str | None = None) -> Target:
         """The machine as the compiler sees it, in one style."""
@@ -47,7 +58,7 @@ class Machine:
     def assemble(self, text: str) -> Assembled:
         """Read GNU assembly, as `export` writes it. Raises ValueError, naming the line, for a mistake."""
         target = self.target()
-        return Assembled(text, self.name, target.costs, target.own_instructions)
+        return Assembled(text, self.label, target.costs, target.own_instructions)
 
     def compile(
         self,

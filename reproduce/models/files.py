@@ -56,7 +56,8 @@ def _changed(
     for key, value in changes.items():
         if key not in schema:
             raise ValueError(f"{where}: {nearest(key, [*schema, *others])}")
-        sources[key] = source
+        if isinstance(value, dict) or value is not True or parameters.get(key) is not True:
+            sources[key] = source  # a switch that is on already keeps its source
         if isinstance(value, dict):
             if "value" not in value or set(value) - {"value", "source"}:
                 raise ValueError(f'{where}: {key} must be a plain value or {{ value = ..., source = "..." }}')

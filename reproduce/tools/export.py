@@ -77,7 +77,7 @@ def _header(program: Program, name: str, real: Toolchain) -> Iterator[str]:
     inputs = trace.sample(SAMPLE_BYTES + -SAMPLE_BYTES % (trace.interleave * trace.block_bytes))
     run = program.run(**inputs)
     style = f", style {program.target.style}" * (len(machine.styles) > 1)
-    yield f"{name} for {machine.name}{style}, exported by reproduce {reproduce.__version__}."
+    yield f"{name} for {machine.label}{style}, exported by reproduce {reproduce.__version__}."
     yield from textwrap.wrap(trace.description, WIDTH - 3)
     yield f"Size: {program.code_bytes} bytes of code, {program.table_bytes} of tables."
     yield f"A function takes at most {program.stack_bytes} bytes of stack."

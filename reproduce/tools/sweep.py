@@ -20,6 +20,7 @@ from reproduce import models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.isa.instruction import Instruction
+from reproduce.isa.parameters import SWITCH
 from reproduce.models.files import nearest
 from reproduce.tools import files, loading, sweep_jobs
 from reproduce.tools.sweep_jobs import Result
@@ -112,6 +113,14 @@ def _meanings(instructions: Iterable[Instruction]) -> list[object]:
     return [(own.name, own.tree, own.unit, own.latency) for own in instructions]
 
 
+def _assumed(machine: Machine, settings: Mapping[str, Any]) -> list[str]:
+    """The extensions of a point whose timing is assumed."""
+    schema = machine.family.architecture.schema
+    switches = [k for k, p in schema.items() if (p.changes, p.values) == ("instructions", SWITCH)]
+    changes: dict[str, Any] = {key: settings[key] is True for key in switches if key in settings}
+    return models.machine(machine, **changes).assumed
+
+
 def _points(
     ciphers: Any, machines: Any, parameters: Mapping[str, Any]
 ) -> tuple[list[tuple[str, dict[str, Any]]], dict[str, Job]]:
@@ -144,11 +153,13 @@ def _points(
         ],
     )
     named = ("cipher", "machine", "instructions")[: 2 + ("instructions" in parameters)]
+    marks = any(_assumed(m, {k: True in values for k, values in axes.items()}) for m in bases.values())
     rows, jobs = [], dict[str, Job]()
     for chosen, values in product(product(*parts), product(*axes.values())):
         (labels, facts, parcels), settings = zip(*chosen), dict(zip(axes, values))
         key = _digest(_package(), facts, sorted(settings.items()))
-        rows.append((key, dict(zip(named, labels)) | settings))
+        assumed = {"assumed": " ".join(_assumed(bases[labels[1]], settings))} if marks else {}
+        rows.append((key, dict(zip(named, labels)) | settings | assumed))
         jobs[key] = partial(_measure, settings, *parcels)
     return rows, jobs
 

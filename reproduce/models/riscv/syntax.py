@@ -8,6 +8,7 @@ from reproduce.isa.code import CODE_AT, Line
 from reproduce.isa.expression import HERE, jump
 from reproduce.isa.instruction import ANY, Instruction
 from reproduce.isa.parser import Parser
+from reproduce.isa.tokens import NAME
 
 from .extensions import EXTENSIONS
 from .instructions import BRANCH_REACH, high, low
@@ -79,6 +80,8 @@ def read(text: str, parser: Parser) -> list[Line]:
     mnemonic, operands = [*text.removesuffix("@plt").split(maxsplit=1), ""][:2]
     mnemonic, here = mnemonic.lower(), parser.symbols["."]
     relaxes = [option for option in parser.options if option.endswith("relax")][-1:] != ["norelax"]
+    if mnemonic in ("call", "tail") and NAME.fullmatch(operands) and operands not in parser.symbols:
+        raise ValueError(f"{operands} is not defined in this text; add its source, as no library is linked")
     if mnemonic in ("call", "tail") and not relaxes:
         via, link = ("ra", "ra") if mnemonic == "call" else ("t1", "zero")
         upper = parser.lines(f"auipc {via}, %hi({operands} - .)")
