@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from reproduce.report.comparison import Paper
 
 PAPERS = ("wollinger", "burke", "atasu", "bassalee")
-STUDIES = ("best", "dataflow", "later", "validation")
+STUDIES = ("best", "dataflow", "extensions", "later", "validation")
 SHARED = "REPRODUCE_SHARED"  # names a temporary folder, where notebooks that run together keep each paper
 
 
