@@ -71,6 +71,7 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
             "unroll": options["unroll"] or False,
             "style": program.target.style,
             "effort": options["effort"] or "list",
+            "pipeline": bool(options["pipeline"]),
         },
         "parameters": dict(machine.parameters),
         "bytes": workload.bytes,
@@ -98,6 +99,7 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
             for name, count in program.target.costs.resources.items()
         ],
         "path": _path(program),
+        "loops": [k._asdict() | {"source": k.source and k.source._asdict()} for k in program.kernels],
         "own_instructions": [
             {"name": own.name, "places": len(lines), "executed": int(run.counts[lines].sum())}
             for own, lines in applications(program)
@@ -140,6 +142,13 @@ class Explanation:
             self._conditions(),
             self._bound(one),
         ]
+        for loop in facts["loops"]:
+            where = " at {function}:{line}".format(**loop["source"]) if loop["source"] else ""
+            parts.append(
+                f"The loop{where} starts an iteration every {loop['interval']} cycles, with {loop['stages']}"
+                f" under way. Its resources need {loop['resource_bound']} cycles, and its recurrences"
+                f" {loop['recurrence_bound']}."
+            )
         for own in facts["own_instructions"]:
             applied = f"ran {own['executed']:,} times, from {own['places']:,} of the code's lines"
             parts.append(f"Your instruction {own['name']} {applied if own['places'] else 'never applied'}.")
@@ -216,6 +225,7 @@ def explain(
     unroll: bool | int = False,
     style: str | None = None,
     effort: str = "list",
+    pipeline: bool = False,
     thorough: bool = False,
     **changes: Any,
 ) -> Explanation:

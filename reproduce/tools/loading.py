@@ -21,7 +21,7 @@ from reproduce.tracing import CipherError, Trace
 from reproduce.tracing.tape import Source
 
 TRACE_OPTIONS = "key_bits", "mode", "decrypt", "interleave", "setup"
-COMPILE_OPTIONS = "unroll", "style", "effort"
+COMPILE_OPTIONS = "unroll", "style", "effort", "pipeline"
 CIPHER_HELP = "a name, NAME:VARIANT, FILE.py, or FILE.py:NAME for one of several"
 MACHINE_HELP = "a name or FILE.toml"
 
@@ -141,6 +141,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--interleave", type=int, metavar="N", help="blocks at a time (default: 1)")
     add("--setup", action="store_true", default=None, help="include the key set-up")
     add("--unroll", type=value, nargs="?", const=True, metavar="N", help="by N, or without N completely")
+    add("--pipeline", action="store_true", default=None, help="overlap the iterations of inner loops")
     add("--style", help="the machine's way of coding (default: its last)")
     add("--effort", help="list (the default), or best to search for a faster program")
 

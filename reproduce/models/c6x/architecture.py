@@ -26,9 +26,9 @@ class C6xArchitecture(Architecture):
         **dict.fromkeys(_UNITS, Parameter(range(1, 9))),
         **dict.fromkeys(_LATENCIES, LATENCY),
         "cross_path_stall": Parameter(SWITCH, "less"),
-        "bank_conflicts": Parameter(SWITCH, "less", "timing"),
-        "banks": Parameter(powers_of_two(1, 5), changes="timing"),
-        "bank_bytes": Parameter(powers_of_two(1, 3), changes="timing"),
+        "bank_conflicts": Parameter(SWITCH, "less"),
+        "banks": Parameter(powers_of_two(1, 5)),
+        "bank_bytes": Parameter(powers_of_two(1, 3)),
         "block_bytes": Parameter(powers_of_two(10, 24), changes="timing"),
     }
     convention = Convention(
