@@ -1,6 +1,6 @@
-"""The search for the fastest program: idioms and regrouping, then unrolling, then sides and order.
+"""The search for the fastest program: idioms and regrouping, then unrolling and pipelining.
 
-Unrolling is what overlaps one iteration of a loop with the next. Candidates are judged by running them, so
+Candidates are judged by running them, so
 stalls that no schedule shows count too. Effort is counted in steps, so the result is always the same.
 """
 
@@ -11,8 +11,10 @@ from reproduce.tracing.routine import size
 
 from .program import Program
 
-STEPS = 1_000_000  # instructions placed in the last stage, for sides and again for order
+STEPS = 2_000_000  # instructions placed in each phase of the last stage
 MAX_UNROLLED = 3_000  # operations; a longer block keeps its loops
+MAX_PIPELINED = 1_000  # a longer block is pipelined only if it keeps its loops
+NEAR = 1.1  # and so is one that unrolling has brought this close to its bound
 SHORT = 700
 GROUPS = 24  # of blocks, that a candidate is timed on
 
@@ -39,9 +41,14 @@ def best(start: Program) -> Program:
     operations = size(trace.routines[trace.main].body) * trace.interleave
     factor = options.unroll or (True if operations <= MAX_UNROLLED else 2)
     # Choices that tie in a loop can differ once it is unrolled, so a short block tries the runner-up too.
-    for rolled in sorted(timed, key=timed.__getitem__)[: 2 if operations <= SHORT else 1]:
-        further = replace(rolled.options, unroll=factor, place_data=True, steps=STEPS)
-        program = start.with_options(further)
+    ranked = [replace(p.options, place_data=True) for p in sorted(timed, key=timed.__getitem__)]
+    for rolled in ranked[: 1 + (operations <= SHORT)]:
+        program = start.with_options(replace(rolled, unroll=factor, steps=STEPS))
+        timed[program] = _cycles(program)
+    if factor is not True or (
+        operations <= MAX_PIPELINED and program.list_cycles > NEAR * program.lower_bound
+    ):
+        program = start.with_options(replace(ranked[0], pipeline=True))
         timed[program] = _cycles(program)
     fastest = min(timed, key=timed.__getitem__)  # ties go to the earlier, which is the smaller
     winner = fastest.timed_on(start.machine)

@@ -10,7 +10,7 @@ from reproduce.tracing import Array, Trace
 from reproduce.tracing.multiblock import multiblock
 from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
 
-from .allocate.allocation import Allocation, allocate
+from .allocate.allocation import Allocation, allocations
 from .allocate.spilling import demote
 from .ir import Function, Node, Placement, Value
 from .schedule.pipelining import Kernel, Pipeliner, Plan
@@ -150,17 +150,37 @@ def _copy(section: Section) -> Section:
 
 
 def _moves_nothing(node: Node, registers: Mapping[Value, str], target: Target) -> bool:
+    """Whether the node is a move of a register to itself that can be left out."""
     if len(node.sources) != 1 or [registers[node.sources[0]]] != [*map(registers.get, node.results)]:
         return False
+    if target.isa.exposed and target.costs.latency(node.instruction) > 1:
+        return False  # the register may hold something else until the move lands
     return node.instruction is target.move(node.sources[0].file, node.sources[0].file)
 
 
 def _fit(function: Function, target: Target, options: Options) -> Allocation:
-    target.assign_files(function, options)
-    order(function, target)
-    phis = function.body.all_phis()
-    demote(function, target, [v for v in phis if not target.optimise or (v.data and options.state_in_memory)])
-    return allocate(function, target, options)
+    """Everything from the choice of register files to the colouring."""
+
+    def allocate(function: Function, options: Options) -> list[Allocation]:
+        target.assign_files(function, options)
+        order(function, target)
+        phis = function.body.all_phis()
+        in_memory = [v for v in phis if not target.optimise or (v.data and options.state_in_memory)]
+        demote(function, target, in_memory)
+        return allocations(function, target, options)
+
+    searching = options.steps and target.searched_headrooms
+    tried = allocate(function.copy() if searching else function, options)
+    if searching and len(tried) > 1:
+        tried += allocate(function, replace(options, cramped=True))
+
+    def measured(allocation: Allocation) -> float:
+        """The cycles with those that the prologue and the epilogue really add."""
+        finished = target.finish(_sections(allocation, target, False), allocation.frame)
+        cycles = sum(packet[0].instruction.occupancy for section in finished for packet in section.packets)
+        return allocation.timed.cost + cycles - sum(allocation.timed.lengths.values())
+
+    return min(tried, key=measured if searching else lambda a: a.cost)
 
 
 def _fit_pipelined(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from reproduce.dataflow.clusters import Clusters
 from reproduce.isa.architecture import Architecture
 from reproduce.isa.code import Code, Frame, Line, Section
 from reproduce.isa.instruction import Instruction, Rule, with_occupancy
@@ -24,7 +25,9 @@ class Headroom(NamedTuple):
     everywhere: int = 0
     invariants: int = 0  # further ones, which a loop's invariants may not take
     passing: int = 0  # further ones, which values that a loop does not use may not take
-    unused: int = 0  # registers at the end of each file that nothing takes, so that they need no saving
+    # Registers at the end of each file that nothing takes, so that they need no saving. A negative number
+    # gambles on the registers that are free while a result is on its way.
+    unused: int = 0
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class Options:
     idiom: str = ""
     in_order: bool = False  # pack instructions into cycles without reordering them
     place_data: bool = False  # let the family choose where data lies; see `Placement`
-    steps: int = 0  # how many instructions the search for a better schedule may place
+    cramped: bool = False  # a first attempt was short of registers, so `assign_files` should spare them
+    steps: int = 0  # how many instructions a family's search may place
 
 
 class Target(ABC):
@@ -61,6 +65,7 @@ class Target(ABC):
     reorders = False  # whether the hardware finds out as it runs which accesses collide
     reads_per_register = 1 << 20  # in one cycle
     headrooms: Sequence[Headroom] = (Headroom(),)  # the least first; the others if registers run short
+    searched_headrooms: Sequence[Headroom] = ()  # further ones for `effort="best"`
     unused_registers: Sequence[int] = ()  # values of `Headroom.unused` to try where the saves weigh much
     save_cycles = 1  # what it costs to save and restore a register
 
@@ -139,6 +144,10 @@ class Target(ABC):
     def choices(self, node: Node) -> tuple[Resources, ...]:
         """The ways to issue a node, whatever files its values get."""
         return self.costs.units[node.instruction.unit].choices
+
+    def clusters(self, nodes: Sequence[Node]) -> Clusters | None:
+        """On a machine with two sides, the ways to issue the nodes, which tighten the lower bound."""
+        return None
 
     def bank(self, access: Access, function: Function) -> Hashable:
         """What is known of the memory bank that an access goes to, or None if banks never conflict."""

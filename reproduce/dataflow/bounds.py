@@ -5,6 +5,9 @@ for how many cycles it takes one of each. A node cannot start before its ancesto
 each class, each no sooner than it can start itself and soon enough to reach the node. That is a problem
 with one resource, which earliest-deadline-first solves exactly (Rim and Jain); applying it node by node
 lets the delays add up along the graph (Langevin and Cerny).
+
+Where `graph.graph["clusters"]` describes a machine's two sides, a node is delayed further for as long as
+an exact search proves that its nearest tight ancestors cannot be placed in time.
 """
 
 from itertools import chain, repeat
@@ -13,12 +16,15 @@ from typing import Any, NamedTuple
 import networkx as nx
 import numpy as np
 
-from reproduce.jit import fast
+from reproduce.jit import fast_with
 
+from . import clusters
 from .arrays import ints, with_sink
+from .clusters import Clusters, can_schedule
 from .paths import critical_path
 
 LOOK_BACK = 160  # ancestors further back in the numbering are left out, which only weakens the bound
+NEAREST, SLACKS = 48, (1, 3)  # the exact search takes so many ancestors, with up to so many cycles of slack
 
 
 class Bound(NamedTuple):
@@ -28,13 +34,33 @@ class Bound(NamedTuple):
     by: str
 
 
-@fast
+@fast_with(clusters)
+def _sides_delay(sides: Clusters, node: int, low: int, start: Any, distance: Any) -> bool:
+    """Whether the sides provably keep a node from starting as soon as `start` says."""
+    nearest = np.argsort(distance[low : min(node + 1, len(sides.ways))][::-1].copy(), kind="mergesort")
+    tight, earliest, latest = (
+        np.empty(NEAREST, np.int64),
+        np.empty(NEAREST, np.int64),
+        np.empty(NEAREST, np.int64),
+    )
+    for loosest in SLACKS:
+        n = 0
+        for u in low + len(nearest) - 1 - nearest:
+            if n < NEAREST and distance[u] >= 0 and start[node] - distance[u] - start[u] <= loosest:
+                tight[n], earliest[n], latest[n] = u, start[u], start[node] - distance[u]
+                n += 1
+        if n > 2 and not can_schedule(sides, tight[:n], earliest[:n], latest[:n]):
+            return True
+    return False
+
+
+@fast_with(clusters)
 def _earliest(
-    edge_start: Any, edge_from: Any, edge_latency: Any, uses: Any, holds: Any, capacity: Any
+    edge_start: Any, edge_from: Any, edge_latency: Any, uses: Any, holds: Any, capacity: Any, sides: Any
 ) -> Any:
-    """The earliest start of the last node, and the cycles that each class has added on the way."""
+    """The earliest start of the last node, and the cycles that each class, and last the sides, have added."""
     n = len(edge_start) - 1
-    start, blame = np.zeros(n, dtype=np.int64), np.zeros((n, len(capacity)), dtype=np.int64)
+    start, blame = np.zeros(n, dtype=np.int64), np.zeros((n, len(capacity) + 1), dtype=np.int64)
     distance, size = np.empty(n, dtype=np.int64), holds.sum()
     owner, offset, slack = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
     for node in range(n):
@@ -70,6 +96,9 @@ def _earliest(
                         start[node], binding = first + cycle - slack[piece], kind
         if binding >= 0:
             blame[node, binding] += start[node] - by_path
+        while sides is not None and _sides_delay(sides, node, low, start, distance):
+            start[node] += 1
+            blame[node, -1] += 1
     return start[n - 1], blame[n - 1]
 
 
@@ -79,7 +108,9 @@ def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
     names, counts = list(capacity), ints(capacity.values())
     own = (map(facts.get("uses", {}).get, names, repeat(0)) for _, facts in graph.nodes(data=True))
     uses = ints(chain.from_iterable(own)).reshape(len(graph), len(names))
-    cycles, blame = _earliest(*with_sink(graph), uses, uses.max(1, initial=0), counts)
+    cycles, blame = _earliest(
+        *with_sink(graph), uses, uses.max(1, initial=0), counts, graph.graph.get("clusters")
+    )
     filled = -(-uses.sum(axis=0) // counts)
     cycles = max(cycles, filled.max(initial=0))
     if cycles == critical_path(graph):
@@ -87,4 +118,4 @@ def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
     # Filling and draining a unit takes a few cycles of path whatever the code is.
     if filled.max() >= 0.95 * cycles:
         return Bound(int(cycles), names[filled.argmax()])
-    return Bound(int(cycles), f"path and {names[blame.argmax()]}")
+    return Bound(int(cycles), f"path and {[*names, 'sides'][blame.argmax()]}")

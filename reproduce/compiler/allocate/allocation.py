@@ -1,7 +1,7 @@
 """Fit a function to the registers: spill, schedule and colour, with the best of the target's headrooms."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from reproduce.isa.code import Frame
 
@@ -50,7 +50,7 @@ def _attempt(
 
 def _with_headroom(
     function: Function, target: Target, headroom: Headroom, options: Options, attempts: Attempts
-) -> Allocation:
+) -> Allocation | None:
     """Spill, schedule and colour. If colouring fails, try again with a register less or shorter webs."""
     limits = {file: len(registers) - headroom.unused for file, registers in target.isa.files.items()}
     cautious = False
@@ -61,6 +61,8 @@ def _with_headroom(
         attempts[key] = outcome
         if isinstance(outcome, Allocation):
             return outcome
+        if headroom.unused < 0:  # the gamble is lost
+            return None
         if cautious or limits[outcome] == len(target.isa.files[outcome]) - headroom.unused > 2:
             limits[outcome] -= 1
         else:
@@ -69,19 +71,23 @@ def _with_headroom(
             raise ValueError(f"this code does not fit in {len(target.isa.files[outcome])} registers")
 
 
-def allocate(function: Function, target: Target, options: Options) -> Allocation:
-    """The cheapest allocation over the target's headrooms. Only that one's schedule is searched further."""
-    looped, attempts, quick = any(function.body.loops()), Attempts(), replace(options, steps=0)
+def allocations(function: Function, target: Target, options: Options) -> list[Allocation]:
+    """An allocation for each of the target's headrooms that promises a gain."""
+
+    looped, attempts, tried = any(function.body.loops()), Attempts(), list[Allocation]()
+
+    def fit(*headrooms: Headroom) -> None:
+        for headroom in headrooms:
+            own = function.copy() if headroom.unused else function
+            tried.extend(filter(None, [_with_headroom(own, target, headroom, options, attempts)]))
+
     least, *wider = dict.fromkeys(m if looped else Headroom(m.everywhere) for m in target.headrooms)
-    tried = {least: (first := _with_headroom(function, target, least, quick, attempts))}
+    fit(least)
+    first = tried[0]
     if wider and first.timed.held_back(options.seed) > WORTH * first.cost:
-        tried |= {headroom: _with_headroom(function, target, headroom, quick, attempts) for headroom in wider}
+        fit(*wider, *(target.searched_headrooms if options.steps else ()))
     for unused in target.unused_registers if first.save_cycles > WORTH * first.cost else ():
-        frugal = Headroom(unused=unused)
-        tried[frugal] = _with_headroom(function.copy(), target, frugal, quick, attempts)
-        if tried[frugal].frame.local_bytes <= first.frame.local_bytes:  # more registers save no spill
+        fit(Headroom(unused=unused))
+        if tried[-1].frame.local_bytes <= first.frame.local_bytes:  # more registers save no spill
             break
-    headroom, best = min(tried.items(), key=lambda entry: entry[1].cost)
-    if options.steps:
-        return min(best, _with_headroom(function, target, headroom, options, {}), key=lambda a: a.cost)
-    return best
+    return tried

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from reproduce.isa.instruction import Instruction
 
@@ -162,7 +163,8 @@ def _occupied(function: Function, target: Target, cycles: Mapping[Node, int]) ->
     """The live ranges of a scheduled function, changed to say exactly when each value holds its register."""
     life = LiveRanges(function)
     for block in function.body.blocks():
-        issues, before = [*map(cycles.__getitem__, block.nodes)], life.span[block][0]
+        # A branch is the last node, but issues before its delay slots.
+        issues, before = [*accumulate(map(cycles.__getitem__, block.nodes), max)], life.span[block][0]
         for node, cycle in zip(block.nodes, issues, strict=True):
             for value in node.sources if target.reads_late(node) else ():
                 if value in life.end:

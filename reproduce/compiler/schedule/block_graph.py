@@ -48,6 +48,7 @@ def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
         return {"op": instruction.name, "unit": instruction.unit, "latency": latency, "uses": uses}
 
     graph: nx.DiGraph[int] = nx.DiGraph(capacity=dict(zip(names, pools.capacity, strict=True)))
+    graph.graph["clusters"] = target.clusters(nodes) if nodes else None
     for j, node in enumerate(nodes):
         graph.add_node(j, **facts(node.instruction, target.unit_in_graph(node)), origin=node.origin)
     if target.reorders:

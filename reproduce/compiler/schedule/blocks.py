@@ -34,7 +34,7 @@ class Schedule:
     def held_back(self, seed: int) -> float:
         """The cycles that endless registers would save the list schedules."""
         free = {block: p._replace(limit=p.limit + UNLIMITED) for block, p in self.problems.items()}
-        return self.cost - sum(block.weight * solve(p, ints(()), seed, 0, 0)[1] for block, p in free.items())
+        return self.cost - sum(block.weight * solve(p, seed, 0)[1] for block, p in free.items())
 
 
 def banks(nodes: Sequence[Node], function: Function, target: Target) -> tuple[Any, Any]:
@@ -92,14 +92,10 @@ def _once_each(sources: Any) -> tuple[Any, Any]:
 def schedule(
     function: Function, target: Target, webs: dependences.Webs, limits: Mapping[str, int], options: Options
 ) -> Schedule:
-    """Schedule every block, and leave its nodes in the order of issue.
-
-    Of the search's steps, the blocks that run most get most.
-    """
+    """Schedule every block, and leave its nodes in the order of issue."""
     life, result, late = LiveRanges(function), Schedule(), late_values(function)
     file = {name: j for j, name in enumerate(limits)}
     pressure = _pressure(life, file)
-    work = sum(block.weight * len(block.nodes) for block in function.body.blocks())
     every, first = list(function.body.nodes()), 0
     number = {v: j for j, v in enumerate(dict.fromkeys(chain.from_iterable(n.sources for n in every)))}
     sources, reads = _once_each(padded([[*map(number.__getitem__, node.sources)] for node in every]))
@@ -143,10 +139,8 @@ def schedule(
             terminator=nodes[-1].terminator,
             most_reads=target.reads_per_register,
         )
-        steps = int(options.steps * block.weight / work)
-        copy_classes = numbered(node.copy_class for node in nodes if steps)
         least = pools.least_cycles(zip(choices[own], occupancy, strict=True))
-        length, cycles, (before_end, sequence) = solve(problem, copy_classes, options.seed, steps, least)
+        length, cycles, (before_end, sequence) = solve(problem, options.seed, least)
         result.lengths[block], result.costs[block], result.problems[block] = length, cycles, problem
         result.cycles.update(zip(nodes, (length - before_end).tolist(), strict=True))
         block.nodes = [nodes[j] for j in sequence.tolist()]

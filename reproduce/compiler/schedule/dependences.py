@@ -48,7 +48,7 @@ class _History:
                     for i in [i for i, other in cell.items() if stores and other == access]:
                         del cell[i]
         if len(earlier) > self.most:
-            earlier, self.barrier = self.barrier + self._forget(j, None), [j]
+            earlier, self.barrier = earlier + self._forget(j, None), [j]
         if stores:
             # Any later access follows one of two stores with different bases, and so what both follow.
             if self.latest_store[1] != own:

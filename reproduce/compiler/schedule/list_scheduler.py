@@ -67,10 +67,13 @@ def _depths(p: Problem, least: Any) -> Any:
 
 
 @fast
-def _pass(p: Problem, priority: Any, shy: Any, window: int, give_up: int, out: Any) -> tuple[int, int]:
+def _pass(
+    p: Problem, priority: Any, due: Any, shy: int, window: int, give_up: int, out: Any
+) -> tuple[int, int]:
     """Make one schedule: each node's distance from the end, and the order of issue.
 
-    Returns the length, and the expected stalls times GRAIN. A `shy` access never risks a bank conflict.
+    Returns the length, and the expected stalls times GRAIN. A node issues at least `due` cycles before
+    the end, and if `shy` no access risks a bank conflict.
 
     One function, as Numba counts references to every array at every call.
     """
@@ -81,7 +84,7 @@ def _pass(p: Problem, priority: Any, shy: Any, window: int, give_up: int, out: A
     file, last_use = p.file.view(U), p.last_use.view(U)
     before_end, sequence = out[DISTANCE], out[SEQUENCE]
     n, pressure, longest = len(occupancy), p.pressure.copy(), 1
-    waiting, earliest = np.zeros(n, dtype=np.int32), tail.copy()
+    waiting, earliest = np.zeros(n, dtype=np.int32), due.copy()
     for e in range(len(edge_from)):
         waiting[edge_from[e]] += 1
     for j in range(n):
@@ -129,7 +132,7 @@ def _pass(p: Problem, priority: Any, shy: Any, window: int, give_up: int, out: A
             taken = 0
             for t in range(at - occupancy[j] + 1, at + 1):
                 taken |= full[t & ring]
-            fits = not pool_bits[j] & taken and stall[bank[j], sharer] < (1 if shy[j] else GRAIN)
+            fits = not pool_bits[j] & taken and stall[bank[j], sharer] < (1 if shy else GRAIN)
             for c in range(1, pools.shape[1] if fits else 0):
                 if pools[j, c] == pools[j, c - 1] >= 0:  # it takes two places
                     for t in range(at - occupancy[j] + 1, at + 1):
@@ -205,44 +208,26 @@ def _pass(p: Problem, priority: Any, shy: Any, window: int, give_up: int, out: A
 
 
 @fast
-def solve(p: Problem, copy_classes: Any, seed: int, steps: int, enough: int) -> Any:
-    """The best of a few list schedules, improved by up to `steps` changes of priority.
+def solve(p: Problem, seed: int, enough: int) -> Any:
+    """The best of a few list schedules. Ties go to the later node, or by lot if `seed` is not 0.
 
-    Ties go to the later node, or by lot if `seed` is not 0. The unrolled copies of an instruction may
-    change together. Returns the length, the cycles with expected stalls, and the rows that `_pass` fills.
+    Returns the length, the cycles with expected stalls, and the rows that `_pass` fills.
     """
     n, state = len(p.occupancy), np.full(1, seed, dtype=np.uint64)
     plain, planned = _depths(p, p.head), _depths(p, np.maximum(p.head, p.planned))
     enough = GRAIN * max(enough, (plain + p.tail).max())
     ties = np.array([random_below(state, GRAIN) if seed else 0 for _ in range(n)])
     best, trial = np.zeros((2, n), dtype=np.int32), np.zeros((2, n), dtype=np.int32)
-    cost, length, priority, window, shy = 1 << 40, 0, plain, UNLIMITED, p.bank < 0
-    for wary in range(1 + p.stall.any()):
-        for depth in [plain, planned][: 1 + p.planned.any()]:
+    # The last tries follow the plan to the cycle, as far as the registers allow.
+    exact, end, cost, length = p.tail.copy(), (planned + p.tail).max(), 1 << 40, 0
+    for j in range(n - p.terminator):
+        exact[j] = end - planned[j] if p.planned[j] else p.tail[j]
+    for shy in range(1 + p.stall.any()):
+        for depth, due in [(plain, p.tail), (planned, p.tail), (planned, exact)][: 1 + 2 * p.planned.any()]:
             for t in range(len(TRIES) if cost > enough else 0):
                 by_order = np.arange(n) * TRIES[t, ORDER] * length // n
-                candidate = (depth * GRAIN + by_order) * GRAIN // (GRAIN + TRIES[t, ORDER]) + ties
-                avoids = np.full(n, wary > 0)
-                cycles, stalls = _pass(p, candidate, avoids, TRIES[t, WINDOW], cost, trial)
+                priority = (depth * GRAIN + by_order) * GRAIN // (GRAIN + TRIES[t, ORDER]) + ties
+                cycles, stalls = _pass(p, priority, due, shy, TRIES[t, WINDOW], cost, trial)
                 if cycles * GRAIN + stalls < cost:
                     cost, length, best, trial = cycles * GRAIN + stalls, cycles, trial, best
-                    priority, window, shy = candidate, TRIES[t, WINDOW], avoids
-    spread = best[DISTANCE].sum()
-    for step in range(steps):
-        if cost <= enough:
-            break
-        candidate, avoids, reach = priority.copy(), shy.copy(), window
-        for _ in range(1 + random_below(state, 3)):
-            j, change = random_below(state, n), random_below(state, 8 * GRAIN + 1) - 4 * GRAIN
-            together, wary = 2 * step < steps or random_below(state, 4) == 0, random_below(state, 2)
-            for k in range(n):
-                if k == j or (together and copy_classes[k] == copy_classes[j]):
-                    candidate[k], avoids[k] = candidate[k] + change, wary > 0
-        if random_below(state, 32) == 0:
-            reach = 1 + random_below(state, 16)
-        cycles, stalls = _pass(p, candidate, avoids, reach, cost, trial)
-        found = cycles * GRAIN + stalls
-        if found < cost or (found == cost and trial[DISTANCE].sum() <= spread + 4):
-            cost, length, best, trial = found, cycles, trial, best
-            priority, window, shy, spread = candidate, reach, avoids, best[DISTANCE].sum()
     return length, cost / GRAIN, best

@@ -114,6 +114,8 @@ def finish(sections: list[Section], frame: Frame, target: Target, padded: bool) 
     slots = {register: size - 4 * j for j, register in enumerate(frame.saved)}
     if size >= 32768:
         raise ValueError(f"a frame of {size} bytes is more than the C6x's 32767")
+    for packet in sections[-1].packets:
+        packet[:] = [line for line in packet if line.instruction is not RETURN]
     if size:
         _prologue(sections[0], size, slots, target)
     _epilogue(sections[-1], size, slots, target)

@@ -1,7 +1,8 @@
 """The local search that assigns instructions to sides, in Numba.
 
 A quick schedule, which places the most urgent instruction first wherever it can start soonest, judges
-an assignment. The search changes *wishes*: the side, if any, that each instruction is told to take.
+an assignment. The search changes *wishes*: the side that an instruction is told to take, if any, and
+whether it should wait a cycle. It works on the whole function, and then on a moving window.
 """
 
 from typing import Any, NamedTuple
@@ -9,192 +10,210 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reproduce.compiler.schedule import list_scheduler as scheduler
-from reproduce.compiler.schedule.list_scheduler import random_below
+from reproduce.compiler.schedule.list_scheduler import GRAIN, random_below
+from reproduce.dataflow.arrays import ints, padded
+from reproduce.dataflow.clusters import RESULT, Clusters
 from reproduce.jit import fast_with
 
 CYCLE = 256  # the cost of one
-FREE = -1  # no wish, or no demand
+FREE = -1  # no wish, or no side
 INVARIANT, EITHER = 2, 3  # beside the sides 0 and 1: made on any side that asks; left to the first reader
-RESULT = 3  # the column of `operands` and `way_sides` after the three sources
-INSTRUCTION, FIRST_WAY = range(2)  # the columns of `kind`
-MOVES, COUNT, WAYS = range(3)  # of `shortlists`
-VALUE, START, END = range(3)  # of `lives`
+WINDOW = 64  # nodes, of which the first half are then fixed
+AHEAD = 8  # cycles by which a node without predecessors may precede the one placed before it
+SIDE, WAIT = range(2)  # the rows of the wishes
+VALUE, START, END = range(3)  # the columns of `lives`
+BLOCK, FIRST, PAST, FIRST_LIFE, PAST_LIFE, POSITIONS = range(6)  # the columns of a range of nodes
 U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
 
 class Problem(NamedTuple):
-    """A routine as arrays. Nodes are in the order of placing; operands are three sources and the result."""
+    """A function as arrays. Its nodes are in the order of placing, and lists are padded with -1."""
 
-    block_start: Any
-    weight: Any
     edge_start: Any
     edge_from: Any
     edge_latency: Any
-    edge_operand: Any  # which source the edge brings, if crossing it costs a cycle more
-    latency: Any
-    memory: Any  # node -> the bit of a further resource, or 0
+    blocks: Any  # each as a range of nodes
+    weight: Any
+    head: Any  # node -> the least distance from its block's start
+    height: Any  # and from its block's end
+    position: Any  # node -> its place in the order that spilling will be planned on
     early: Any  # node -> whether it loads a key or the like, for a reader in its block
-    operands: Any  # node -> values; -1 for none, -2 - k for invariant k
-    kind: Any  # node -> its instruction's number, and that one's first way
-    # Instruction, situation -> the moves that its best ways take, how many ways those are, and which.
-    # A situation's digits are where the three sources are, the side to follow, and the wish.
-    shortlists: Any
-    way_sides: Any
-    way_resources: Any
-    way_bits: Any  # the same, a bit for each
-    way_crossed: Any
-    capacity: Any
+    operands: Any  # node -> its three sources and its result
+    follows: Any  # node -> the value whose side its result should have, as both belong to one phi
+    bank: Any
+    stall: Any
+    bits: Any  # way -> a bit for each of its pools
     phis: Any  # -> inside, result
-    follows: Any  # node -> the variable's `inside` whose side its result should have, or -1
-    life_start: Any  # block -> its first lifetime
-    lives: Any  # -> value, start, end, in the block's own positions
+    lives: Any  # each block's live ranges, over the positions
     room: Any  # side -> registers
-    values: int
-    invariants: int
-    horizon: int
+    register_cost: int  # of each one over that, in a window
+    invariants: int  # the values below this number
 
 
 class State(NamedTuple):
-    """Wishes, one for each node and then each variable, and what comes of them."""
+    """Wishes, for each node and then for each phi, and what comes of them."""
 
-    wish: Any
+    wishes: Any
     side: Any  # of each value
     way: Any
     start: Any
-    wanted: Any  # block, 2 * invariant + side -> whether it is read there
-    cost: Any  # of each block
+    wanted: Any  # invariant, side -> whether the block reads it there
+    used: Any  # cycle, pool -> places taken
+    full: Any  # cycle -> a bit for each pool that is used up
+    sharer: Any  # cycle -> the bank that it has an access to
 
 
 @fast_with(scheduler)
-def _place(p: Problem, s: State, block: int, used: Any, full: Any) -> None:
-    """Schedule a block. `used` counts the resources in each cycle, and `full` has a bit for each used up."""
-    edge_start, edge_from, edge_latency = p.edge_start, p.edge_from, p.edge_latency
-    kind, way_sides, way_resources = p.kind, p.way_sides, p.way_resources
-    way_bits, shortlists, way_crossed = p.way_bits, p.shortlists, p.way_crossed
-    edge_operand, latency, operands, capacity = p.edge_operand, p.latency, p.operands, p.capacity
-    follows, memory, early, lives = p.follows, p.memory, p.early, p.lives
-    wish, side, chosen, start, wanted = s.wish, s.side, s.way, s.start, s.wanted[block]
-    first, count = p.block_start[block], p.block_start[block + 1] - p.block_start[block]
-    length, finishes, moves, load_a = 0, 0, 0, 0
-    wanted[:] = False
-    for placed in range(count):
-        j, ready, late = U(first + placed), 0, 0  # late: the operands a cycle short of crossing by then
+def _place(p: Problem, c: Clusters, s: State, part: Any, lives: Any, keep: int) -> int:
+    """Schedule a range of nodes, and give its cost. The nodes below `keep` hold on to their resources."""
+    edge_start, edge_from, edge_latency, operands = p.edge_start, p.edge_from, p.edge_latency, p.operands
+    head, height, early, follows = p.head, p.height, p.early, p.follows
+    bank, stall, bits = p.bank, p.stall, p.bits
+    ways, producers, latency, crossing, sides, crossed, pools, capacity = c
+    wishes, side, chosen, start, wanted, used, full, sharer = s
+    length, starts, extra, lean = 0, 0, 0, 0  # lean: how many more nodes side B has than side A
+    for j in range(U(part[FIRST]), U(part[PAST])):
+        ready = head[j]
+        if edge_start[j] == edge_start[j + U(1)] and j > p.blocks[part[BLOCK], FIRST]:
+            ready = max(ready, start[j - U(1)] - AHEAD)
         for e in range(U(edge_start[j]), U(edge_start[j + U(1)])):
-            at = start[U(edge_from[e])] + edge_latency[e]
-            late = (0 if at > ready else late) | (edge_operand[e] if at >= ready else 0)
-            ready = max(ready, at)
-        facts = 0
-        for k in range(3):
-            facts = 4 * facts + (INVARIANT if operands[j, k] < 0 else side[U(operands[j, k])])
-        facts = 4 * facts + (EITHER if follows[j] < 0 else side[U(follows[j])])
-        instruction, situation = U(kind[j, INSTRUCTION]), U(3 * facts + wish[j] - FREE)
-        best, way, begins, lighter = 1 << 60, U(0), U(0), 2 * load_a > placed
-        wrong = shortlists[instruction, situation, MOVES]
-        for k in range(shortlists[instruction, situation, COUNT]):
-            other = U(kind[j, FIRST_WAY] + shortlists[instruction, situation, U(WAYS + k)])
-            score = 2 * (way_crossed[other] > 0) | (lighter != way_sides[other, RESULT])
-            at = ready + ((wrong | late & way_crossed[other]) > 0)
+            ready = max(ready, start[U(edge_from[e])] + edge_latency[e])
+        best, way, begins, moves = 1 << 60, U(0), U(0), 0
+        for other in range(U(ways[j, 0]), U(ways[j, 1])):
+            own, k, at = sides[other, RESULT], crossed[other], ready + wishes[WAIT, j]
+            wrong = int(follows[j] >= 0 and side[U(follows[j])] == 1 - own)
+            for source in range(RESULT):
+                wrong += operands[j, source] >= 0 and side[U(operands[j, source])] == 1 - sides[other, source]
+            i = producers[j, U(k)] if k >= 0 else -1
+            if i >= 0:
+                at = max(at, start[U(i)] + latency[U(i)] + crossing[U(i)])
+            # A wish comes first, then few moves, an early start, no crossing, and the less busy side.
+            shunned = wrong + 4 * (k >= 0 and side[U(operands[j, U(k)])] == INVARIANT)
+            score = (shunned + 16 * (wishes[SIDE, j] == 1 - own) << 32) + 2 * (k >= 0) + ((lean > 0) == own)
+            at += wrong > 0
             if score + 8 * at < best:
-                while full[U(at)] & (way_bits[other] | memory[j]):
+                while full[U(at)] & bits[other] or stall[U(bank[j]), U(sharer[U(at)])] >= GRAIN:
                     at += 1
                 if score + 8 * at < best:
-                    best, way, begins = score + 8 * at, other, U(at)
+                    best, way, begins, moves = score + 8 * at, other, U(at), wrong
         chosen[j], start[j] = way, begins
-        full[begins] |= memory[j]
-        for k in range(3):
-            resource, value, where = way_resources[way, k], operands[j, k], way_sides[way, k]
-            if resource >= 0:
-                used[begins, U(resource)] += 1
-                full[begins] |= (used[begins, U(resource)] >= capacity[U(resource)]) << resource
-            if value >= 0 and side[value] == EITHER:
-                side[value] = max(where, 0)
-            if value < -1 and where >= 0:
-                wanted[U(2 * (-2 - value) + where)] = True
+        extra += CYCLE // 2 * moves + CYCLE // GRAIN * stall[U(bank[j]), U(sharer[begins])]
+        if not sharer[begins]:
+            sharer[begins] = bank[j]
+        for k in range(pools.shape[1]):
+            pool = pools[way, k]
+            if pool >= 0:
+                used[begins, U(pool)] += 1
+                full[begins] |= (used[begins, U(pool)] >= capacity[U(pool)]) << pool
+        for source in range(RESULT):
+            value = operands[j, source]
+            if value >= 0 and side[U(value)] == EITHER:
+                side[U(value)] = sides[way, source]
+            if 0 <= value < p.invariants:
+                wanted[U(value), U(sides[way, source])] = True
         if operands[j, RESULT] >= 0:
-            side[operands[j, RESULT]] = EITHER if early[j] else way_sides[way, RESULT]
-        load_a += way_sides[way, RESULT] == 0
-        moves += wrong
-        length, finishes = max(length, start[j] + latency[j]), finishes + start[j]
-    used[: length + 1].fill(0)
-    full[: length + 1].fill(0)
-    changes, excess = np.zeros((2, count + 2), dtype=np.int32), 0
-    for k in range(U(p.life_start[block]), U(p.life_start[block + 1])):
+            side[U(operands[j, RESULT])] = EITHER if early[j] else sides[way, RESULT]
+        length, starts = max(length, start[j] + height[j]), starts + start[j]
+        lean += 2 * sides[way, RESULT] - 1
+    for j in range(U(max(keep, part[FIRST])), U(part[PAST])):
+        at = U(start[j])
+        sharer[at] = 0 if sharer[at] == bank[j] else sharer[at]
+        for k in range(pools.shape[1]):
+            pool = pools[U(chosen[j]), k]
+            if pool >= 0:
+                used[at, U(pool)] -= 1
+                full[at] &= ~(1 << pool)
+    count = part[PAST] - part[FIRST]
+    changes = np.zeros((EITHER + 1, part[POSITIONS] + 1), dtype=np.int32)
+    for k in range(U(part[FIRST_LIFE]), U(part[PAST_LIFE])):
         changes[U(side[U(lives[k, VALUE])]), U(lives[k, START])] += 1
         changes[U(side[U(lives[k, VALUE])]), U(lives[k, END])] -= 1
     for file in range(2):
-        live, peak = 0, 0
-        for q in range(count + 2):
-            live += changes[file, q]
+        live, peak, held = 0, 0, 0
+        for change in changes[file]:
+            live += change
             peak = max(peak, live)
-        held = wanted[file::2].sum() if p.weight[block] > 1 else 0
-        excess += max(0, peak + held - p.room[file])
-    cycles = CYCLE * (length + excess) + CYCLE // 2 * moves + CYCLE * finishes // (count + 1)
-    s.cost[block] = p.weight[block] * cycles
+        for value in range(p.invariants):
+            held, wanted[value, file] = held + wanted[value, file], False
+        extra += p.register_cost * max(0, peak + held - p.room[file]) * max(WINDOW, count) // WINDOW
+        extra += CYCLE // 16 * held
+    return int(CYCLE * length + CYCLE * starts // (count + 1) + extra)
 
 
 @fast_with(scheduler)
-def _judge(p: Problem, s: State, before: State, afresh: bool, used: Any, full: Any) -> int:
-    """The cost of a state whose wishes have changed since `before`. Only affected blocks are rescheduled."""
-    wish, side, old_wish, old_side = s.wish, s.side, before.wish, before.side
-    lives, n = p.lives, len(p.latency)
+def _judge(p: Problem, c: Clusters, s: State, parts: Any, lives: Any) -> int:
+    """The cost of the present wishes, over some ranges of nodes."""
+    cost = 0
     for k in range(len(p.phis)):
-        afresh |= wish[n + k] != old_wish[n + k]
-        side[p.phis[k]] = wish[n + k]
-    for block in range(len(p.weight)):
-        reached = afresh
-        for j in range(U(p.block_start[block]), U(p.block_start[block + 1])):
-            reached |= wish[j] != old_wish[j]
-        for k in range(U(p.life_start[block]), U(p.life_start[block + 1])):
-            reached |= side[U(lives[k, VALUE])] != old_side[U(lives[k, VALUE])]
-        if reached:
-            _place(p, s, block, used, full)
-    copies = 0  # each invariant is made once on each side that wants it
-    for k in range(s.wanted.shape[1]):
-        anywhere = False
-        for block in range(len(p.weight)):
-            anywhere |= s.wanted[block, k]
-        copies += anywhere
-    return int(s.cost.sum() + CYCLE // 2 * copies)
+        s.side[p.phis[k, 0]] = s.side[p.phis[k, 1]] = s.wishes[SIDE, len(p.head) + k]
+    for part in parts:
+        cost += p.weight[part[BLOCK]] * _place(p, c, s, part, lives, part[FIRST] + 0)
+    return cost
 
 
 @fast_with(scheduler)
-def _copy(s: State) -> State:
-    return State(s.wish.copy(), s.side.copy(), s.way.copy(), s.start.copy(), s.wanted.copy(), s.cost.copy())
+def _copy_wishes(source: Any, destination: Any, low: int, high: int) -> None:
+    for k in range(low, high):  # a slice would take Numba seconds to compile
+        destination[SIDE, k], destination[WAIT, k] = source[SIDE, k], source[WAIT, k]
 
 
 @fast_with(scheduler)
-def search(
-    p: Problem, starts: Any, lots: Any, copy_classes: Any, parity: Any, seed: int, steps: int
-) -> State:
-    """Threshold accepting, from the best of the starts. `lots` lists what to change, hot code often.
+def _improve(
+    p: Problem, c: Clusters, s: State, parts: Any, lives: Any, lots: Any, twins: Any, seed: int, steps: int
+) -> int:
+    """Threshold accepting on the wishes of `lots`. It leaves the best ones in place, and gives their cost.
 
-    Nodes of one copy class may change together, those of odd `parity` the opposite way.
+    Early on, the nodes with one number in `twins`, apart from its lowest bit, change together. That bit
+    says which of them take the opposite side.
     """
-    n, blocks, random = len(p.latency), len(p.weight), np.full(1, seed, dtype=np.uint64)
-    used, full = np.zeros((p.horizon, len(p.capacity)), dtype=np.int8), np.zeros(p.horizon, dtype=np.int32)
-    zeros, wanted = np.zeros(n, dtype=np.int32), np.zeros((blocks, 2 * p.invariants), dtype=np.bool_)
-    best = State(starts[0], np.zeros(p.values, dtype=np.int8), zeros, zeros, wanted, 0 * p.weight)
-    least = 1 << 62
-    for wish in starts:
-        trial = _copy(best)
-        trial.wish[:] = wish
-        found = _judge(p, trial, best, True, used, full)
-        if found < least:
-            best, least = trial, found
-    present, cost, heaviest = best, least, p.weight.max()
+    low, high, wishes, random = lots[0], lots[-1] + 1, s.wishes, np.full(1, seed, dtype=np.uint64)
+    present, best, heaviest = wishes.copy(), wishes.copy(), 0
+    for part in parts:
+        heaviest = max(heaviest, p.weight[part[BLOCK]])
+    cost = least = _judge(p, c, s, parts, lives)
     for step in range(steps):
-        trial = _copy(present)
-        wish = trial.wish
         for _ in range(1 + random_below(random, 3)):
-            j = lots[random_below(random, len(lots))]
-            other = 1 - (p.way_sides[present.way[j], RESULT] if j < n else wish[j])
-            free, together = j < n and random_below(random, 6) == 0, random_below(random, steps) >= step
-            for k in range(0 if together else j, len(wish) if together else j + 1):
-                if copy_classes[U(k)] == copy_classes[j]:
-                    wish[k] = FREE if free else other ^ parity[j] ^ parity[k]
-        found = _judge(p, trial, present, False, used, full)
+            j, kind = lots[random_below(random, len(lots))], random_below(random, 8)
+            row, wish = SIDE, 1 - (c.sides[s.way[j], RESULT] if j < len(p.head) else wishes[SIDE, j])
+            if j < len(p.head) and kind < 2:
+                row, wish = (WAIT, 1 - wishes[WAIT, j]) if kind else (SIDE, FREE)
+            together = random_below(random, steps) >= step
+            for k in range(low if together else j, high if together else j + 1):
+                if twins[k] >> 1 == twins[j] >> 1:
+                    wishes[row, k] = wish ^ (twins[k] ^ twins[j]) * (row == SIDE and wish != FREE)
+        found = _judge(p, c, s, parts, lives)
         if found <= cost + heaviest * CYCLE * (steps - step) // (4 * steps):
-            present, cost = trial, found
-            if found < least:
-                best, least = trial, found
-    return best
+            cost = found
+            _copy_wishes(wishes, present, low, high)
+        if found < least:
+            least = found
+            _copy_wishes(wishes, best, low, high)
+        _copy_wishes(present, wishes, low, high)
+    _copy_wishes(best, wishes, low, high)
+    return _judge(p, c, s, parts, lives)
+
+
+def search(
+    p: Problem, c: Clusters, s: State, starts: Any, lots: Any, twins: Any, seed: int, steps: int
+) -> None:
+    """Leave a good assignment in the state. `lots` lists the nodes and phis to change, hot ones often."""
+
+    def cost(sides: Any) -> int:
+        s.wishes[SIDE] = sides
+        return _judge(p, c, s, p.blocks, p.lives)
+
+    s.wishes[SIDE] = min(starts, key=cost)
+    least, wishes = _improve(p, c, s, p.blocks, p.lives, lots, twins, seed, steps), s.wishes.copy()
+    for block, first, past, first_life, past_life, _ in p.blocks.tolist():
+        for low in range(first, past if past - first > WINDOW else 0, WINDOW // 2):
+            nodes, lives = ints(range(low, min(past, low + WINDOW))), p.lives[first_life:past_life]
+            begin, end = p.position[nodes].min(), p.position[nodes].max() + 1
+            lives = lives[(lives[:, START] < end) & (lives[:, END] > begin)]
+            lives[:, START:] = lives[:, START:].clip(begin, end) - begin
+            parts = padded([[block, low, low + len(nodes), 0, len(lives), end - begin]])
+            _improve(p, c, s, parts, lives, nodes, twins, seed + low, steps // 2)
+            _place(p, c, s, parts[0], lives, low + WINDOW // 2)
+        s.used[:] = s.full[:] = s.sharer[:] = 0
+    if cost(s.wishes[SIDE]) > least:
+        s.wishes[:] = wishes
+        cost(wishes[SIDE])

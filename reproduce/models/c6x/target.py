@@ -5,6 +5,7 @@ from typing import Any
 
 from reproduce.compiler.ir import Access, Function, Node, Value
 from reproduce.compiler.target import Headroom, Options, Target
+from reproduce.dataflow.clusters import Clusters
 from reproduce.isa.code import Frame, Section
 from reproduce.isa.instruction import Instruction
 from reproduce.simulator.costs import Resources
@@ -13,7 +14,7 @@ from . import instructions, issue, ram
 from .architecture import C6xArchitecture
 from .costs import C6xCosts
 from .frame import finish
-from .sides import assign_sides
+from .sides import assign_sides, clusters
 
 
 class C6x(Target):
@@ -22,6 +23,7 @@ class C6x(Target):
     architecture, cost_model = C6xArchitecture, C6xCosts
     reach, reads_per_register = 128, 4
     headrooms = Headroom(0, 0, 2), Headroom(0, 3, 6), Headroom(4, 0, 4)
+    searched_headrooms = Headroom(6, unused=-4), Headroom(4, unused=-2), Headroom(2)
     decrement, branch, skip = instructions.DECREMENT, instructions.BRANCH, instructions.SKIP
     moves, spills, reloads = instructions.MOVE, instructions.SPILL, instructions.RELOAD
     rules, idioms = instructions.RULES, instructions.IDIOMS
@@ -39,7 +41,12 @@ class C6x(Target):
             ram.split_across_blocks(function)
 
     def assign_files(self, function: Function, options: Options) -> None:
-        assign_sides(function, self, self.c64x, options)
+        # The return is scheduled with the body, to keep its slot free. `finish` then moves it as needed.
+        function.body.block(-1).nodes.append(Node(instructions.RETURN, {}, terminator=True))
+        assign_sides(function, self, options)
+
+    def clusters(self, nodes: Sequence[Node]) -> Clusters:
+        return clusters([nodes], self)
 
     def bank(self, access: Access, function: Function) -> Hashable:
         return ram.bank(access, function, self.parameters) if self.parameters["bank_conflicts"] else None

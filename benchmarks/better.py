@@ -1,0 +1,42 @@
+"""Whether a better machine ever gets slower code, at the default effort."""
+
+from collections.abc import Iterator
+
+import reproduce
+from benchmarks import Line
+from reproduce.ciphers import CIPHERS
+from reproduce.compiler.machine import Machine
+
+MACHINES = "c6201", "c64x", "sa1110", "blackfin", "clapp"
+BYTES = 1024
+
+
+def _improved(machine: Machine) -> Iterator[tuple[str, Machine]]:
+    """Each parameter that changes the code, one step better and twice as good."""
+    for key, parameter in machine.family.architecture.schema.items():
+        now = machine.parameters[key]
+        if parameter.changes == "code" and parameter.better and isinstance(parameter.values, range):
+            step = now + (1 if parameter.better == "more" else -1)
+            for value in sorted({step, parameter.improved(now)} - {now}):
+                if value in parameter.values:
+                    yield f"{key}={value}", reproduce.machine(machine, **{key: value})
+
+
+def measure() -> list[Line]:
+    """The worst loss on each statically scheduled machine, over the built-in ciphers and hashes."""
+    lines = []
+    for name in MACHINES:
+        machine, losses = reproduce.machine(name), []
+        for cipher in (c for c in CIPHERS if c != "ecdsa"):
+            trace = reproduce.cipher(cipher).trace()
+            inputs = trace.sample(BYTES)
+            cycles = machine.compile(trace).run(**inputs).cycles
+            for change, better in _improved(machine):
+                losses.append(
+                    (100 * (better.compile(trace).run(**inputs).cycles / cycles - 1), cipher, change)
+                )
+        loss, cipher, change = max(losses)
+        over = sum(other > 2 for other, _, _ in losses)
+        what = f"% more cycles at worst on {name} ({cipher}, {change}); {over} of {len(losses)} over 2%"
+        lines.append((what, loss, "at most 2", loss <= 2))
+    return lines
