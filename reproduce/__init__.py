@@ -10,7 +10,7 @@ from .tools.sweep import sweep
 from .tracing import language as _language
 from .tracing.language import *  # noqa: F403
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = ["cipher", "machine", "instruction", "explain", "sweep", "timeline", "save"]
 __all__ += ["BlockCipher", "StreamCipher", "Hash", "Sponge", "MAC", "AEAD", "Kernel", "Argument"]
 __all__ += _language.__all__
