@@ -151,6 +151,12 @@ def test_in_sim_outorder_accesses_branches_and_multiplies_overtake_older_operati
     assert stages(steps, cache_ports=1, alu_units=2, issue_order="sim-outorder")["issue"][3] == 11
 
 
+def test_only_an_sbox_in_the_load_store_queue_overtakes():
+    for aliased, issues in (False, [9, 10]), (True, [10, 9]):
+        steps = [mul("a"), *(sbox(a="a", aliased=aliased) for _ in "12")]
+        assert stages(steps, cache_ports=1, issue_order="sim-outorder")["issue"][1:] == issues
+
+
 def test_a_taken_branch_ends_a_fetch_block():
     steps = [branch(True), add(), branch(True), add()]
     assert stages(steps)["fetch"] == [0, 1, 1, 2]

@@ -1,9 +1,9 @@
 """The issue stage of the out-of-order core: operations wait for their operands, and then for a unit.
 
 There are two orders among ready operations. With the oldest first, none ever delays an older one, so
-each is given its cycle as soon as it is dispatched. In sim-outorder's order, accesses, branches and
-multiplies go first, the last to become ready and then the youngest at their head. The others follow by age.
-A younger operation can then delay an older one, so a clock steps through the cycles.
+each is given its cycle as soon as it is dispatched. In sim-outorder's order, branches, multiplies and the
+accesses of the load/store queue go first: the last to become ready, and then the youngest. The others follow
+by age. A younger operation can then delay an older one, so a clock steps through the cycles.
 
 Each function takes the `State` of `out_of_order`. Where `clocked` is an argument it is a constant, so that
 each order gets code of its own. A result is known by its cycle or, if `clocked`, by its operation's number.

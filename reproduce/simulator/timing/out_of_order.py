@@ -157,7 +157,7 @@ def _dispatch(s: Any, index: int, kind: int, address: int, clocked: bool) -> Non
         entry.older, s.newest[bucket] = s.newest[bucket], core.accesses
 
     operation = begin(s, line.unit, line.latency, cause, clocked)
-    operation.urgent = kind != PLAIN or line.unit == issue.MULTIPLIER
+    operation.urgent = kind >= DIRECT_LOAD or kind == BRANCH or kind == JUMP or line.unit == issue.MULTIPLIER
     if kind >= LOAD:
         depend(s, operation, added, issue.INHERITED, clocked)
     if kind != LOAD:
