@@ -172,6 +172,7 @@ class Rule:
     constants: str = ""  # names, parted by spaces
     bits: int = 32  # the width of the symbols
     regclass: str = ""  # the class that the replacement must be in, if that matters
+    last_resort: bool = False  # whether it is tried only where nothing else applies
 
     @cached_property
     def tree(self) -> Tree:

@@ -14,6 +14,7 @@ from typing import Any
 from reproduce import dataflow, models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
+from reproduce.compiler.select.nearest import nearest
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.models.files import nearest
 from reproduce.tools import display, loading
@@ -102,6 +103,7 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
         "loops": [k._asdict() | {"source": k.source and k.source._asdict()} for k in program.kernels],
         "own_instructions": [
             {"name": own.name, "places": len(lines), "executed": int(run.counts[lines].sum())}
+            | ({} if lines else {"nearest": nearest(program, own)})
             for own, lines in applications(program)
         ],
         "changes_measured": len(changes),
@@ -151,7 +153,8 @@ class Explanation:
             )
         for own in facts["own_instructions"]:
             applied = f"ran {own['executed']:,} times, from {own['places']:,} of the code's lines"
-            parts.append(f"Your instruction {own['name']} {applied if own['places'] else 'never applied'}.")
+            applied = f"{applied}." if own["places"] else f"never applied. {own.get('nearest', '')}"
+            parts.append(f"Your instruction {own['name']} {applied}")
         for title, cycles in ("routine", facts["routines"]), ("cause", facts["causes"]):
             if title == "cause" or len(cycles) > 1:
                 parts.append(display.shares(title, cycles, self.cycles))

@@ -150,6 +150,7 @@ def mixing(K, block):
             "has `rotl(..., 11)` where the instruction has `rotl(a, 10)`",
         ),
         (lambda x, y: BYTES[x & 31] + y, 3, "the table has other entries"),
+        (lambda x: rotl(x, 2) | x, 2, "has `... ^ ...` where the instruction has `... | a`"),
         (lambda x: rotl(x, 2), 2, "is no cheaper there"),
     ],
 )

@@ -10,7 +10,7 @@ import pytest
 import reproduce
 from reproduce import BlockCipher, add_carry, barrier, loop, rotl, rotr, scratch, table, word, word64
 
-FAMILIES = "c6201", "c64x", "sa1110", "blackfin", "4w", "4w-base", "clapp"
+FAMILIES = "c6201", "c64x", "sa1110", "blackfin", "4w", "4w-base", "clapp", "ibex", "ibex-fast"
 COUNTS = 0, 1, 8, 13, 31, 32, 33, 56, 63
 
 

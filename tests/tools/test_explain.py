@@ -131,10 +131,11 @@ def test_command_takes_files_and_reports_an_unused_instruction(toy, tmp_path, ca
     status, out, _ = command(capsys, *words, "--json")
     facts = json.loads(out)
     assert (status, facts["machine"], facts["block"]["critical_path"]) == (0, "core", 120)
-    assert facts["own_instructions"] == [{"name": "xor3", "places": 0, "executed": 0}]
+    (unused,) = facts["own_instructions"]
+    assert (unused["name"], unused["places"], unused["executed"]) == ("xor3", 0, 0)
     text = command(capsys, *words)[1]
     assert text.startswith(f"<toy> on core: {facts['cycles'] / 1024:.2f} cycles per byte\n")
-    assert "Your instruction xor3 never applied." in text
+    assert f"Your instruction xor3 never applied. {unused['nearest']}" in text
 
 
 @pytest.mark.parametrize(

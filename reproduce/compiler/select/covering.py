@@ -78,7 +78,8 @@ class _Memo:
 
     def key(self, term: Term, trying: list[Rule]) -> object:
         """Everything that decides a term's cover, while these rules are being expanded."""
-        origin, known = term.origin if term.access else None, self.shapes[2]
+        # The pattern of a look-up reaches deeper than a shape, so only copies of one access are alike.
+        origin, known = term.origin if term.access and term.access.unknowns else None, self.shapes[2]
         facts: list[object] = [origin and (origin.original or origin), term.name, *trying]
         for arg in term.args:
             if isinstance(arg, int):
@@ -191,7 +192,9 @@ class Coverer:
     def _cheapest(self, expr: Expr, regclass: str, candidates: list[Candidate]) -> Choice | None:
         best, least = None, NEVER / 2
         for each in candidates:
-            if each in self.trying or (isinstance(each, Pattern) and each.when and not each.when(expr)):
+            if isinstance(each, Rule) and (each in self.trying or (best and each.last_resort)):
+                continue
+            if isinstance(each, Pattern) and each.when and not each.when(expr):
                 continue
             for index, (binding, covered) in enumerate(matches(each.tree, expr, each.immediates)):
                 if (credit := self._credit(covered, each) if len(covered) > 1 else 0.0) is None:

@@ -65,10 +65,8 @@ def _likeness(tree: Tree, expr: Expr, immediates: Immediates, binding: Binding) 
     pending = list(parts)
     while pending and left:  # the best pair first, so that one bad part does not take another's operand
         pairs = [(j, k) for j in range(len(pending)) for k in range(len(left))]
-        tried = {
-            (j, k): _likeness(pending[j], left[k], immediates, binding)
-            for j, k in (pairs if expr.kind in SWAPPABLE else pairs[:1])
-        }
+        pairs = pairs if expr.kind in SWAPPABLE else pairs[:1]
+        tried = {(j, k): _likeness(pending[j], left[k], immediates, binding) for j, k in pairs}
         (j, k), best = max(tried.items(), key=lambda item: item[1].shared)
         shared, binding, difference = shared + best.shared, best.binding, difference or best.difference
         del pending[j], left[k]
@@ -90,9 +88,12 @@ def nearest(program: "Program", own: Instruction) -> str:
         for (source, _), term in terms.items():
             for tree, immediates in patterns:
                 found = _likeness(tree, term, immediates, {})
+                if tree[0] != term.name and {operation(tree[0]).kind, term.kind} <= SIGNS.keys():
+                    below = _likeness((term.name, *tree[1:]), term, immediates, {})
+                    found = _Likeness(below.shared - 1, {}, (tree, term))
                 best, place = (found, source) if found.shared > best.shared else (best, place)
     if not place:
-        return "No line ends in the operation that it ends in."
+        return "No line is like it."
     if not best.difference:
         return f"It fits at {place}, but is no cheaper there, or a value inside it is needed elsewhere too."
     wanted, there = best.difference

@@ -117,8 +117,8 @@ def _of_any_width(w: int) -> list[Rule]:
         Rule(lambda a, n: sar(a, n), _sar, "n"),
         Rule(lambda a: barrier(a), lambda a: a),
     ]
-    for kind, expansion in EXPANSIONS.items():  # for where the machine's own patterns do not apply
-        rules.append(Rule(_pattern(kind, w, parameters(expansion)), expansion))
+    for kind, expansion in EXPANSIONS.items():
+        rules.append(Rule(_pattern(kind, w, parameters(expansion)), expansion, last_resort=True))
     return [replace(rule, bits=w) for rule in rules]
 
 
