@@ -10,7 +10,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from reproduce.compiler.program import Program, Run
-from reproduce.compiler.select.nearest import nearest
+from reproduce.compiler.select.nearest import nearest_line
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.shown import as_html
 from reproduce.tracing import Trace
@@ -127,7 +127,7 @@ def _program(program: Program) -> str:
         + (
             f"makes {len(lines):,} of the code's lines."
             if lines
-            else f"never applied. {nearest(program, instruction)}"
+            else f"never applied. {nearest_line(program, instruction)}"
         )
         for instruction, lines in applications(program)
     ]

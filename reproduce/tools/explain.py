@@ -14,7 +14,7 @@ from typing import Any
 from reproduce import dataflow, models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
-from reproduce.compiler.select.nearest import nearest
+from reproduce.compiler.select.nearest import nearest_line
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.models.files import nearest
 from reproduce.tools import display, loading
@@ -103,7 +103,7 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
         "loops": [k._asdict() | {"source": k.source and k.source._asdict()} for k in program.kernels],
         "own_instructions": [
             {"name": own.name, "places": len(lines), "executed": int(run.counts[lines].sum())}
-            | ({} if lines else {"nearest": nearest(program, own)})
+            | ({} if lines else {"nearest": nearest_line(program, own)})
             for own, lines in applications(program)
         ],
         "changes_measured": len(changes),

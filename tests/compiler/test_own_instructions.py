@@ -6,7 +6,7 @@ import pytest
 
 import reproduce
 from reproduce import BlockCipher, byte, instruction, mul_wide, permute, rotl, rotr, table, word, word64
-from reproduce.compiler.select.nearest import nearest
+from reproduce.compiler.select.nearest import nearest_line
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.models import MACHINES
 
@@ -156,7 +156,7 @@ def mixing(K, block):
 )
 def test_nearest_place_is_named_with_its_difference(meaning, line, words):
     used, program = compiled("4w", own := instruction(meaning), mixing)
-    sentence = nearest(program, own)
+    sentence = nearest_line(program, own)
     assert not used and words in sentence and f".py:{mixing.__code__.co_firstlineno + line}," in sentence
 
 

@@ -75,7 +75,7 @@ def _likeness(tree: Tree, expr: Expr, immediates: Immediates, binding: Binding) 
     return _Likeness(shared, binding, difference or ((pending[0], None) if pending else None))
 
 
-def nearest(program: "Program", own: Instruction) -> str:
+def nearest_line(program: "Program", own: Instruction) -> str:
     """A sentence about the place in the program's source that is most like the instruction."""
     target, routines = program.target, program.trace.routines.values()
     forms = [form for form in target.own_instructions if unwrap(form.meaning) is own.meaning]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from operator import or_, xor
 
 from reproduce.isa.expression import Symbol, lea, op, parameters, tree_of
@@ -17,12 +17,13 @@ def _below(bits: int, *words: Word) -> bool:
     return not any(possible_ones(w) >> bits for w in words)
 
 
-def _mulmod(a: Word, b: Word) -> Word:
+def _mulmod(a: Word, b: Word, by_sign: bool = False) -> Word:
     """Lai's low-high rule, without its branch: 65536 is -1 modulo 65537."""
     a, b = a & 0xFFFF, b & 0xFFFF
     product = a * b
     low, high = product & 0xFFFF, product >> 16
-    return select(product, low - high + less(low, high), 1 - a - b) & 0xFFFF
+    borrow = low - high >> 31 if by_sign else less(low, high)
+    return select(product, low - high + borrow, 1 - a - b) & 0xFFFF
 
 
 def picks_of(packed: int) -> bytes:
@@ -132,6 +133,7 @@ COMMON = [
     Rule(lambda a: bswap(a), lambda a: a << 24 | (a & 0xFF00) << 8 | (a >> 8 & 0xFF00 | a >> 24)),
     Rule(lambda a: bswap(a), lambda a: rotl(a, 8) & 0x00FF00FF | rotl(a & 0x00FF00FF, 24)),
     Rule(lambda a, b: mulmod(a, b), _mulmod),
+    Rule(lambda a, b: mulmod(a, b), partial(_mulmod, by_sign=True)),  # for an addition that shifts for free
     Rule(lambda a, b, n: op("permute", a, b, n), _permute, "n"),
 ]
 
