@@ -101,7 +101,9 @@ def variations(draw):
     """A machine with two parameters at an end of their ranges."""
     base = reproduce.machine(draw(st.sampled_from(MACHINES)))
     keys = draw(st.lists(st.sampled_from(list(base.parameters)), min_size=2, max_size=2, unique=True))
-    return base, {key: base.family.architecture.schema[key][draw(st.sampled_from([0, -1]))] for key in keys}
+    return base, {
+        key: base.family.architecture.schema[key].values[draw(st.sampled_from([0, -1]))] for key in keys
+    }
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
