@@ -86,10 +86,16 @@ class _Screen:
         return (2 * path * self.groups + branches) / self.run.cycles
 
     def promise(self, key: str, machine: Machine) -> float:
-        if machine.family.architecture.schema[key].changes == "instructions":
-            return 1
-        old = self.program.target
+        old, trace = self.program.target, self.program.trace
         new = machine.target(old.style)
+        if machine.family.architecture.schema[key].changes == "instructions":
+            # An extension can help only if one of its instructions is selected.
+            added, trial = (
+                {*new.instructions} - {*old.instructions},
+                Program(trace, machine, new, self.program.options),
+            )
+            nodes = (node for name in trace.routines for node in trial.selected(name).body.nodes())
+            return not added or any(node.instruction in added for node in nodes)
         if new.isa.files != old.isa.files:
             return self._registers()
         if (

@@ -149,6 +149,7 @@ def test_timing_that_no_design_confirms_is_marked():
         ('.attribute arch, "rv32i2p1_m2p0_c2p0"', "compressed.*-march=rv32im"),
         ('.attribute arch, "rv64im"', "64-bit.*-march=rv32im"),
         (".option rvc", "compressed"),
+        (".option pic; la a0, f", "-fno-pic"),
         ("fadd.s fa0, fa0, fa1", "floating-point.*use integers"),
         ("flw fa0, 0(a0)", "floating-point"),
         ("call memcpy", "memcpy.*not defined.*add"),

@@ -79,10 +79,12 @@ def read(text: str, parser: Parser) -> list[Line]:
     """The lines that GNU as and ld make of one instruction."""
     mnemonic, operands = [*text.removesuffix("@plt").split(maxsplit=1), ""][:2]
     mnemonic, here = mnemonic.lower(), parser.symbols["."]
-    relaxes = [option for option in parser.options if option.endswith("relax")][-1:] != ["norelax"]
+    options = {option.removeprefix("no"): not option.startswith("no") for option in parser.options}
+    if mnemonic == "la" and options.get("pic"):
+        raise ValueError("a global offset table is not modelled; compile with -fno-pic, or write lla")
     if mnemonic in ("call", "tail") and NAME.fullmatch(operands) and operands not in parser.symbols:
         raise ValueError(f"{operands} is not defined in this text; add its source, as no library is linked")
-    if mnemonic in ("call", "tail") and not relaxes:
+    if mnemonic in ("call", "tail") and not options.get("relax", True):
         via, link = ("ra", "ra") if mnemonic == "call" else ("t1", "zero")
         upper = parser.lines(f"auipc {via}, %hi({operands} - .)")
         return upper + parser.lines(f"jalr {link}, %lo({operands} - .)({via})")
