@@ -1,25 +1,31 @@
-"""How long effort="best" takes for one whole cipher."""
+"""How long effort="best" takes for one whole cipher, in CPU seconds."""
 
 import time
 
 import reproduce
 from benchmarks import Line
+from reproduce.papers.wollinger.cases import cases, trace
+from reproduce.tracing import Trace
 
 
-def _seconds(name: str, machine: str) -> float:
-    trace = reproduce.cipher(name).trace()
-    start = time.perf_counter()
-    reproduce.machine(machine).compile(trace, effort="best")
-    return time.perf_counter() - start
+def _seconds(traced: Trace, machine: str, per_call: bool = False) -> float:
+    start = time.process_time()
+    reproduce.machine(machine).compile(traced, effort="best", per_call=per_call)
+    return time.process_time() - start
 
 
 def measure() -> list[Line]:
     """The slowest of the AES finalists on each family of machines, once Numba's code is loaded."""
     lines = []
     for machine in "c6201", "c64x", "sa1110", "blackfin", "4w":
-        _seconds("speck", machine)
+        _seconds(reproduce.cipher("speck").trace(), machine)
         seconds, name = max(
-            (_seconds(name, machine), name) for name in ("rijndael", "twofish", "rc6", "mars", "serpent")
+            (_seconds(reproduce.cipher(name).trace(), machine), name)
+            for name in ("rijndael", "twofish", "rc6", "mars", "serpent")
         )
         lines.append((f"the search on {machine}, s (slowest: {name})", seconds, "under 5 s", seconds < 5))
-    return lines
+    slowest = max(_seconds(trace(case), case.machine, per_call=True) for case in cases())
+    return [
+        *lines,
+        ("the search for the slowest of Wollinger's cells, s", slowest, "under 10 s", slowest < 10),
+    ]

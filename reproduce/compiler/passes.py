@@ -170,9 +170,11 @@ def _fit(function: Function, target: Target, options: Options) -> Allocation:
         return allocations(function, target, options)
 
     searching = options.steps and target.searched_headrooms
-    tried = allocate(function.copy() if searching else function, options)
+    tried = allocate(function.copy() if searching or target.widened else function, options)
     if searching and len(tried) > 1:
-        tried += allocate(function, replace(options, cramped=True))
+        tried += allocate(function.copy(), replace(options, cramped=True))
+    if target.widened:  # so that the luck of a search does not make a better machine slower
+        tried += allocate(function, replace(options, single_units=True))
 
     def measured(allocation: Allocation) -> float:
         """The cycles with those that the prologue and the epilogue really add."""

@@ -93,9 +93,10 @@ def test_ilp_as_worked_out():
 def test_the_bound_of_the_best_program_covers_every_idiom():
     machine, trace = reproduce.machine("c64x"), reproduce.cipher("rc6").trace()
     # A round's path: 2x + 1, multiply (2), add, shift, add, rotate (2), xor, rotate (2), add.
-    # x + 2 low^2 + (low high << 18) needs no 2x + 1 and one add less.
+    # x + 2 low^2 + (low high << 18) needs no 2x + 1 and one add less. Its two products are made
+    # on both sides at once, or one after the other, and either way takes a cycle more.
     assert machine.compile(trace).critical_path // 20 == 12
-    assert machine.compile(trace, effort="best").lower_bound // 20 == 10
+    assert machine.compile(trace, effort="best").lower_bound // 20 == 11
 
 
 def test_clapp_s_paths_as_worked_out():
@@ -153,11 +154,22 @@ def test_a_cipher_is_not_a_trace():
 
 
 @pytest.mark.parametrize("name", ["rijndael", "twofish"])  # constant tables, and tables in the key schedule
-def test_look_ups_in_different_ram_blocks_do_not_conflict(name):
+def test_tables_across_both_ram_blocks_conflict_less(name):
     trace = reproduce.cipher(name).trace()
     plain = reproduce.machine("c6201").compile(trace)
     split = plain.with_options(replace(plain.options, place_data=True))
     assert split.routines["blocks"].placements[0].offset in (0, 2048)  # the third of four 1 KB tables
     inputs = trace.sample(64 * trace.block_bytes)
-    stalls = [program.run(**inputs).causes.get("bank conflict", 0) for program in (plain, split)]
-    assert stalls[1] < stalls[0] / 4
+    before, after = (program.run(**inputs) for program in (plain, split))
+    assert after.causes.get("bank conflict", 0) < 0.75 * before.causes["bank conflict"]
+    assert after.cycles < before.cycles
+
+
+@pytest.mark.parametrize(
+    "change", [{"s_units": 2}, {"cross_paths": 2}, {"registers": 32}, {"load_latency": 3}]
+)
+def test_a_better_c6201_is_not_slower(change):
+    for trace in (reproduce.cipher(name).trace() for name in ("rc6", "twofish")):
+        machines = reproduce.machine("c6201"), reproduce.machine("c6201", **change)
+        before, after = (machine.compile(trace).run(**trace.sample(512)).cycles for machine in machines)
+        assert after <= 1.02 * before

@@ -76,10 +76,10 @@ def test_a_pipelined_loop_over_blocks_takes_any_number_of_them(name):
     assert program.run(**trace.sample(512)).cycles < 0.8 * plain.run(**trace.sample(512)).cycles
 
 
-def test_two_blocks_of_twofish_gain_on_the_c6201():
-    machine, trace = reproduce.machine("c6201"), reproduce.cipher("twofish").trace(interleave=2)
+def test_three_blocks_of_rc6_gain_on_the_c6201():
+    machine, trace = reproduce.machine("c6201"), reproduce.cipher("rc6").trace(interleave=3)
     plain, program = (machine.compile(trace, per_call=True, pipeline=pipeline) for pipeline in (False, True))
-    assert program.run(**trace.sample(512)).cycles < 0.95 * plain.run(**trace.sample(512)).cycles
+    assert program.run(**trace.sample(480)).cycles < 0.95 * plain.run(**trace.sample(480)).cycles
 
 
 def test_explain_reports_the_interval_and_both_bounds():

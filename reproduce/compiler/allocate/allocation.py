@@ -85,7 +85,7 @@ def allocations(function: Function, target: Target, options: Options) -> list[Al
     fit(least)
     first = tried[0]
     if wider and first.timed.held_back(options.seed) > WORTH * first.cost:
-        fit(*wider, *(target.searched_headrooms if options.steps else ()))
+        fit(*wider, *(target.searched_headrooms if options.steps or options.pipeline else ()))
     for unused in target.unused_registers if first.save_cycles > WORTH * first.cost else ():
         fit(Headroom(unused=unused))
         if tried[-1].frame.local_bytes <= first.frame.local_bytes:  # more registers save no spill

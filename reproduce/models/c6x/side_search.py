@@ -213,6 +213,8 @@ def search(
             parts = padded([[block, low, low + len(nodes), 0, len(lives), end - begin]])
             _improve(p, c, s, parts, lives, nodes, twins, seed + low, steps // 2)
             _place(p, c, s, parts[0], lives, low + WINDOW // 2)
+            fixed = nodes[: WINDOW // 2]  # they must fall the same way when the whole block is placed
+            s.wishes[SIDE, fixed] = c.sides[s.way[fixed], RESULT]
         s.used[:] = s.full[:] = s.sharer[:] = 0
     if cost(s.wishes[SIDE]) > least:
         s.wishes[:] = wishes

@@ -5,7 +5,7 @@ on every side that reads it.
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +23,7 @@ from reproduce.dataflow.clusters import RESULT, Clusters
 from .issue import SIDES, open_to, ways
 from .side_search import CYCLE, FIRST, FREE, INVARIANT, PAST, Problem, State, search
 
-STEPS = 200_000  # instructions placed in all, at the least
+STEPS = 200_000  # instructions placed in each phase, at the least; pipelining takes three times as many
 SPARE = 2  # registers that the scheduler should have on each side, beyond what the source's order needs
 
 
@@ -31,7 +31,7 @@ def _invariant(node: Node) -> bool:
     return bool(node.results) and node.results[0].invariant
 
 
-def clusters(blocks: Sequence[Sequence[Node]], target: Target) -> Clusters:
+def clusters(blocks: Sequence[Sequence[Node]], target: Target, resources: Mapping[str, int]) -> Clusters:
     """The ways to issue the nodes of some blocks. Those that differ only in their unit count as one."""
     nodes, producers = list[Node](), list[list[int]]()
     for block in blocks:
@@ -50,7 +50,7 @@ def clusters(blocks: Sequence[Sequence[Node]], target: Target) -> Clusters:
             sides.append([*[*own, FREE, FREE, FREE][:RESULT], way.sides.get("d", unit)])
             crossed.append(sources.index(way.crossed) if way.crossed else -1)
         spans[instruction] = first, len(sides)
-    pools, stalls = Pools(target.costs.resources, choices), target.parameters["cross_path_stall"]
+    pools, stalls = Pools(resources, choices), target.parameters["cross_path_stall"]
     return Clusters(
         ways=padded([spans[node.instruction] for node in nodes], 2),
         producers=padded(producers, RESULT),
@@ -75,7 +75,10 @@ def _problem(
         found, (heads, heights) = dependences.edges(own, target), margins(own, late, target)
         for i, j, latency in sorted(found, reverse=True):
             heights[i] = max(heights[i], heights[j] + latency)
-        rank = {j: k for k, j in enumerate(sorted(range(len(own)), key=lambda j: -heights[j]), first)}
+        urgent = sorted(range(len(own)), key=lambda j: (own[j].terminator, -heights[j]))
+        rank = {j: k for k, j in enumerate(urgent, first)}
+        if own and own[-1].terminator:  # the block ends with the branch's delay slots
+            edges += [(rank[j], rank[len(own) - 1], heights[j] - heights[-1]) for j in range(len(own) - 1)]
         edges += [(rank[i], rank[j], latency) for i, j, latency in found]
         roots = {i for i, _, _ in found} - {j for _, j, _ in found}
         facts += [(heads[j], heights[j], j, j in roots and own[j].instruction.loads > 0) for j in rank]
@@ -91,7 +94,8 @@ def _problem(
     operands[:, RESULT] = [number[node.results[0]] if node.results else -1 for node in nodes]
     (head, height, position, early), (bank, stall) = padded(facts).T.copy(), banks(nodes, function, target)
     edge_start, edge_from, edge_latency = by_end(edges, len(nodes))
-    c = clusters(blocks, target)
+    single = {name: 1 for name in target.costs.resources if options.single_units and name != "issue"}
+    c = clusters(blocks, target, target.costs.resources | single)
     problem = Problem(
         edge_start,
         edge_from,
@@ -146,7 +150,7 @@ def _choose(function: Function, target: Target, options: Options) -> dict[Node, 
         full=np.zeros(cycles, dtype=np.int64),
         sharer=np.zeros(cycles, dtype=np.int64),
     )
-    steps = max(STEPS, options.steps) // max(len(nodes), 100)
+    steps = max(STEPS * (3 if options.pipeline else 1), options.steps) // max(len(nodes), 100)
     search(p, c, s, starts, ints(lots), twins, options.seed, steps)
     for node, cycle, early in zip(nodes, s.start.tolist(), p.early.tolist(), strict=True):
         node.planned = 0 if early else cycle
