@@ -85,6 +85,18 @@ def _merge(bodies: list[Body]) -> Body:
         merged.append(replace(loops[0], phis=phis, body=body))
 
 
+def _hoisted(body: Body) -> Body:
+    """The body with all that needs no loop's result and no written memory first, such as a counter's step."""
+    written = {op.array for op in operations(body) if op.name == "store"}
+    late = set[Op | Loop]()
+    for item in body:
+        if isinstance(item, Loop):
+            late |= {item, *(phi.result for phi in item.phis)}
+        elif item.array in written or late.intersection(item.args):
+            late.add(item)
+    return sorted(body, key=late.__contains__)
+
+
 def _in_order(body: Body, known: set[Op]) -> bool:
     """Whether every value is made before it is used."""
     for item in body:
@@ -112,8 +124,11 @@ def multiblock(routine: Routine, blocks: int = 1, looped: bool = False, register
     firsts: list[Op] = [phi.inside for phi in loop.phis] if looped else loads
     state: dict[Cell, Operand] = dict(zip(cells, firsts, strict=True))
     counter = loop.counter if looped else None
-    body = _merge([_Block(state, block, blocks, counter).copy(routine.body) for block in range(blocks)])
+    bodies = [_Block(state, block, blocks, counter).copy(routine.body) for block in range(blocks)]
+    body = _merge(bodies)
     if blocks > 1:
+        if not _in_order(body, {loop.counter, *firsts}):
+            body = _merge([*map(_hoisted, bodies)])
         stored = {op.array.kind for op in operations(body) if op.name == "store" and op.array}
         rolled = any(isinstance(item, Loop) for item in body)
         if not _in_order(body, {loop.counter, *firsts}) or (rolled and stored - {"stream", "scratch"}):

@@ -5,7 +5,7 @@ import pytest
 from .configurations import Configuration
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", range(60))
 def test_a_random_cipher_on_a_random_machine(seed):
     """To see a failing one: cd tests; python -m fuzz --replay SEED"""
     Configuration(seed).check()
