@@ -56,12 +56,15 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
     blocks = run.blocks[trace.main]
     recompile = partial(loading.compiled, trace, options=options)
     changes = most_helpful(run, workload, blocks, recompile, options["thorough"])
+    helpful = [change for change in changes[:SHOWN] if change.cycles < run.cycles]
+    switched_on: dict[str, Any] = {change.parameter: True for change in helpful if change.value is True}
     keyed, has_modes = bool(algorithm.key_bits), bool(algorithm.modes)
     used = resource_use(run)
     return {
         "format": FORMAT,
         "cipher": trace.name,
         "machine": machine.name,
+        "assumed": models.machine(machine, **switched_on).assumed,
         "options": {
             "decrypt": bool(options["decrypt"]),
             "key_bits": int(options["key_bits"] or algorithm.key_bits[0]) if keyed else None,
@@ -110,8 +113,7 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
         "changes": [
             {"parameter": key, "from": machine.parameters[key], "to": value, "cycles": cycles}
             | {"cycles_per_byte": cycles / workload.bytes, "speedup": run.cycles / cycles}
-            for key, value, cycles in changes[:SHOWN]
-            if cycles < run.cycles
+            for key, value, cycles in helpful
         ],
     }
 
@@ -141,6 +143,7 @@ class Explanation:
         one = "block" if by_bytes else f"call of {block['routine']}"
         parts: list[str | Table] = [
             f"{facts['cipher']} on {facts['machine']}: {facts[key]:,.{2 * by_bytes}f} {unit}",
+            *[f"The timing of {', '.join(facts['assumed'])} is assumed."] * bool(facts["assumed"]),
             self._conditions(),
             self._bound(one),
         ]

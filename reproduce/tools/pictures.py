@@ -83,6 +83,7 @@ def explanation(facts: Mapping[str, Any]) -> Figure:
     heading = (
         f"{facts['cipher']} on {facts['machine']}: {facts['cycles']:,} cycles for {facts['bytes']:,} bytes"
     )
+    heading += f" (assumed timing for {', '.join(facts['assumed'])})" * bool(facts["assumed"])
     fig.suptitle(heading, parse_math=False)
     return fig
 

@@ -134,6 +134,9 @@ def test_timing_that_no_design_confirms_is_marked():
     marked = "assumed timing for zkne"
     assert marked in export.assembly(machine.compile(reproduce.cipher("rijndael").trace()))
     assert marked in machine.assemble("f: ret").call("f").program.machine
+    assert "The timing of zkne is assumed." in repr(reproduce.explain("speck", machine, session=16))
+    assert reproduce.explain("speck", "ibex-fast", session=16).as_dict()["assumed"] == []
+    assert "zbb" in reproduce.explain("speck", "ibex", session=16).as_dict()["assumed"]  # as a change
     table = reproduce.sweep("speck", "ibex", zbb=[False, True], session=16, progress=False)
     assert table["assumed"].tolist() == ["", "zbb"]
 
