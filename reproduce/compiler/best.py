@@ -11,8 +11,7 @@ from reproduce.tracing.routine import size
 
 from .program import Program
 
-# Instructions placed in the search for sides: for a long block, and for a short one's two best choices.
-STEPS = (2_000_000,), (5_000_000, 1_000_000)
+STEPS = 2_000_000  # instructions placed in each phase of the search for sides
 MAX_UNROLLED = 3_000  # operations; a longer block keeps its loops
 MAX_PIPELINED = 1_000  # a longer block is pipelined only if it keeps its loops
 NEAR = 1.1  # and so is one that unrolling has brought this close to its bound
@@ -43,8 +42,8 @@ def best(start: Program) -> Program:
     factor = options.unroll or (True if operations <= MAX_UNROLLED else 2)
     # Choices that tie in a loop can differ once it is unrolled, so a short block tries the runner-up too.
     ranked = [replace(p.options, place_data=True) for p in sorted(timed, key=timed.__getitem__)]
-    for rolled, steps in zip(ranked, STEPS[operations <= SHORT], strict=False):
-        program = start.with_options(replace(rolled, unroll=factor, steps=steps))
+    for rolled in ranked[: 1 + (operations <= SHORT)]:
+        program = start.with_options(replace(rolled, unroll=factor, steps=STEPS))
         timed[program] = _cycles(program)
     if factor is not True or (
         operations <= MAX_PIPELINED and program.list_cycles > NEAR * program.lower_bound

@@ -171,8 +171,10 @@ def _fit(function: Function, target: Target, options: Options) -> Allocation:
 
     searching = options.steps and target.searched_headrooms
     tried = allocate(function.copy() if searching or target.widened else function, options)
-    if searching and len(tried) > 1:
-        tried += allocate(function.copy(), replace(options, cramped=True))
+    if searching:  # a search has its luck and foresees no spills, so two short ones follow
+        again = replace(options, cramped=len(tried) > 1, steps=options.steps // 4)
+        for seed in options.seed, options.seed + 1:
+            tried += allocate(function.copy(), replace(again, seed=seed))
     if target.widened:  # so that the luck of a search does not make a better machine slower
         tried += allocate(function, replace(options, single_units=True))
 

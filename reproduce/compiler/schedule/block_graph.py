@@ -14,6 +14,7 @@ from ..target import Target
 from .dependences import Edge, memory_edges, register_edges
 from .pools import Pools
 
+MAX_SIDED = 1200  # nodes; the bound of a longer block ignores sides, which take too long to count
 FORWARDING = 1  # the latency of a load that an out-of-order machine serves from its queue of stores
 
 
@@ -48,7 +49,7 @@ def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
         return {"op": instruction.name, "unit": instruction.unit, "latency": latency, "uses": uses}
 
     graph: nx.DiGraph[int] = nx.DiGraph(capacity=dict(zip(names, pools.capacity, strict=True)))
-    graph.graph["clusters"] = target.clusters(nodes) if nodes else None
+    graph.graph["clusters"] = target.clusters(nodes) if 0 < len(nodes) <= MAX_SIDED else None
     for j, node in enumerate(nodes):
         graph.add_node(j, **facts(node.instruction, target.unit_in_graph(node)), origin=node.origin)
     if target.reorders:
