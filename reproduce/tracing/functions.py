@@ -26,7 +26,7 @@ from .memory import Memory
 from .python import call
 from .ranges import check_indices
 from .reach import Reach, defined_at
-from .routine import Routine
+from .routine import Body, Routine
 from .tape import COLUMNS, PLACE, Array, CipherError, source_of
 from .words import RECORDING, Recording
 
@@ -98,8 +98,18 @@ class _Compiled:
 
     def _checked(self) -> bool:
         """False if the function changes what it reaches: other functions may depend on its having run."""
-        check_indices(fold(interpreted_tape(self.function, self.arguments), self.arguments))
+        self._folded(interpreted_tape(self.function, self.arguments))
         return Reach(self.function).key == self.key
+
+    def _folded(self, rows: Rows, exact: bool = False) -> tuple[Rows, Body, bool]:
+        """The tape, its checked body, and whether the function had to be traced again, as `coarse`."""
+        try:
+            body, coarse = fold(rows, self.arguments), False
+        except CipherError:  # a dividend that grows may have had other operations in each iteration
+            rows = _tape(_run(self.function, _zeros(self.arguments), Recording([], exact, coarse=True)))
+            body, coarse = fold(rows, self.arguments), True
+        check_indices(body)
+        return rows, body, coarse
 
     @cached_property
     def routine(self) -> Routine:
@@ -119,7 +129,7 @@ class _Compiled:
 class _Interpreted(_Compiled):
     """A function that is traced as Python: on zeros, and again on random data, to the same tape."""
 
-    shows = exact = False  # see Recording
+    shows = exact = coarse = False  # see Recording
     results: list[NDArray[Any]] | None = None  # of the second run, unless an earlier process has made it
 
     @cached_property
@@ -128,7 +138,7 @@ class _Interpreted(_Compiled):
         self.exact = recording.grows
         if recording.grows and recording.wraps_at:  # it is written for Python's integers, so follow them
             rows = _tape(recording := _run(self.function, _zeros(self.arguments), Recording([], True)))
-        check_indices(body := fold(rows, self.arguments))
+        rows, body, self.coarse = self._folded(rows, recording.exact)
         once(lambda: self._repeats(rows), "repeats", self.key, self.arguments)
         if recording.masks and recording.wraps_at:
             source = source_of(recording.wraps_at)
@@ -138,7 +148,7 @@ class _Interpreted(_Compiled):
 
     def _repeats(self, rows: Rows) -> bool:
         self.results = _random(self.arguments)
-        again = _tape(_run(self.function, self.results, Recording([], self.exact)))
+        again = _tape(_run(self.function, self.results, Recording([], self.exact, self.coarse)))
         if not np.array_equal(rows, again):
             row = next(a or b for a, b in zip_longest(rows.tolist(), again.tolist()) if a != b)
             raise CipherError(source_of(row[PLACE]), _VARIES)

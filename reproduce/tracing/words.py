@@ -32,6 +32,7 @@ class Recording:
 
     rows: list[tuple[int, ...]] | None  # the tape, if the call is traced
     exact: bool = False  # whether 32-bit words must follow Python's integers, and never wrap unseen
+    coarse: bool = False  # whether a division must not rely on how small its dividend is
     grows: bool = False  # whether it takes a 32-bit word beyond 32 bits, and so asks for that
     scratches: dict[int, object] = field(default_factory=dict)  # the latest array of each scratch() call
     shows: bool = False  # whether it prints, or turns a word into text
@@ -362,9 +363,10 @@ def _divide(x: Word, divisor: Any, remainder: bool) -> Word:
     if remainder and bounds(x)[0] < 0:
         x -= bounds(x)[0] // m * m
     n = _unwrapped(x)
-    needed = bounds(n)[1].bit_length() + m.bit_length()
+    most = (1 << n.bits) - 1 if RECORDING.get().coarse else bounds(n)[1]
+    needed = most.bit_length() + m.bit_length()
     bits = 32 if needed <= 32 and n.bits == 32 else 64
-    if bounds(n)[1] < m:
+    if most < m:
         return x if remainder else x & 0
     n = cast(n, bits)
     if needed <= bits:  # Lemire, Kaser and Kurz, "Faster remainder by direct computation", 2019
@@ -374,5 +376,5 @@ def _divide(x: Word, divisor: Any, remainder: bool) -> Word:
         estimate = apply("mulhi", n, (1 << bits) // m)
         rest = cast(n - estimate * m, bits)
         result = apply("select", rest < m, *((rest, rest - m) if remainder else (estimate, estimate + 1)))
-    result.bounds = 0, m - 1 if remainder else bounds(n)[1] // m
+    result.bounds = 0, m - 1 if remainder else most // m
     return result if _declared_wide(x) else _fitted(result)

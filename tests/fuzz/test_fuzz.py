@@ -4,8 +4,10 @@ import pytest
 
 from .configurations import Configuration
 
+MENDED = 163, 593, 633  # a counter stepped after a loop; divisions of what a loop carries
 
-@pytest.mark.parametrize("seed", range(60))
+
+@pytest.mark.parametrize("seed", [*range(60), *MENDED])
 def test_a_random_cipher_on_a_random_machine(seed):
     """To see a failing one: cd tests; python -m fuzz --replay SEED"""
     Configuration(seed).check()
