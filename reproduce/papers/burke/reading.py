@@ -52,8 +52,8 @@ CHOICES = (
         {"tuned": True},
     ),
     Choice(
-        "the slow multiplier",
-        "Figure 10's original code runs on section 3.2's machine, with its 7-cycle multiplier.",
+        "section 3.2's baseline",
+        "Figure 10's original code runs on section 3.2's machine: a 7-cycle multiplier, a larger window.",
         "Section 6 normalises to the baseline, which is section 3.2's word, and credits IDEA and RC6 with "
         "faster multiplies. Against it, the first bar is labelled 4W, and RC6 is said to gain only slightly.",
         {"baseline": "4w-base"},
