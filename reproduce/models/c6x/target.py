@@ -23,7 +23,7 @@ class C6x(Target):
     architecture, cost_model = C6xArchitecture, C6xCosts
     reach, reads_per_register = 128, 4
     headrooms = Headroom(0, 0, 2), Headroom(0, 3, 6), Headroom(4, 0, 4)
-    searched_headrooms = Headroom(6, unused=-4), Headroom(4, unused=-2)
+    searched_headrooms = Headroom(6, unused=-4), Headroom(4, unused=-2), Headroom(3, unused=-1)
     decrement, branch, skip = instructions.DECREMENT, instructions.BRANCH, instructions.SKIP
     moves, spills, reloads = instructions.MOVE, instructions.SPILL, instructions.RELOAD
     rules, idioms = instructions.RULES, instructions.IDIOMS
