@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from reproduce.errors import InputError
+
 from .kinds import AEAD, MAC, Argument, BlockCipher, Function, Hash, Kernel, Sponge, StreamCipher
 
 __all__ = [
@@ -66,7 +68,7 @@ CIPHERS = tuple(_TABLE)
 def variants(name: str) -> tuple[str, ...]:
     """The implementations of an algorithm, the default first."""
     if name not in CIPHERS:
-        raise ValueError(f"unknown cipher {name!r}; choose from {', '.join(CIPHERS)}")
+        raise InputError(f"unknown cipher {name!r}; choose from {', '.join(CIPHERS)}")
     return tuple(_TABLE[name])
 
 
@@ -78,6 +80,6 @@ def cipher(name: str, variant: str | None = None) -> Any:
     """
     choices = variants(name)
     if variant is not None and variant not in choices:
-        raise ValueError(f"unknown variant {variant!r} of {name}; choose from {', '.join(choices)}")
+        raise InputError(f"unknown variant {variant!r} of {name}; choose from {', '.join(choices)}")
     module, attribute = _TABLE[name][variant or choices[0]].split(":")
     return getattr(import_module(f".{module}", __name__), attribute)

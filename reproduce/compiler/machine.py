@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
+from reproduce.errors import InputError
 from reproduce.isa.instruction import Instruction
 from reproduce.simulator.assembled import Assembled
 from reproduce.tracing import Trace
@@ -50,7 +51,7 @@ class Machine:
         """The machine as the compiler sees it, in one style."""
         style = self.styles[-1] if style is None else style
         if style not in self.styles:
-            raise ValueError(f"{self.name} has no style {style!r}; choose from {', '.join(self.styles)}")
+            raise InputError(f"{self.name} has no style {style!r}; choose from {', '.join(self.styles)}")
         if style not in self._targets:
             self._targets[style] = self.family(self.parameters, style, self.instructions)
         return self._targets[style]
@@ -87,13 +88,13 @@ class Machine:
         Raises ValueError for a bad option.
         """
         if not isinstance(trace, Trace):
-            raise ValueError(f"compile() needs a trace, as from cipher.trace(), not {type(trace).__name__}")
+            raise InputError(f"compile() needs a trace, as from cipher.trace(), not {type(trace).__name__}")
         if not isinstance(unroll, int) or not (unroll is False or 1 <= unroll <= MAX_UNROLL):
-            raise ValueError(f"unroll must be False, True or a factor from 1 to {MAX_UNROLL}, not {unroll!r}")
+            raise InputError(f"unroll must be False, True or a factor from 1 to {MAX_UNROLL}, not {unroll!r}")
         if effort not in EFFORTS:
-            raise ValueError(f"unknown effort {effort!r}; choose from {', '.join(EFFORTS)}")
+            raise InputError(f"unknown effort {effort!r}; choose from {', '.join(EFFORTS)}")
         if type(seed) is not int or not 0 <= seed < 1 << 32:
-            raise ValueError(f"seed must be an integer from 0 to 2**32 - 1, not {seed!r}")
+            raise InputError(f"seed must be an integer from 0 to 2**32 - 1, not {seed!r}")
         options = Options(unroll, bool(regroup), bool(per_call), bool(state_in_memory), seed, bool(pipeline))
         program = Program(trace, self, self.target(style), options)
         if effort == "best":

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from reproduce.errors import InputError
 from reproduce.isa.code import Frame, Line, Packet, Section
 from reproduce.tracing import Array, Trace
 from reproduce.tracing.multiblock import multiblock
@@ -41,7 +42,7 @@ def unroll(routine: Routine, factor: bool | int) -> Routine:
 
     grown = size(routine.body) if factor is True else min(size(routine.body), factor * _count(routine))
     if max(grown, _count(routine)) > MAX_OPERATIONS:
-        raise ValueError(
+        raise InputError(
             f"{routine.name} would have over {MAX_OPERATIONS:,} operations of code; keep more loops"
         )
     return replace(routine, body=Copier(times).copy(routine.body)) if factor else routine

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce import dataflow
+from reproduce.errors import InputError
 from reproduce.isa.code import Code
 from reproduce.shown import Shown
 from reproduce.simulator.computer import Observer
@@ -255,7 +256,7 @@ class Program(Shown):
             with suppress(TypeError, ValueError):  # the driver says what is wrong with an input
                 messages[name] = memoryview(inputs.get(name, b""))
         if (size := sum(view.nbytes for view in messages.values())) > MAX_DATA:
-            raise ValueError(f"a run takes at most {MAX_DATA:,} bytes of data, not {size:,}")
+            raise InputError(f"a run takes at most {MAX_DATA:,} bytes of data, not {size:,}")
         host = MachineHost(self, size)
         computer = host.computer
         if computer.timing.remembers and not cold:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from reproduce.errors import InputError
+
 from .architecture import Architecture
 from .code import CODE_AT, Code, Extent, Illegal, Line, Section
 from .expression import TABLES_AT
@@ -198,7 +200,7 @@ def assemble(
 ) -> Image:
     """Assemble a text, and check the code against the machine's rules. Raises ValueError with the line."""
     if len(text) > MAX_TEXT:
-        raise ValueError(f"assembly has at most {MAX_TEXT:,} characters, not {len(text):,}")
+        raise InputError(f"assembly has at most {MAX_TEXT:,} characters, not {len(text):,}")
     assert isa.toolchain
     written = statements(text, isa.toolchain.comment, isa.toolchain.separator)
     found = list(with_unique_labels(expanded(written)))
@@ -214,11 +216,11 @@ def assemble(
             image = reading.linked()
             if last and (reading.symbols, reading.bases) == (before, last.bases):
                 if fault or not image.code.lines:
-                    raise fault or ValueError("the text has no instructions")
+                    raise fault or InputError("the text has no instructions")
                 _resolve(image.code, parser.targets)
                 isa.check(image.code, latency)
                 return image
         except Illegal as error:
             raise reading.source[error.line].error(error) from None
         parser.symbols, parser.previous, parser.options, last = reading.symbols, image.code, [], reading
-    raise fault or ValueError("the symbols of this text depend on each other, and their values never settle")
+    raise fault or InputError("the symbols of this text depend on each other, and their values never settle")

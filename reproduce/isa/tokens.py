@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from reproduce.errors import InputError
+
 STRING = r'"(?:\\.|[^"\\\n])*"?'
 CHARACTER = r"'\\?.'?"
 NAME = re.compile(r"[A-Za-z_.$][\w.$]*", re.ASCII)
@@ -42,7 +44,7 @@ class Statement(NamedTuple):
     def error(self, fault: object) -> ValueError:
         """An error that names the statement."""
         text = " ".join(self.text.split())
-        return ValueError(f"line {self.line}, `{text[:57] + '...' if text[60:] else text}`: {fault!s:.200}")
+        return InputError(f"line {self.line}, `{text[:57] + '...' if text[60:] else text}`: {fault!s:.200}")
 
 
 def statements(text: str, comment: str, separator: str) -> Iterator[Statement]:

@@ -17,6 +17,7 @@ import numpy as np
 
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.target import Target
+from reproduce.errors import InputError
 from reproduce.isa.instruction import Instruction
 
 FORMAT = 1
@@ -55,21 +56,21 @@ def _changed(
             parameters[key], sources[key] = parameter.default, parameter.source
     for key, value in changes.items():
         if key not in schema:
-            raise ValueError(f"{where}: {nearest(key, [*schema, *others])}")
+            raise InputError(f"{where}: {nearest(key, [*schema, *others])}")
         if isinstance(value, dict) or value is not True or parameters.get(key) is not True:
             sources[key] = source  # a switch that is on already keeps its source
         if isinstance(value, dict):
             if "value" not in value or set(value) - {"value", "source"}:
-                raise ValueError(f'{where}: {key} must be a plain value or {{ value = ..., source = "..." }}')
+                raise InputError(f'{where}: {key} must be a plain value or {{ value = ..., source = "..." }}')
             value, sources[key] = value["value"], str(value.get("source", source))
         value = value.item() if isinstance(value, np.generic) else value  # as from a DataFrame
         if wanted := schema[key].expected(value):
-            raise ValueError(f"{where}: {key} must be {wanted}, not {value!r}")
+            raise InputError(f"{where}: {key} must be {wanted}, not {value!r}")
         parameters[key] = value
     if missing := [key for key in schema if key not in parameters]:
-        raise ValueError(f"{where}: {missing[0]} is missing; give every parameter, or use extends")
+        raise InputError(f"{where}: {missing[0]} is missing; give every parameter, or use extends")
     if fault := family.architecture.fault(parameters):
-        raise ValueError(f"{where}: {fault}")
+        raise InputError(f"{where}: {fault}")
     return family, parameters, sources
 
 
@@ -77,7 +78,7 @@ def _path(name: str, folder: Path, where: str) -> Path:
     if name in _FOLDERS:
         return Path(__file__).parent / _FOLDERS[name] / f"{name}.toml"
     if not (path := folder / os.path.expanduser(name)).is_file():
-        raise ValueError(
+        raise InputError(
             f"{where}unknown machine {name!r}; give a machine file or one of {', '.join(MACHINES)}"
         )
     return path
@@ -85,20 +86,20 @@ def _path(name: str, folder: Path, where: str) -> Path:
 
 def _read(path: Path, chain: tuple[Path, ...] = ()) -> Described:
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"{path}: a machine file has at most {MAX_FILE_BYTES} bytes")
+        raise InputError(f"{path}: a machine file has at most {MAX_FILE_BYTES} bytes")
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path}: not TOML in UTF-8: {error}") from None
+        raise InputError(f"{path}: not TOML in UTF-8: {error}") from None
     version, family, extends, _ = (table.pop(key, None) for key in _HEADER)
     if version is not None and (type(version), version) != (int, FORMAT):
-        raise ValueError(
+        raise InputError(
             f"{path}: this release reads format = {FORMAT}, a number, and not format {version!r}"
         )
     if isinstance(extends, str) and family is None:
         chain, parent = (*chain, path.resolve()), _path(extends, path.parent, f"{path}: extends an ")
         if parent.resolve() in chain or len(chain) > 32:
-            raise ValueError(f"{path}: extends leads in a cycle, or through over 32 files, at {extends!r}")
+            raise InputError(f"{path}: extends leads in a cycle, or through over 32 files, at {extends!r}")
         base = _read(parent, chain)
     elif isinstance(family, str) and family in FAMILIES and extends is None:
         module, attribute = FAMILIES[family].split(":")
@@ -106,8 +107,8 @@ def _read(path: Path, chain: tuple[Path, ...] = ()) -> Described:
     else:
         for key in table:
             if difflib.get_close_matches(key[:100].lower(), ("extends", "family")):
-                raise ValueError(f"{path}: {nearest(key, _HEADER)}")
-        raise ValueError(
+                raise InputError(f"{path}: {nearest(key, _HEADER)}")
+        raise InputError(
             f'{path}: needs either extends = "a machine", or family = one of {", ".join(FAMILIES)}'
         )
     return _changed(str(path), base, table, "assumed", _HEADER)
@@ -129,13 +130,13 @@ def machine(
     3
     """
     if not isinstance(name, str | os.PathLike | Machine):
-        raise ValueError(
+        raise InputError(
             f"a machine is a name or a file's path, not {name!r}; choose from {', '.join(MACHINES)}"
         )
     if not isinstance(instructions, list | tuple) or not all(
         isinstance(i, Instruction) for i in instructions
     ):
-        raise ValueError("instructions must be a list of what reproduce.instruction() gives")
+        raise InputError("instructions must be a list of what reproduce.instruction() gives")
     if isinstance(name, Machine):
         base = name
     elif name in MACHINES:
@@ -146,7 +147,7 @@ def machine(
     if not changes and not instructions:
         return base
     if len(instructions := list(dict.fromkeys([*base.instructions, *instructions]))) > MAX_INSTRUCTIONS:
-        raise ValueError(f"a machine takes at most {MAX_INSTRUCTIONS} instructions of your own")
+        raise InputError(f"a machine takes at most {MAX_INSTRUCTIONS} instructions of your own")
     described = base.family, dict(base.parameters), dict(base.sources)
     varied = Machine(
         base.name, *_changed(base.name, described, changes, "assumed", ["instructions"]), instructions

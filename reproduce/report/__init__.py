@@ -12,6 +12,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reproduce.errors import InputError
+
 if TYPE_CHECKING:
     from reproduce.papers.results import Table
     from reproduce.report.comparison import Paper
@@ -26,7 +28,7 @@ def paper(name: str) -> Paper:
     from reproduce.report.comparison import compare, quoted
 
     if name not in PAPERS:
-        raise ValueError(f"unknown paper {name!r}; choose from {', '.join(PAPERS)}")
+        raise InputError(f"unknown paper {name!r}; choose from {', '.join(PAPERS)}")
     kept = Path(os.environ[SHARED], name) if SHARED in os.environ else None
     if kept and kept.exists():
         return compare(name, pickle.loads(kept.read_bytes()))
@@ -55,6 +57,6 @@ def exhibits_of(paper: Paper) -> dict[str, Any]:
 def study(name: str) -> dict[str, Any]:
     """Compute a study in this process: its tables and figures, by key."""
     if name not in STUDIES:
-        raise ValueError(f"unknown study {name!r}; choose from {', '.join(STUDIES)}")
+        raise InputError(f"unknown study {name!r}; choose from {', '.join(STUDIES)}")
     jobs = import_module(f"reproduce.papers.studies.{name}").jobs()
     return drawn(name, [line for job in jobs for line in job()])

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from reproduce.errors import InputError
 from reproduce.isa.assembler import assemble
 from reproduce.isa.code import Extent
 from reproduce.isa.expression import TABLES_AT
@@ -52,9 +53,9 @@ class Assembled:
 
     def __init__(self, text: str, machine: str, costs: Costs, own: Sequence[Instruction] = ()) -> None:
         if not costs.isa.toolchain:
-            raise ValueError(f"{machine} is no real processor, so it has no assembly language")
+            raise InputError(f"{machine} is no real processor, so it has no assembly language")
         if not isinstance(text, str):
-            raise ValueError(f"assemble() takes the text of a file as a string, not {type(text).__name__}")
+            raise InputError(f"assemble() takes the text of a file as a string, not {type(text).__name__}")
         self.machine, self.costs, self._prefix = machine, costs, costs.isa.toolchain.prefix
         self.code, self.data, self._tables, self.source = assemble(text, costs.isa, costs.latency, own)
         self._second_block = SECOND_BLOCK.search(text)
@@ -73,7 +74,7 @@ class Assembled:
         """A computer with memory laid out as for a compiled program, and each array there by its id."""
         given = {id(a): np.frombuffer(a, np.uint8) for a in arguments if not isinstance(a, Integral)}
         if (size := sum(len(array) + 1024 for array in given.values())) > MAX_ARRAY_BYTES:
-            raise ValueError(f"the arrays of a call have at most {MAX_ARRAY_BYTES:,} bytes")
+            raise InputError(f"the arrays of a call have at most {MAX_ARRAY_BYTES:,} bytes")
         memory = AddressSpace(self.data, stack_bytes, size)
         arrays = {key: memory.array(array) for key, array in given.items()}
         memory.extents += self._tables
@@ -91,7 +92,7 @@ class Assembled:
         except Fault as fault:
             raise self._error(fault.line, FAULTS[fault.status].format(limit)) from None
         except RuntimeError as error:  # it broke the calling convention
-            raise ValueError(str(error)) from None
+            raise InputError(str(error)) from None
 
     def _error(self, line: int, fault: str) -> ValueError:
         written = (self.source[x] for x in self.code.lines[line::-1] if x in self.source)
@@ -126,7 +127,7 @@ class Assembled:
             reached = np.r_[addresses[addresses >= bottom], results[moves_stack[executed]].astype(np.int64)]
             lowest = reached.min(initial=lowest)
             if lowest < bottom:
-                raise ValueError(f"{label} takes its stack pointer out of the {STACK_BYTES:,} bytes of stack")
+                raise InputError(f"{label} takes its stack pointer out of the {STACK_BYTES:,} bytes of stack")
 
         computer.restart(check, timed=False)
         self._run(computer, label, arguments, arrays, limit)
@@ -147,16 +148,16 @@ class Assembled:
         runs more than `limit` instructions.
         """
         if name not in (functions := self.functions) and name not in functions.values():
-            raise ValueError(f"no function {name!r}; choose from {', '.join(functions) or 'none':.200}")
+            raise InputError(f"no function {name!r}; choose from {', '.join(functions) or 'none':.200}")
         bits, label = 8 * self.costs.isa.register_bytes, functions.get(name, name)
         if len(arguments) > MAX_ARGUMENTS:
-            raise ValueError(f"a call takes at most {MAX_ARGUMENTS} arguments, not {len(arguments)}")
+            raise InputError(f"a call takes at most {MAX_ARGUMENTS} arguments, not {len(arguments)}")
         for a in arguments:
             fits = isinstance(a, Integral) and -1 << bits - 1 <= int(a) < 1 << bits
             if not fits and not isinstance(a, bytes | bytearray):
-                raise ValueError(f"an argument is bytes, a bytearray or a {bits}-bit integer, not {a!r:.40}")
+                raise InputError(f"an argument is bytes, a bytearray or a {bits}-bit integer, not {a!r:.40}")
         if not isinstance(limit, Integral) or limit < 1:
-            raise ValueError(f"limit must be a positive number of instructions, not {limit!r}")
+            raise InputError(f"limit must be a positive number of instructions, not {limit!r}")
         computer, arrays = self._computer(arguments, self._stack_bytes(label, arguments, limit))
         if computer.timing.remembers and not cold:
             changeable = computer.memory.contents[TABLES_AT:], computer.processor.registers

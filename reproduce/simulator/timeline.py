@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from reproduce.errors import InputError
 from reproduce.isa.code import Code, Line
 
 from .costs import Timing
@@ -36,7 +37,7 @@ class Timeline:
 
     def __init__(self, start: int = 0, count: int = 64) -> None:
         if start < 0 or not 0 < count <= 1 << 16:
-            raise ValueError("a timeline starts at 0 or later, and has 1 to 65,536 instructions")
+            raise InputError("a timeline starts at 0 or later, and has 1 to 65,536 instructions")
         self.start, self.count = start, count
 
     def attach(self, code: Code, timing: Timing) -> None:

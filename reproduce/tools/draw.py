@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 
 from reproduce.compiler.program import Program, Run
+from reproduce.errors import InputError
 from reproduce.simulator.assembled import Call
 from reproduce.simulator.timeline import Timeline
 from reproduce.tools import explain, loading
@@ -36,9 +37,9 @@ def _graph(shown: Trace | Program) -> "nx.DiGraph[int]":
 
 def _file(path: Any) -> Path:
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in (*PICTURES, GRAPH):
-        raise ValueError(f"the file's name must end in {', '.join(PICTURES)} or {GRAPH}, not {str(path)!r}")
+        raise InputError(f"the file's name must end in {', '.join(PICTURES)} or {GRAPH}, not {str(path)!r}")
     if not (file := Path(path).expanduser()).parent.is_dir():
-        raise ValueError(f"there is no folder {file.parent} to hold {file.name}")
+        raise InputError(f"there is no folder {file.parent} to hold {file.name}")
     return file
 
 
@@ -50,12 +51,12 @@ def timeline(run: Run | Call, start: int = 0, count: int = 40) -> "Figure":
     from reproduce.tools import pictures
 
     if not isinstance(run, Run | Call):
-        raise ValueError(f"timeline() takes what run() or call() gave, not {type(run).__name__}")
+        raise InputError(f"timeline() takes what run() or call() gave, not {type(run).__name__}")
     if type(start) is not int or type(count) is not int or not 1 <= count <= MOST_ROWS:
-        raise ValueError(f"start must be a whole number, and count one from 1 to {MOST_ROWS}")
+        raise InputError(f"start must be a whole number, and count one from 1 to {MOST_ROWS}")
     run.again(observer=(window := Timeline(start, count)))
     if not (events := window.events()):
-        raise ValueError(f"the run ends before instruction {start:,}")
+        raise InputError(f"the run ends before instruction {start:,}")
     return pictures.timeline(events)
 
 
@@ -70,7 +71,7 @@ def save(shown: Any, path: str | os.PathLike[str]) -> None:
     file = _file(path)
     if file.suffix.lower() == GRAPH:
         if not isinstance(shown, Trace | Program):
-            raise ValueError(f"only a trace or a program has a dataflow graph, not {type(shown).__name__}")
+            raise InputError(f"only a trace or a program has a dataflow graph, not {type(shown).__name__}")
         return nx.write_graphml(_graph(shown), file)
     match shown:
         case Trace():
@@ -82,7 +83,7 @@ def save(shown: Any, path: str | os.PathLike[str]) -> None:
         case explain.Explanation():
             figure = pictures.explanation(shown.as_dict())
         case _:
-            raise ValueError(
+            raise InputError(
                 f"save() takes a trace, a program, a run or an explanation, not {type(shown).__name__}"
             )
     with style.styled():

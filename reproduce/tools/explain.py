@@ -16,6 +16,7 @@ from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.compiler.select.nearest import nearest_line
 from reproduce.compiler.select.own_instructions import applications
+from reproduce.errors import InputError
 from reproduce.models.files import nearest
 from reproduce.tools import display, loading
 from reproduce.tools.changes import SHOWN, most_helpful, resource_use
@@ -248,7 +249,7 @@ def explain(
     options = dict(locals())
     base = models.machine(machine)
     for key in changes.keys() - {*base.parameters, "instructions"}:
-        raise ValueError(nearest(key, [*base.parameters, "instructions", *options]))
+        raise InputError(nearest(key, [*base.parameters, "instructions", *options]))
     return Explanation(_facts(loading.cipher(cipher), models.machine(base, **changes), options))
 
 

@@ -10,6 +10,7 @@ import reproduce
 from reproduce import models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
+from reproduce.errors import InputError
 from reproduce.isa.architecture import Toolchain
 from reproduce.isa.code import inert
 from reproduce.tracing import Array
@@ -25,15 +26,15 @@ def processor(machine: Machine, style: str | None = None) -> Toolchain:
     """The toolchain of the real processor that runs a machine's code. Raises ValueError if there is none."""
     if not (found := machine.target().isa.toolchain):
         names = ", ".join(name for name in models.MACHINES if models.machine(name).target().isa.toolchain)
-        raise ValueError(f"{machine.name} is no real processor, so it has no assembler; choose from {names}")
+        raise InputError(f"{machine.name} is no real processor, so it has no assembler; choose from {names}")
     if machine.instructions:
-        raise ValueError("no assembler knows your own instructions; leave out --instructions")
+        raise InputError("no assembler knows your own instructions; leave out --instructions")
     if found.style and style not in (None, found.style) and style in machine.styles:
-        raise ValueError(f"no assembler knows the instructions of style {style}; use --style {found.style}")
+        raise InputError(f"no assembler knows the instructions of style {style}; use --style {found.style}")
     for key in *found.at_most, *found.exactly:
         given, real = machine.parameters[key], models.machine(found.machine).parameters[key]
         if given > real or (given < real and key in found.exactly):
-            raise ValueError(f"no real processor runs code for {key}={given}; use --set {key}={real}")
+            raise InputError(f"no real processor runs code for {key}={given}; use --set {key}={real}")
     return found
 
 

@@ -16,6 +16,7 @@ from reproduce import ciphers, models
 from reproduce.ciphers.kinds import Algorithm
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
+from reproduce.errors import InputError
 from reproduce.isa.instruction import Instruction
 from reproduce.tracing import CipherError, Trace
 from reproduce.tracing.tape import Source
@@ -48,7 +49,7 @@ def _defined_in(name: str) -> dict[str, Any]:
     """Run a Python file, and give its globals. Whatever goes wrong is one line with the place."""
     path = Path(os.path.expanduser(name)).resolve()
     if not path.is_file():
-        raise ValueError(f"there is no file {name}")
+        raise InputError(f"there is no file {name}")
     module = ModuleType(f"<{path.stem}>")
     module.__file__ = str(path)
     try:
@@ -60,7 +61,7 @@ def _defined_in(name: str) -> dict[str, Any]:
         raise CipherError(Source(error.filename or name, error.lineno or 1, ""), f"{error.msg}.") from None
     except (Exception, SystemExit) as error:
         lines = [f.lineno or 1 for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-        kind = "" if type(error) is ValueError else f"{type(error).__name__}: "
+        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
         raise CipherError(Source(str(path), lines[-1] if lines else 1, ""), f"{kind}{error}.") from error
     return vars(module)
 
@@ -69,7 +70,7 @@ def cipher(given: Any) -> Any:
     """A cipher as it is, or from what CIPHER_HELP describes."""
     if not isinstance(given, str | os.PathLike):
         if not isinstance(given, Algorithm):
-            raise ValueError(f"a cipher is a name, a .py file or a cipher object, not {given!r}")
+            raise InputError(f"a cipher is a name, a .py file or a cipher object, not {given!r}")
         return given
     if not (match := re.fullmatch(r"(.*\.py)(?::(.*))?", text := os.fspath(given), re.IGNORECASE)):
         name, colon, variant = text.partition(":")
@@ -77,13 +78,13 @@ def cipher(given: Any) -> Any:
     file, wanted = match.groups()
     found = {value.name: value for value in _defined_in(file).values() if isinstance(value, Algorithm)}
     if not found:
-        raise ValueError(
+        raise InputError(
             f"{file} must assign a BlockCipher, StreamCipher, Hash or another kind to a variable"
         )
     if wanted is None and len(found) == 1:
         (wanted,) = found
     if wanted not in found:
-        raise ValueError(f"choose a cipher of {file}: {', '.join(f'{file}:{name}' for name in found)}")
+        raise InputError(f"choose a cipher of {file}: {', '.join(f'{file}:{name}' for name in found)}")
     return found[wanted]
 
 
@@ -92,7 +93,7 @@ def instructions(files: Iterable[str]) -> list[Instruction]:
     found: list[Instruction] = []
     for file in files:
         if not (own := [value for value in _defined_in(file).values() if isinstance(value, Instruction)]):
-            raise ValueError(f"{file} must assign an instruction() to a variable")
+            raise InputError(f"{file} must assign an instruction() to a variable")
         found += dict.fromkeys(own)
     return found
 
@@ -112,9 +113,9 @@ def assignments(option: str, words: Sequence[str]) -> dict[str, str]:
     for word in words:
         key, equals, text = (part.strip() for part in word.partition("="))
         if not (key and equals and text):
-            raise ValueError(f"{option} takes KEY=VALUE, not {word!r}")
+            raise InputError(f"{option} takes KEY=VALUE, not {word!r}")
         if (key := key.replace("-", "_")) in found:
-            raise ValueError(f"{option} gives {key} twice")
+            raise InputError(f"{option} gives {key} twice")
         found[key] = text
     return found
 
@@ -158,7 +159,7 @@ def machine(args: argparse.Namespace) -> Machine:
     """The machine that `add_machine` has parsed."""
     changes = {key: value(text) for key, text in assignments("--set", args.set).items()}
     if "instructions" in changes:
-        raise ValueError("--set cannot add instructions; use --instructions FILE.py")
+        raise InputError("--set cannot add instructions; use --instructions FILE.py")
     return models.machine(args.machine, instructions=instructions(args.instructions), **changes)
 
 

@@ -19,6 +19,7 @@ from cloudpickle import dumps
 from reproduce import models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.select.own_instructions import applications
+from reproduce.errors import InputError
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parameters import SWITCH
 from reproduce.models.files import nearest
@@ -63,7 +64,7 @@ def _values(what: str, given: Any) -> list[Any]:
     several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
     values = list(islice(given, MAX_POINTS + 1)) if several else [given]
     if not values:
-        raise ValueError(f"{what} is empty; give at least one value")
+        raise InputError(f"{what} is empty; give at least one value")
     values = [value.item() if isinstance(value, np.generic) else value for value in values]
     return sorted(values, key=str) if isinstance(given, set | frozenset) else values
 
@@ -76,7 +77,7 @@ def _labelled(kind: str, given: Any, load: Callable[[Any], Any]) -> dict[str, An
     for item in _values(kind, given):
         loaded = load(item)
         if (label := os.fspath(item) if isinstance(item, str | os.PathLike) else loaded.name) in found:
-            raise ValueError(f"two {kind} are named {label}; give a dictionary of labels to tell them apart")
+            raise InputError(f"two {kind} are named {label}; give a dictionary of labels to tell them apart")
         found[label] = loaded
     return found
 
@@ -88,7 +89,7 @@ def _sets(given: Any) -> list[list[Instruction]]:
     if not flat and not all(
         isinstance(item, list | tuple) and all(isinstance(i, Instruction) for i in item) for item in items
     ):
-        raise ValueError("instructions must be a list of instructions, or a list of such lists")
+        raise InputError("instructions must be a list of instructions, or a list of such lists")
     return [items] if flat else [list(item) for item in items]
 
 
@@ -130,14 +131,14 @@ def _points(
     valid = [*OPTIONS, "instructions", *(key for base in bases.values() for key in base.parameters)]
     for key in parameters:
         if key not in valid:
-            raise ValueError(nearest(key, valid))
+            raise InputError(nearest(key, valid))
     sets = _sets(parameters.get("instructions"))
     axes = {key: _values(key, given) for key, given in parameters.items() if key != "instructions"}
     for key, values in axes.items():
         if not all(isinstance(value, str | int | float | None) for value in values):
-            raise ValueError(f"each value of {key} must be a number, a word, True, False or None")
+            raise InputError(f"each value of {key} must be a number, a word, True, False or None")
     if math.prod(map(len, (algorithms, bases, sets, *axes.values()))) > MAX_POINTS:
-        raise ValueError(f"a sweep has at most {MAX_POINTS:,} points")
+        raise InputError(f"a sweep has at most {MAX_POINTS:,} points")
 
     # Each part of a point is (its label, what its result depends on, its pickle).
     parts = (
@@ -168,9 +169,9 @@ def _table(
     ciphers: Any, machines: Any, parameters: Mapping[str, Any], out: Any, executor: Any, progress: bool
 ) -> list[dict[str, Any]]:
     if executor is not None and not isinstance(executor, Executor):
-        raise ValueError("executor must be a concurrent.futures.Executor; for Dask, client.get_executor()")
+        raise InputError("executor must be a concurrent.futures.Executor; for Dask, client.get_executor()")
     if out is not None and not (isinstance(out, str | os.PathLike) and Path(out).suffix.lower() == ".csv"):
-        raise ValueError(f"out must name a .csv file, not {str(out)!r}")
+        raise InputError(f"out must name a .csv file, not {str(out)!r}")
     rows, jobs = _points(ciphers, machines, parameters)
     path = None if out is None else Path(out).expanduser()
     results = sweep_jobs.run(jobs, executor, path and path.with_suffix(".points.jsonl"), progress)

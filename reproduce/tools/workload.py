@@ -6,6 +6,7 @@ from typing import Any
 
 from reproduce.ciphers.kinds import checks
 from reproduce.compiler.program import Program, Run
+from reproduce.errors import InputError
 from reproduce.tracing import Host, Trace
 
 SESSION_BYTES, MAX_SESSION_BYTES = 1024, 1 << 22
@@ -34,7 +35,7 @@ class Workload:
     def __init__(self, trace: Trace, size: Any, cold: bool) -> None:
         size = size.item() if hasattr(size, "item") else size
         if type(size) is not int or not 1 <= size <= MAX_SESSION_BYTES:
-            raise ValueError(f"session must be 1 to {MAX_SESSION_BYTES} bytes, not {size!r}")
+            raise InputError(f"session must be 1 to {MAX_SESSION_BYTES} bytes, not {size!r}")
         self.trace, self.cold = trace, checks.choice("cold", cold, (False, True))
         self.inputs = trace.sample(size)
         self.bytes = trace.message_bytes(self.inputs)

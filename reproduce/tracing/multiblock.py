@@ -3,6 +3,8 @@
 from collections import deque
 from dataclasses import replace
 
+from reproduce.errors import InputError
+
 from .routine import Body, Copier, Loop, Op, Operand, Phi, Routine, operations
 from .tape import Array
 
@@ -40,7 +42,7 @@ class _Block(Copier):
             new.array = replace(op.array, name=f"{op.array.name}_{self.block}")
         if op.array and op.array.kind == "stream":
             if op.array.size % op.width:
-                raise ValueError(f"blocks of {op.array.size} bytes cannot be read {op.width} bytes at a time")
+                raise InputError(f"blocks of {op.array.size} bytes cannot be read {op.width} bytes at a time")
             new.offset += self.block * op.array.size
             if self.counter:
                 stride = self.blocks * op.array.size // op.width
@@ -132,7 +134,7 @@ def multiblock(routine: Routine, blocks: int = 1, looped: bool = False, register
         stored = {op.array.kind for op in operations(body) if op.name == "store" and op.array}
         rolled = any(isinstance(item, Loop) for item in body)
         if not _in_order(body, {loop.counter, *firsts}) or (rolled and stored - {"stream", "scratch"}):
-            raise ValueError("these blocks cannot be interleaved: each needs the result of the one before")
+            raise InputError("these blocks cannot be interleaved: each needs the result of the one before")
     lasts = list(state.values())
     if looped:
         for phi, last in zip(loop.phis, lasts, strict=True):

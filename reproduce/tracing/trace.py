@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from numpy.typing import NDArray
 
+from reproduce.errors import InputError
 from reproduce.shown import Shown
 
 from .functions import Native
@@ -66,7 +67,7 @@ class Trace(Shown):
 
     def __post_init__(self) -> None:
         if type(self.interleave) is not int or not 1 <= self.interleave <= MAX_INTERLEAVE:
-            raise ValueError(f"interleave must be 1 to {MAX_INTERLEAVE}, not {self.interleave!r}")
+            raise InputError(f"interleave must be 1 to {MAX_INTERLEAVE}, not {self.interleave!r}")
         if self.interleave > 1:
             multiblock(self.routines[self.main], self.interleave)
 

@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from reproduce.errors import InputError
 from reproduce.tracing import Array, Host
 
 from .. import sha1
@@ -46,13 +47,13 @@ _ROUTINES: Routines = {
 
 def _scalar(what: str, value: Any) -> int:
     if type(value) is not int or not 0 < value < ORDER:
-        raise ValueError(f"{what} must be an integer from 1 to n - 1, where n = {ORDER:#x}")
+        raise InputError(f"{what} must be an integer from 1 to n - 1, where n = {ORDER:#x}")
     return value
 
 
 def _pair(what: str, value: Any) -> tuple[int, int]:
     if not isinstance(value, tuple | list) or [type(number) for number in value] != [int, int]:
-        raise ValueError(f"{what} must be a pair of integers")
+        raise InputError(f"{what} must be a pair of integers")
     return value[0], value[1]
 
 
@@ -82,7 +83,7 @@ def _sign(hashing: Plan, host: Host, **inputs: Any) -> tuple[int, int]:
     for k in given or _nonces(d, e):
         if signature := driver.sign(*map(driver.number, (d, e, k))):
             return signature
-    raise ValueError("this k makes r or s zero; choose another, or leave it out")
+    raise InputError("this k makes r or s zero; choose another, or leave it out")
 
 
 def _verify(hashing: Plan, host: Host, **inputs: Any) -> bool:

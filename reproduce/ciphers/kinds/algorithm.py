@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from reproduce.errors import InputError
 from reproduce.tracing import Array, Host, NativeHost, Trace, functions
 
 from . import checks
@@ -66,7 +67,7 @@ class Algorithm:
 
     def __init__(self, name: str) -> None:
         if not isinstance(name, str) or not name.strip() or not name.isprintable():
-            raise ValueError(f"the first argument must be a name of one line, not {name!r}")
+            raise InputError(f"the first argument must be a name of one line, not {name!r}")
         self.name = name
 
     def __repr__(self) -> str:
@@ -92,7 +93,7 @@ class Algorithm:
         options = Options(key_bits, mode, decrypt, interleave, setup, verify)
         for option, value, default in zip(Options._fields, options, Options()):
             if value != default and option not in (*self._options, "setup"):
-                raise ValueError(f"{self.name} {self._nature}, so leave out {option}")
+                raise InputError(f"{self.name} {self._nature}, so leave out {option}")
         return self._plan(options).trace()
 
     def _key_size(self, bits: int | None) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from reproduce.errors import InputError
 from reproduce.tracing import Array, CipherError, Host
 from reproduce.tracing.reach import defined_at
 
@@ -39,9 +40,9 @@ class Argument:
         checks.choice("use", self.use, ("in", "out", "inout"))
         checks.choice("stream", self.stream, (False, True))
         if not isinstance(self.description, str):
-            raise ValueError(f"description must be text, not {self.description!r}")
+            raise InputError(f"description must be text, not {self.description!r}")
         if self.below is not None and not (type(self.below) is int and 0 < self.below <= 1 << self.bits):
-            raise ValueError(f"below must be 1 to 2**{self.bits}, not {self.below!r}")
+            raise InputError(f"below must be 1 to 2**{self.bits}, not {self.below!r}")
 
 
 Arguments = Mapping[str, Argument]
@@ -50,7 +51,7 @@ Arguments = Mapping[str, Argument]
 def declared(arrays: Any) -> Arguments:
     """The value, if it maps names to Arguments."""
     if not isinstance(arrays, Mapping) or not all(isinstance(a, Argument) for a in arrays.values()):
-        raise ValueError(f"arrays must be a dictionary of Arguments by name, not {arrays!r}")
+        raise InputError(f"arrays must be a dictionary of Arguments by name, not {arrays!r}")
     return dict(arrays)
 
 
@@ -91,7 +92,7 @@ class Runner:
     def __call__(self, function: Function, /, **contents: bytes) -> bytes:
         """Fill the arrays that are named, run the function, and give the bytes of its outputs."""
         if function not in self.routines:
-            raise ValueError(
+            raise InputError(
                 f"{getattr(function, '__name__', function)} is run, so list it among the routines"
             )
         name, shapes = self.routines[function]
@@ -103,7 +104,7 @@ class Runner:
             what = f"{read[0].name} of {name}"
             blocks, rest = divmod(size := len(checks.octets(what, contents.get(read[0].name))), read[0].size)
             if rest:
-                raise ValueError(f"{what} must be whole blocks of {read[0].size} bytes, not {size} bytes")
+                raise InputError(f"{what} must be whole blocks of {read[0].size} bytes, not {size} bytes")
         views, outputs = [], []
         for shape in shapes:
             use, given = self.declared[shape.name].use, contents.get(shape.name)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
+from reproduce.errors import InputError
 from reproduce.tracing import CipherError, Host, Memory, word
 from reproduce.tracing.reach import defined_at
 
@@ -161,10 +162,10 @@ class AEAD(_Authenticated):
             if not options.decrypt:
                 return b"".join(self._text_and_tag(self._encrypt, run, *given, data))
             if len(data) < appended:
-                raise ValueError(f"data must end with a tag of {appended} bytes, but has only {len(data)}")
+                raise InputError(f"data must end with a tag of {appended} bytes, but has only {len(data)}")
             text, tag = self._text_and_tag(self._decrypt, run, *given, data[:-appended], data[-appended:])
             if any(Runner(host, routines, comparison)(compare_tags, computed=tag, received=data[-appended:])):
-                raise ValueError("the tag is wrong: the key, nonce, associated data or ciphertext is another")
+                raise InputError("the tag is wrong: the key, nonce, associated data or ciphertext is another")
             return text
 
         def inputs(length: int) -> dict[str, Any]:
@@ -196,7 +197,7 @@ def _named(what: str, given: Any) -> tuple[Function, ...]:
     names = [getattr(f, "__name__", "") for f in given if callable(f)] if isinstance(given, Sequence) else []
     labels = {name for name in names if name.isascii() and name.isidentifier()} - {compare_tags.__name__}
     if not labels or len(labels) != len(given):
-        raise ValueError(f"{what} must list functions with distinct ASCII names, none of them compare_tags")
+        raise InputError(f"{what} must list functions with distinct ASCII names, none of them compare_tags")
     return tuple(given)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from reproduce.errors import InputError
 from reproduce.tracing import Array
 
 from . import checks, modes
@@ -51,7 +52,7 @@ class BlockCipher(Cipher):
         self._decrypt = None if decrypt is None else checks.function("decrypt", decrypt, "K", "block")
         if decrypt_setup is not None:
             if setup is None:
-                raise ValueError("decrypt_setup needs setup and schedule_words too")
+                raise InputError("decrypt_setup needs setup and schedule_words too")
             self._decrypt_setup = checks.function("decrypt_setup", decrypt_setup, "key", "K")
 
     def encrypt(
@@ -70,18 +71,18 @@ class BlockCipher(Cipher):
         mode = checks.choice("mode", "ecb" if options.mode is None else options.mode, self.modes)
         inverse = options.decrypt and mode != "ctr"
         if mode == "cbc" and not inverse and options.interleave != 1:
-            raise ValueError("CBC encryption needs each block for the next, so interleave must be 1")
+            raise InputError("CBC encryption needs each block for the next, so interleave must be 1")
         transform = self._decrypt if inverse else self._encrypt
         if transform is None:
-            raise ValueError(f"{self.name} was given no decrypt function, so it decrypts only in mode ctr")
+            raise InputError(f"{self.name} was given no decrypt function, so it decrypts only in mode ctr")
         size, width, n = self.block_bytes, self._width, self.block_bytes // self._width
         checks.returns(transform, n, self._schedule(options)[1], n, width=width)
 
         def start(data: bytes, iv: bytes | None) -> Words:
             if mode == "ecb" and iv is not None:
-                raise ValueError("mode ecb takes no iv; choose mode cbc or ctr to use one")
+                raise InputError("mode ecb takes no iv; choose mode cbc or ctr to use one")
             if mode != "ctr" and len(data) % size:
-                raise ValueError(
+                raise InputError(
                     f"data in mode {mode} must be whole blocks of {size} bytes, not {len(data)} bytes"
                 )
             iv = b"" if mode == "ecb" else checks.octets(f"the iv of {self.name} in mode {mode}", iv, [size])

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from reproduce.errors import InputError
 from reproduce.tracing import Array, CipherError, Memory, Word, functions, read
 from reproduce.tracing.reach import defined_at
 from reproduce.tracing.words import MAX_ELEMENTS
@@ -27,7 +28,7 @@ def choice(what: str, value: Any, choices: Sequence[Any]) -> Any:
     """The value, if it is one of the choices and of their type."""
     value = value.item() if isinstance(value, np.generic) else value  # as from a DataFrame
     if type(value) is not type(choices[0]) or value not in choices:
-        raise ValueError(f"{what} must be {listed(choices)}, not {value!r}")
+        raise InputError(f"{what} must be {listed(choices)}, not {value!r}")
     return value
 
 
@@ -51,7 +52,7 @@ def key_sizes(given: Any, step: int) -> tuple[int, ...]:
     """One size in bits or several, as a tuple that starts with the default: 128, or else the smallest."""
     given = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if not (sizes := {choice("key_bits", bits, range(step, 8193, step)) for bits in given}):
-        raise ValueError("key_bits must hold at least one size")
+        raise InputError("key_bits must hold at least one size")
     return tuple(sorted(sizes, key=lambda bits: (bits != 128, bits)))
 
 
@@ -59,16 +60,16 @@ def octets(what: str, value: Any, sizes: Sequence[int] = ()) -> bytes:
     """Any buffer of bytes as bytes, of one of the sizes if any are given."""
     wanted = f"{listed(sizes)} bytes" if sizes else "bytes"
     if value is None:
-        raise ValueError(f"{what} is missing; it must be {wanted}")
+        raise InputError(f"{what} is missing; it must be {wanted}")
     try:
         view = memoryview(value)
     except (TypeError, ValueError):
-        raise ValueError(f"{what} must be {wanted}, not {type(value).__name__}") from None
+        raise InputError(f"{what} must be {wanted}, not {type(value).__name__}") from None
     if (view.itemsize > 1 or not view.ndim) and not isinstance(value, memoryview):
-        raise ValueError(f"{what} must be {wanted}, not wider numbers; to take their memory, use .tobytes()")
+        raise InputError(f"{what} must be {wanted}, not wider numbers; to take their memory, use .tobytes()")
     value = value if type(value) is bytes else view.tobytes()
     if sizes and len(value) not in sizes:
-        raise ValueError(f"{what} must be {wanted}, not {len(value)}")
+        raise InputError(f"{what} must be {wanted}, not {len(value)}")
     return value
 
 
@@ -76,14 +77,14 @@ def only(name: str, given: Mapping[str, Any], valid: Sequence[str]) -> None:
     """Refuse keywords that do not apply. None stands for a keyword left out."""
     for keyword, value in given.items():
         if keyword not in valid and value is not None:
-            raise ValueError(f"{name} takes no {keyword}, only {listed(valid).replace(' or ', ' and ')}")
+            raise InputError(f"{name} takes no {keyword}, only {listed(valid).replace(' or ', ' and ')}")
 
 
 def function(what: str, value: Any, *parameters: str) -> Any:
     """The value, if it is a function or method that can be called with these parameters."""
     value = getattr(value, "py_func", value)  # a user may have decorated it for Numba
     if not callable(value) or isinstance(value, type):
-        raise ValueError(f"{what} must be a function of ({', '.join(parameters)}), not {value!r}")
+        raise InputError(f"{what} must be a function of ({', '.join(parameters)}), not {value!r}")
     try:
         inspect.signature(value).bind(*parameters)
     except TypeError:

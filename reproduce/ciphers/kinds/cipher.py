@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reproduce.errors import InputError
 from reproduce.tracing import Array, CipherError, Host, functions
 
 from . import checks
@@ -29,7 +30,7 @@ class Cipher(Algorithm):
         super().__init__(name)
         self.key_bits = checks.key_sizes(key_bits, 8 if setup else checks.word_bits(word_bits))
         if (setup is None) != (schedule_words is None):
-            raise ValueError("setup and schedule_words, the length of the array it fills, go together")
+            raise InputError("setup and schedule_words, the length of the array it fills, go together")
         self.block_bytes, self._byteorder = block_bits // 8, checks.byteorder(byteorder)
         self._setup = self._decrypt_setup = setup and checks.function("setup", setup, "key", "K")
         self._width = checks.word_bits(word_bits) // 8

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reproduce.errors import InputError
 from reproduce.tracing import Array, Host, NativeHost
 
 from . import checks, modes
@@ -36,7 +37,7 @@ class _Unkeyed(Algorithm):
         if not 0 < len(words) <= 64 or not all(
             isinstance(w, int | np.integer) and 0 <= int(w) < 1 << word_bits for w in words
         ):
-            raise ValueError(f"initial must be 1 to 64 integers, each of at most {word_bits} bits")
+            raise InputError(f"initial must be 1 to 64 integers, each of at most {word_bits} bits")
         self.block_bytes, self._initial = block_bits // 8, np.array([*map(int, words)], f"<u{self._width}")
         self._padding = padding if callable(padding) else checks.octets("padding, if no function,", padding)
 
@@ -56,7 +57,7 @@ class _Unkeyed(Algorithm):
             zeros = -(len(data) + len(self._padding) + len(length_field)) % self.block_bytes
             tail = self._padding + bytes(zeros) + length_field
         if (total := len(data) + len(tail)) % self.block_bytes:
-            raise ValueError(f"{len(data)} bytes are padded to {total}, not to blocks of {self.block_bytes}")
+            raise InputError(f"{len(data)} bytes are padded to {total}, not to blocks of {self.block_bytes}")
         state = host.array(self._initial)
         # Native code reads the whole blocks where they lie. A machine is timed on one call.
         whole = len(data) - len(data) % self.block_bytes if isinstance(host, NativeHost) else 0
@@ -142,7 +143,7 @@ class Sponge(_Unkeyed):
         rate = checks.block_bits(rate_bits, word_bits, "rate_bits")
         super().__init__(name, initial, rate, word_bits, byteorder, padding)
         if self.block_bytes > self._initial.nbytes:
-            raise ValueError(f"rate_bits must be at most the state's {8 * self._initial.nbytes}, not {rate}")
+            raise InputError(f"rate_bits must be at most the state's {8 * self._initial.nbytes}, not {rate}")
         self._permute = checks.function("permute", permute, "S")
         self._digest_bytes = None
         if digest_bits is not None:

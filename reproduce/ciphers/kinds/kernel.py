@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reproduce.errors import InputError
 from reproduce.tracing import Host
 
 from . import checks
@@ -31,9 +32,9 @@ class Kernel(Algorithm):
         self._arrays = declared(arrays)
         self._function = checks.function("function", function, *self._arrays)
         for reserved in {"self", "cold", "observer"} & {*arrays}:
-            raise ValueError(f"{reserved} is a keyword of run(), so give that array another name")
+            raise InputError(f"{reserved} is a keyword of run(), so give that array another name")
         if any(array.stream for array in arrays.values()) or all(a.use == "in" for a in arrays.values()):
-            raise ValueError('a kernel needs an array whose use is "out" or "inout", and takes no streams')
+            raise InputError('a kernel needs an array whose use is "out" or "inout", and takes no streams')
         self._inputs = {name: array for name, array in arrays.items() if array.use != "out"}
         self.block_bytes = sum(a.length * a.bits // 8 for a in (self._inputs or arrays).values())
 
@@ -71,10 +72,10 @@ def _entries(name: str, given: Any, array: Argument) -> list[int]:
     limit = array.below or 1 << array.bits
     wanted = f"{name} must be {array.length} integers from 0 to {limit - 1}"
     if not isinstance(given, Sequence) and np.ndim(given) != 1:
-        raise ValueError(f"{wanted}, in a list, not {type(given).__name__}")
+        raise InputError(f"{wanted}, in a list, not {type(given).__name__}")
     if len(given) != array.length:
-        raise ValueError(f"{wanted}, not {len(given)}")
+        raise InputError(f"{wanted}, not {len(given)}")
     for entry in given:
         if not isinstance(entry, int | np.integer) or not 0 <= int(entry) < limit:
-            raise ValueError(f"{wanted}, but one is {entry!r}")
+            raise InputError(f"{wanted}, but one is {entry!r}")
     return [*map(int, given)]

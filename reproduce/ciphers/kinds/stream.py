@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from reproduce.errors import InputError
 from reproduce.tracing import Array
 
 from . import checks, modes
@@ -62,7 +63,7 @@ class StreamCipher(Cipher):
             nonce = checks.octets(f"the nonce of {self.name}", nonce, [self._nonce_bytes])
             last = 256**self._width - max(1, -(-len(data) // self.block_bytes))  # the counter must not wrap
             if counter is not None and (type(counter) is not int or not 0 <= counter <= last):
-                raise ValueError(f"counter must be 0 to {last} for this data, not {counter!r}")
+                raise InputError(f"counter must be 0 to {last} for this data, not {counter!r}")
             words = to_words(nonce, self._byteorder, self._width)
             state[0], state[1 : 1 + len(words)] = counter or 0, words
         return state

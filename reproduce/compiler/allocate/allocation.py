@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
+from reproduce.errors import InputError
 from reproduce.isa.code import Frame
 
 from ..ir import Function, Value
@@ -68,7 +69,7 @@ def _with_headroom(
         else:
             cautious = True
         if limits[outcome] < 1:
-            raise ValueError(f"this code does not fit in {len(target.isa.files[outcome])} registers")
+            raise InputError(f"this code does not fit in {len(target.isa.files[outcome])} registers")
 
 
 def allocations(function: Function, target: Target, options: Options) -> list[Allocation]:

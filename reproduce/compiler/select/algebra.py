@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache, partial, reduce
 from operator import or_
 
+from reproduce.errors import InputError
 from reproduce.isa.expression import Symbol, Table, Tree, operation, parameters, sized, tree_of
 from reproduce.isa.instruction import QUAD, Instruction
 from reproduce.tracing.operations import MASK, MEANINGS, evaluate
@@ -168,7 +169,7 @@ class Algebra:
 
     def _entry(self, index: Expr, values: tuple[int, ...], bits: int) -> Expr:
         if possible_ones(index) >= len(values):
-            raise ValueError(
+            raise InputError(
                 f"an index can reach {possible_ones(index)}, in a table of {len(values)}; mask it"
             )
         if isinstance(index, int):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from reproduce.compiler.ir import Access, Block, Function, Node, Phi, Region, Slot, Value
+from reproduce.errors import InputError
 
 from .catalogue import Pattern
 from .covering import NEVER, Cover, Coverer
@@ -104,7 +105,7 @@ class Selector:
             return value
         cover, user = self.coverer.cover(operand, regclass), self.user
         if cover.cost >= NEVER / 2:
-            raise ValueError(f"this machine has no way to compute {getattr(operand, 'origin', operand)}")
+            raise InputError(f"this machine has no way to compute {getattr(operand, 'origin', operand)}")
         if isinstance(operand, Term) and (operand.uses or not user):
             self.user = operand
         if cover.pattern:

@@ -8,6 +8,7 @@ from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from reproduce.errors import InputError
 from reproduce.isa.expression import Symbol, Tree, operation, parameters, subtrees, tree_of
 from reproduce.isa.instruction import ANY, QUAD, Instruction
 from reproduce.tracing import Word, word, word64
@@ -42,16 +43,16 @@ def _defined(name: str, results: list[Word], operands: str) -> dict[str, Any]:
 
 def _check(name: Any, latency: Any, bits: Any, immediates: Any, given: tuple[str, ...]) -> None:
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z_][\w.]{0,31}", name, re.ASCII):
-        raise ValueError(f"an instruction's name is up to 32 letters, digits, _ and ., not {name!r}")
+        raise InputError(f"an instruction's name is up to 32 letters, digits, _ and ., not {name!r}")
     if type(latency) is not int or not 1 <= latency <= MAX_LATENCY:
-        raise ValueError(f"the latency of {name} must be 1 to {MAX_LATENCY} cycles, not {latency!r}")
+        raise InputError(f"the latency of {name} must be 1 to {MAX_LATENCY} cycles, not {latency!r}")
     if bits not in (32, 64):
-        raise ValueError(f"the sources of {name} have 32 or 64 bits, not {bits!r}")
+        raise InputError(f"the sources of {name} have 32 or 64 bits, not {bits!r}")
     if not isinstance(immediates, Mapping) or len(immediates) > 3 or not set(immediates) <= set(given):
-        raise ValueError(f"the immediates of {name} are up to three of its parameters, each with a range")
+        raise InputError(f"the immediates of {name} are up to three of its parameters, each with a range")
     for key, values in immediates.items():
         if not isinstance(values, range) or not values or values[0] not in ANY or values[-1] not in ANY:
-            raise ValueError(f"the immediate {key} of {name} needs a range of 32-bit numbers, not {values!r}")
+            raise InputError(f"the immediate {key} of {name} needs a range of 32-bit numbers, not {values!r}")
 
 
 def instruction(
@@ -82,7 +83,7 @@ def instruction(
     _check(name, latency, bits, immediates, given := parameters(meaning) if callable(meaning) else ())
     words = [key for key in given if key not in immediates]
     if not 1 <= len(words) <= len(SOURCES):
-        raise ValueError("an instruction's meaning must be a function of one to three words")
+        raise InputError("an instruction's meaning must be a function of one to three words")
     renamed = dict(zip(words, SOURCES)) | dict(zip((key for key in given if key in immediates), IMMEDIATES))
     # Real words find the mistakes that they would find in a cipher.
     call(meaning, *(Word(immediates[key][0] if key in immediates else 0, bits) for key in given))
@@ -91,7 +92,7 @@ def instruction(
     trees = [tree_of(each) if isinstance(each, Word) else 0 for each in results]
     sizes = [sum(1 for _ in islice(subtrees(tree), MAX_OPERATIONS + 1)) for tree in trees]
     if not 1 <= len(results) <= 2 or not all(1 <= size <= MAX_OPERATIONS for size in sizes):
-        raise ValueError(f"{name} must compute one word or two, each in 1 to {MAX_OPERATIONS} operations")
+        raise InputError(f"{name} must compute one word or two, each in 1 to {MAX_OPERATIONS} operations")
     widths = dict.fromkeys(SOURCES[: len(words)], bits) | {n: each.bits for n, each in zip("de", results)}
     made = Instruction(
         **_defined(name, results, "".join(renamed.values())),
@@ -103,7 +104,7 @@ def instruction(
         own=True,
     )
     if not any(binds(tree, made) for tree in made.trees.values()):
-        raise ValueError(f"{name} does not use all of its operands" + " in one result" * (len(results) - 1))
+        raise InputError(f"{name} does not use all of its operands" + " in one result" * (len(results) - 1))
     return made
 
 
@@ -122,7 +123,7 @@ def _on_pairs(own: Instruction) -> Instruction:
         result = Symbol(_substituted(tree, leaves), 64 if name in own.classes else 32)
         results += [word(result), word(result >> 32)] if result.bits == 64 else [result]
     if len(results) > 2 or (pairs and len(own.sources) > 2):
-        raise ValueError(f"{own.name}: with 32-bit registers, at most two 64-bit words go in and one out")
+        raise InputError(f"{own.name}: with 32-bit registers, at most two 64-bit words go in and one out")
     paired = _defined(own.name, results, "".join([*(pairs.values() or own.sources), *own.immediates]))
     paired["meaning"].__wrapped__ = own.meaning
     return replace(own, **paired, classes={})
@@ -134,7 +135,7 @@ def selectable(own: Instruction, target: "Target") -> list[Instruction]:
     An immediate that the meaning computes with gives a form for each of its values.
     """
     if own.unit not in (units := [name for name in UNITS if name in target.costs.units]):
-        raise ValueError(f"{own.name}: this machine has no unit {own.unit!r}; choose from {', '.join(units)}")
+        raise InputError(f"{own.name}: this machine has no unit {own.unit!r}; choose from {', '.join(units)}")
     bits = 8 * target.isa.register_bytes
     own = _on_pairs(own) if own.classes and bits == 32 else own
     computed: dict[str, Any] = {}
@@ -143,13 +144,13 @@ def selectable(own: Instruction, target: "Target") -> list[Instruction]:
         used = [first, *rest * (not direct or isinstance(first, int))]
         computed |= {n: values for n, values in own.immediates.items() if n in used}
     if prod(map(len, computed.values())) > MAX_FORMS:
-        raise ValueError(f"{own.name} computes with immediates that have over {MAX_FORMS} values in all")
+        raise InputError(f"{own.name} computes with immediates that have over {MAX_FORMS} values in all")
     try:
         forms = [canonical(own, bits, **dict(zip(computed, each))) for each in product(*computed.values())]
     except ValueError as error:
-        raise ValueError(f"{own.name}: {error}") from error
+        raise InputError(f"{own.name}: {error}") from error
     if not (forms := [form for form in forms if any(binds(tree, form) for tree in form.trees.values())]):
-        raise ValueError(f"no result of {own.name} depends on all of its source registers")
+        raise InputError(f"no result of {own.name} depends on all of its source registers")
     return forms
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from reproduce.compiler.ir import Function
 from reproduce.compiler.target import Options, Target, enclose, one_by_one
+from reproduce.errors import InputError
 from reproduce.isa.code import Frame, Line, Section
 from reproduce.isa.instruction import Instruction
 
@@ -58,7 +59,7 @@ class Alpha(Target):
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
         size, sp = self.frame_bytes(frame), self.isa.convention.stack_pointer
         if size > MAX_FRAME:
-            raise ValueError(
+            raise InputError(
                 f"this code needs {size:,} bytes of stack; an Alpha frame has at most {MAX_FRAME:,}"
             )
         slots = [(name, size - 8 * (j + 1)) for j, name in enumerate(frame.saved)]

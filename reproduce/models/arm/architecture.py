@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from reproduce.errors import InputError
 from reproduce.isa import architecture
 from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
 from reproduce.isa.code import Code, Line
@@ -60,7 +61,7 @@ class ArmArchitecture(Architecture):
     def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
         for line in code.lines:
             if any(line.operands[name] not in values for name, values in line.instruction.immediates.items()):
-                raise ValueError(f"`{line}` is out of an ARM instruction's reach; a frame holds at most 4 KB")
+                raise InputError(f"`{line}` is out of an ARM instruction's reach; a frame holds at most 4 KB")
 
     def readable(self) -> Iterable[Instruction]:
         return syntax.READABLE

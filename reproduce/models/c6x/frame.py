@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import count, groupby
 
 from reproduce.compiler.target import Target
+from reproduce.errors import InputError
 from reproduce.isa.code import Frame, Line, Packet, Section
 
 from .instructions import ADD_CONSTANT, ADD_WORDS, RELOAD, RETURN, SPILL, SUBTRACT_WORDS, nop
@@ -113,7 +114,7 @@ def finish(sections: list[Section], frame: Frame, target: Target, padded: bool) 
     size = target.frame_bytes(frame)
     slots = {register: size - 4 * j for j, register in enumerate(frame.saved)}
     if size >= 32768:
-        raise ValueError(f"a frame of {size} bytes is more than the C6x's 32767")
+        raise InputError(f"a frame of {size} bytes is more than the C6x's 32767")
     for packet in sections[-1].packets:
         packet[:] = [line for line in packet if line.instruction is not RETURN]
     if size:
