@@ -17,6 +17,7 @@ from .routine import Body, Loop, Op, Operand, Phi
 from .tape import TABLES, A, Array, C, CipherError, constant_of, source_of
 
 Rows = NDArray[np.int64]
+Made = dict[tuple[int, int], int]
 History = tuple[int, ...]  # the row or constant that one operand is in each iteration
 _MUST_AGREE: dict[str, Any] = {
     "operations": [tape.OPERATION, tape.BITS],
@@ -28,14 +29,18 @@ _DIFFERENT = (
 )
 
 
-def fold(rows: Rows, arguments: Sequence[Array]) -> Body:
-    """The body that a tape records. On the tape, argument j is array j + 1."""
-    return _Folder(rows, arguments).body(0, len(rows), [])
+def fold(rows: Rows, arguments: Sequence[Array], made: Made | None = None) -> Body:
+    """The body that a tape records. On the tape, argument j is array j + 1.
+
+    `made[row, j]` is the row at which that row's constant operand j became a word. One that did so before a
+    loop starts a variable, and any other must be the same in all iterations. A checked tape needs no `made`.
+    """
+    return _Folder(rows, arguments, made or {}).body(0, len(rows), [])
 
 
 class _Folder:
-    def __init__(self, rows: Rows, arguments: Sequence[Array]) -> None:
-        self.rows = rows.copy()
+    def __init__(self, rows: Rows, arguments: Sequence[Array], made: Made) -> None:
+        self.rows, self.made = rows.copy(), made
         self.arrays = dict(enumerate(arguments, 1))
         self.values: dict[int, Operand] = {}
         self.numbers = count(len(rows))  # phis are numbered like rows, past the end of the tape
@@ -138,7 +143,7 @@ class _Loop:
         varying = ~local & (operands != operands[0]).any(axis=0)
         for row, column in np.argwhere(varying).tolist():
             history = tuple(operands[:, row, column].tolist())
-            if max(history) < 0:
+            if max(history) < 0 and self.folder.made.get((self.start + row, column), 0) >= self.start:
                 raise self._differ(self.start + row, "they use different constants here")
             code, bits = iterations[0, row, [tape.OPERATION, tape.BITS]].tolist()
             operands[0, row, column] = self._variable(history, operand_bits(NAMES[code], bits, column))

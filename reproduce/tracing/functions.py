@@ -63,7 +63,7 @@ def _random(arguments: Sequence[Array]) -> list[NDArray[Any]]:
 
 
 def _tape(recording: Recording) -> Rows:
-    rows, recording.rows = recording.rows, None  # a word that the user keeps must not hold on to them
+    rows, recording.rows, recording.made = recording.rows, None, {}  # a kept word must not hold on to them
     return np.array(rows, dtype=np.int64).reshape(-1, COLUMNS)
 
 
@@ -98,18 +98,21 @@ class _Compiled:
 
     def _checked(self) -> bool:
         """False if the function changes what it reaches: other functions may depend on its having run."""
-        self._folded(interpreted_tape(self.function, self.arguments))
+        self._folded(_run(self.function, _zeros(self.arguments), Recording([])))
         return Reach(self.function).key == self.key
 
-    def _folded(self, rows: Rows, exact: bool = False) -> tuple[Rows, Body, bool]:
+    def _folded(self, recording: Recording) -> tuple[Rows, Body, bool]:
         """The tape, its checked body, and whether the function had to be traced again, as `coarse`."""
         try:
-            body, coarse = fold(rows, self.arguments), False
+            made, rows = recording.made, _tape(recording)
+            body = fold(rows, self.arguments, made)
         except CipherError:  # a dividend that grows may have had other operations in each iteration
-            rows = _tape(_run(self.function, _zeros(self.arguments), Recording([], exact, coarse=True)))
-            body, coarse = fold(rows, self.arguments), True
+            if recording.coarse:
+                raise
+            again = Recording([], recording.exact, coarse=True)
+            return self._folded(_run(self.function, _zeros(self.arguments), again))
         check_indices(body)
-        return rows, body, coarse
+        return rows, body, recording.coarse
 
     @cached_property
     def routine(self) -> Routine:
@@ -134,11 +137,11 @@ class _Interpreted(_Compiled):
 
     @cached_property
     def routine(self) -> Routine:
-        rows = _tape(recording := _run(self.function, _zeros(self.arguments), Recording([])))
+        recording = _run(self.function, _zeros(self.arguments), Recording([]))
         self.exact = recording.grows
         if recording.grows and recording.wraps_at:  # it is written for Python's integers, so follow them
-            rows = _tape(recording := _run(self.function, _zeros(self.arguments), Recording([], True)))
-        rows, body, self.coarse = self._folded(rows, recording.exact)
+            recording = _run(self.function, _zeros(self.arguments), Recording([], True))
+        rows, body, self.coarse = self._folded(recording)
         once(lambda: self._repeats(rows), "repeats", self.key, self.arguments)
         if recording.masks and recording.wraps_at:
             source = source_of(recording.wraps_at)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .operations import Interval, interval, operand_bits
-from .routine import Body, Loop, Op, Operand
+from .routine import Body, Loop, Op, Operand, Phi
 from .tape import CipherError
 
 
@@ -44,13 +44,22 @@ class _Ranges:
                     sentence = f"this index can reach {reach}, but its array has {entries} entries; mask it."
                     raise CipherError(item.source, sentence)
 
+    def held(self, phi: Phi, loop: Loop) -> Interval:
+        """Bounds on a phi, which may take over the value of another, and that of a third, in a cycle too."""
+        unseen: dict[Operand, Phi] = {other.inside: other for other in loop.phis if other is not phi}
+        chain = [phi]
+        while chain[-1].next in unseen:
+            chain.append(unseen.pop(chain[-1].next))
+        values = {value for link in chain for value in (link.first, link.next)} - {x.inside for x in chain}
+        ends = [end for value in values for end in self.unsigned(value, phi.bits)]
+        return min(ends), max(ends)
+
     def loop(self, loop: Loop, check: bool) -> None:
         """Walk the body knowing nothing of the phis, and again with the bounds that this gave them."""
         self.known[loop.counter] = 0, self.unsigned(loop.iterations)[1] - 1
         self.known.update((phi.inside, (0, (1 << phi.bits) - 1)) for phi in loop.phis)
         self.walk(loop.body, False)
-        ends = [self.unsigned(phi.first, phi.bits) + self.unsigned(phi.next, phi.bits) for phi in loop.phis]
-        self.known.update((phi.inside, (min(both), max(both))) for phi, both in zip(loop.phis, ends))
+        self.known.update({phi.inside: self.held(phi, loop) for phi in loop.phis})
         self.walk(loop.body, check)
         self.known.update((phi.result, self.unsigned(phi.next, phi.bits)) for phi in loop.phis)
 

@@ -34,6 +34,7 @@ class Recording:
     exact: bool = False  # whether 32-bit words must follow Python's integers, and never wrap unseen
     coarse: bool = False  # whether a division must not rely on how small its dividend is
     grows: bool = False  # whether it takes a 32-bit word beyond 32 bits, and so asks for that
+    made: dict[tuple[int, int], int] = field(default_factory=dict)  # see fold()
     scratches: dict[int, object] = field(default_factory=dict)  # the latest array of each scratch() call
     shows: bool = False  # whether it prints, or turns a word into text
     masks: bool = False  # whether it masks whole words, as code for Python's integers does
@@ -72,6 +73,8 @@ def record(name: str, value: int, bits: int, *operands: "Word", at: tuple[int, .
             result.fixed &= operand.fixed
         elif operand.fixed:
             nodes[j] = constant_operand(operand.value)
+            if recording.rows:
+                recording.made[len(recording.rows), j] = operand.row
         else:
             fail("this word was kept from an earlier call; hand such values on in an array, such as K.")
     if recording.rows is not None:
@@ -101,7 +104,7 @@ class Word:
     bits = 32
     fixed = True  # whether it is the same for every key and all data
     recording: Recording | None = None  # the call that computed it; None for a constant
-    row = 0  # where it is on that call's tape
+    row = 0  # where it is on that call's tape; for a constant, the tape's length when it was made
     bounds: Interval | None = None  # on Python's integer in its place; None for any value of its width
     formula: tuple[str, tuple["Word | int", ...]] | None = None  # how it was computed, if it may have wrapped
     exact = False  # whether it has 64 bits only because an integer outgrew 32
@@ -229,6 +232,7 @@ def cast(value: Word | int, bits: int) -> Word:
     if not isinstance(x := operand(value), Word):
         constant = Word(x, bits)
         constant.bounds = constant.value, constant.value
+        constant.row = len(RECORDING.get().rows or ())
         return constant
     if x.bits != bits:
         return apply("zext" if bits == 64 else "trunc", x, bits=x.bits)

@@ -111,9 +111,9 @@ for i in loop(7):|    a = (a * 3 + K[i % 4] + BOX[i] + block[i % 2]) & MASK|    
 """.strip().splitlines()
 
 
-def encrypt_of(lines, loop=reproduce.loop):
+def encrypt_of(lines, loop=reproduce.loop, **names):
     body = textwrap.indent(f"a, b = block\n{lines}\nreturn [a & MASK, b & MASK]", "    ")
-    scope = {"loop": loop, "__name__": "notebook"}
+    scope = {"loop": loop, "__name__": "notebook", **names}
     exec(f"{PRELUDE}\ndef encrypt(K, block):\n{body}", scope)
     return scope["encrypt"]
 
@@ -132,6 +132,26 @@ def test_habit_gives_what_integers_give(habit):
     lines = habit.replace("|", "\n") if ":|" in habit else habit
     cipher = BlockCipher("habit", encrypt_of(lines), block_bits=64)
     wanted = expected(encrypt_of(lines, range), KEY, DATA)
+    assert cipher.encrypt(KEY, DATA) == Interpreted(cipher.trace()).run(key=KEY, data=DATA).output == wanted
+
+
+@pytest.mark.parametrize("iterations", [2, 7])
+@pytest.mark.parametrize(
+    "step",
+    [
+        "x, y, z = y, z, x",
+        "x, y = y, z",
+        "x, y = y, word(0)",
+        "for j in loop(2): b ^= a + y; x, y, z = y, z, x",
+        "b += K[x] + BOX[y]; x, y, z = z, x, y",
+    ],
+)
+@pytest.mark.parametrize("start", ["word(1), word(2), word(3)", "OUTSIDE"])
+def test_a_loop_may_move_constant_words_between_variables(start, step, iterations):
+    lines = f"x, y, z = {start}\nfor i in loop({iterations}):\n    a = a * 5 + x\n    {step}\nb ^= x + 4 * z"
+    words = encrypt_of(lines, word=reproduce.word, OUTSIDE=[reproduce.word(n) for n in (1, 2, 3)])
+    cipher = BlockCipher("moves", words, block_bits=64)
+    wanted = expected(encrypt_of(lines, range, word=int, OUTSIDE=[1, 2, 3]), KEY, DATA)
     assert cipher.encrypt(KEY, DATA) == Interpreted(cipher.trace()).run(key=KEY, data=DATA).output == wanted
 
 
@@ -177,6 +197,15 @@ def test_code_that_masks_is_warned_where_a_word_wraps_unlike_an_integer():
         BlockCipher("mean", encrypt_of("a = (a + b) >> 1"), block_bits=64).trace()
     with warnings.catch_warnings(action="error"):
         BlockCipher("mean", lambda K, block: (block[0] + K[0] >> 1,), block_bits=32).trace()
+
+
+@pytest.mark.parametrize("total, differs", [("a + b", True), ("a + b & MASK", False)])
+def test_a_masked_rotation_is_warned_of_only_if_python_would_rotate_a_carry_in(total, differs):
+    function = encrypt_of(f"a = rol({total}, 24)")
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        output = BlockCipher("turn", function, block_bits=64).encrypt(KEY, DATA)
+    assert (output != expected(function, KEY, DATA)) == differs
+    assert any("a word wraps here" in str(warning.message) for warning in caught) == differs
 
 
 def test_words_kept_from_the_key_schedule_are_refused():

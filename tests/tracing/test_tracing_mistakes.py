@@ -57,6 +57,8 @@ MISTAKES = {
     "for i in loop(4): #\n    a += b\n    break": "without break or return",
     "for i in loop(4): #\n    return block": "without break or return",
     "n = 0\nfor i in loop(4):\n    a += n #\n    n += 1": r"different constants.*word\(0\)",
+    "n = 0\nfor i in loop(4):\n    a += word(n) #\n    n += 1": "different constants",
+    "x, y, z = word(0), b & 1, a & 63\nfor i in loop(4):\n    b = K[x] #\n    x, y, z = y, z, x": "reach 63",
     "n = 0\nfor i in loop(4):\n    a = a + b if n else a ^ b #\n    n = 1": "different operations",
     "n = 0\nfor i in loop(4): #\n    if n: a += b\n    n = 1": "different operations",
     "t = T8\nfor i in loop(4):\n    a = t[a & 1] #\n    t = T8[1:]": "different arrays",
