@@ -53,7 +53,7 @@ def _count(routine: Routine) -> int:
 
 
 def select(trace: Trace, name: str, target: Target, options: Options, looped: bool) -> Function:
-    """A routine in the target's instructions. Machines that select alike share the work.
+    """A routine in the target's instructions. Machines that select alike share it, so change only a copy.
 
     The key of that cache has every option but those named here, so a new option is safe by default.
     """
@@ -67,7 +67,7 @@ def select(trace: Trace, name: str, target: Target, options: Options, looped: bo
         if len(kept) >= MAX_SELECTED:
             kept.clear()
         kept[key] = _select(trace, name, target, options, tables_of(trace, target))
-    return kept[key].copy()
+    return kept[key]
 
 
 def tables_of(trace: Trace, target: Target) -> dict[Array, int]:

@@ -97,7 +97,7 @@ class Program(Shown):
     def selected(self, name: str) -> Function:
         """A routine as instruction selection leaves it."""
         options = self.options if self.target.optimise else replace(self.options, state_in_memory=True)
-        return select(self.trace, name, self.target, options, self.looped(name))
+        return select(self.trace, name, self.target, options, self.looped(name)).copy()
 
     @cached_property
     def routines(self) -> dict[str, Compiled]:

@@ -4,6 +4,7 @@ In that form there is no `byte` (it is a shift and a mask), no `rotr` or `sub` b
 shifts that amounts to a rotation. A constant stands on the right, and equal terms are one term.
 """
 
+from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial, reduce
@@ -45,13 +46,13 @@ class Algebra:
         self.top = Scope()
         self.open = [self.top]
         self.origin: Op | None = None
-        self.known: dict[object, Expr] = {}
+        self.known = defaultdict[str, dict[tuple[Expr, ...], Expr]](dict)  # by name, then by operands
         self.halves: dict[Term, Sequence[Expr]] = {}  # of each term that is wider than a register
 
     def make(self, kind: str, *args: Expr, bits: int = 32) -> Expr:
         """The term for an operation, computed as far out of the loops as its operands allow."""
-        if (made := self.known.get(key := (kind, bits, args))) is None:
-            term = made = folded(sized(kind, bits), args, self.origin)
+        if (made := self.known[name := sized(kind, bits)].get(args)) is None:
+            term = made = folded(name, args, self.origin)
             if isinstance(term, Term) and term not in args:
                 made = (
                     self._canonical(kind, bits, *args)
@@ -61,7 +62,7 @@ class Algebra:
                 made = self._legalised(kind, term) if made is None else made
                 made = self._added(kind, term) if made is None else made
             if self.optimise:
-                self.known[key] = made
+                self.known[name][args] = made
         return made
 
     def _added(self, kind: str, term: Term) -> Term:
@@ -73,20 +74,18 @@ class Algebra:
 
     def build(self, tree: Tree, leaves: Mapping[str, Expr] = {}) -> Expr:
         """The term for a tree. Its leaves are terms, constants, and the names in `leaves`."""
-        built: dict[int, Expr] = {}  # a subtree that occurs twice is one object
+        return self._built(tree, leaves, {})
 
-        def walk(part: Tree) -> Expr:
-            if not isinstance(part, tuple):
-                return leaves[part] if isinstance(part, str) else part
-            if id(part) not in built:
-                kind, bits = operation(part[0])
-                if kind == "entry":
-                    built[id(part)] = self._entry(walk(part[1]), part[2].values, bits)
-                else:
-                    built[id(part)] = self.make(kind, *map(walk, part[1:]), bits=bits)
-            return built[id(part)]
-
-        return walk(tree)
+    def _built(self, tree: Tree, leaves: Mapping[str, Expr], done: dict[int, Expr]) -> Expr:
+        if not isinstance(tree, tuple):
+            return leaves[tree] if isinstance(tree, str) else tree
+        if id(tree) not in done:  # a subtree that occurs twice is one object
+            kind, bits = operation(tree[0])
+            if kind == "entry":
+                done[id(tree)] = self._entry(self._built(tree[1], leaves, done), tree[2].values, bits)
+            else:
+                done[id(tree)] = self.make(kind, *[self._built(t, leaves, done) for t in tree[1:]], bits=bits)
+        return done[id(tree)]
 
     def in_registers(self, expr: Expr, bits: int) -> Sequence[Expr]:
         """A value of this width as the contents of one register or of two, the low half first."""

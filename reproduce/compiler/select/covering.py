@@ -101,8 +101,8 @@ class Coverer:
         self.trying: list[Rule] = []  # the rules being expanded, which may not apply inside themselves
         self.made: dict[Any, Expr] = {}  # the terms that rules have made
         self.terms, self.shares = terms.top.terms(), terms.optimise
-        # Each term's position in its scope, and the last store or loop before it.
-        self.places: dict[Term, tuple[int, object]] = {}
+        self.position: dict[Term, int] = {}  # in its scope
+        self.follows: dict[Term, object] = {}  # the last store or loop before it
         self._choose(terms.top)
 
     def _choose(self, scope: Scope) -> None:
@@ -113,9 +113,9 @@ class Coverer:
         last: object = scope
         for position, item in enumerate(scope.items):
             if isinstance(item, Scope):
-                self.places.update((variable.result, (position, item)) for variable in item.variables)
+                self.position.update((variable.result, position) for variable in item.variables)
             else:
-                self.places[item] = position, last
+                self.position[item], self.follows[item] = position, last
             last = item if isinstance(item, Scope) or item.kind == "store" else last
         for item in scope.items:
             if isinstance(item, Scope):
@@ -182,7 +182,7 @@ class Coverer:
                     isinstance(candidate, Rule)
                     or not root.uses
                     or not term.uses
-                    or self.places[term][1] is not self.places[root][1]
+                    or self.follows[term] is not self.follows[root]
                 ):
                     return None
             if term.uses and term.depth == root.depth:
@@ -214,7 +214,8 @@ class Coverer:
         return best
 
     def _by_instruction(self, pattern: Pattern, match: Match, credit: float) -> Cover:
-        (binding, covered), needs = match, dict[Any, float]()
+        binding, covered = match
+        needs: dict[Any, float] = {}
         for name, wanted in pattern.sources:
             needs |= self._needs(binding[name], wanted, covered[0].depth if covered else 0)
         access = (
@@ -248,12 +249,10 @@ class Coverer:
     def _partner(self, tree: Tree, binding: Binding, term: Term) -> Term | None:
         """The term for an instruction's other result, if there is one and it comes after all the operands."""
         other = self._existing(tree, binding) if self.shares and term.uses else None
-        if other is term or other not in self.places or other.depth != term.depth:
+        if other is term or other not in self.position or other.depth != term.depth:
             return None
-        near = (
-            x for x in binding.values() if x in self.places and isinstance(x, Term) and x.depth == term.depth
-        )
-        return other if all(self.places[x][0] < self.places[other][0] for x in near) else None
+        near = (x for x in binding.values() if isinstance(x, Term) and x.depth == term.depth)
+        return other if all(self.position.get(x, -1) < self.position[other] for x in near) else None
 
     def _by_rule(self, rule: Rule, instead: Expr, regclass: str, credit: float) -> Cover:
         if rule.regclass:

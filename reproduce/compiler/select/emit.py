@@ -144,7 +144,8 @@ class Selector:
     def _place(self, pattern: Pattern, operands: dict[str, Any], access: Access | None = None) -> Node:
         """Append an instruction as far out as its operands allow, unless it is there already."""
         instruction = pattern.instruction
-        key, fixed = (instruction, *operands.items()), access or pattern.pinned or not self.target.optimise
+        key = instruction, *operands, *operands.values()
+        fixed = access or pattern.pinned or not self.target.optimise
         if not fixed and key in self.known:
             return self.known[key]
         depth, invariant = (len(self.open) - 1, False) if fixed else (0, len(instruction.results) == 1)
