@@ -23,18 +23,6 @@ class Spans(list[Span]):
         past = bisect_left(self, (span[1],))
         return [other for other in self[max(0, past - 2) : past] if other[1] > span[0]]
 
-    def meets(self, other: "Spans") -> bool:
-        """Whether the two share a position. The time depends on the length of `other`."""
-        for start, end in other:
-            if (past := bisect_left(self, (end,))) and self[past - 1][1] > start:
-                return True
-        return False
-
-    def gap_after(self, position: int) -> float:
-        """How far beyond a free position the next span starts."""
-        following = bisect_left(self, (position,))
-        return self[following][0] - position if following < len(self) else float("inf")
-
     def add(self, spans: Iterable[Span]) -> None:
         """Add spans that overlap none of the present ones."""
         for span in spans:

@@ -5,7 +5,7 @@ isolated by copies, which are then taken out wherever live ranges allow. After i
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -186,23 +186,24 @@ def colour(
     )
     spans = {web: Spans((life.start[v], life.end[v]) for v in web.values if v in life.start) for web in every}
     queue = sorted(spans, key=lambda web: len(web.only) or 1 << 10)
+    unused = bytes(life.now + 1) + b"\1"  # a byte for each position, 1 where it is taken, and a sentinel
     for attempt in range(ATTEMPTS):
-        taken = {register: Spans() for registers in target.isa.files.values() for register in registers}
+        taken = {register: bytearray(unused) for file in target.isa.files.values() for register in file}
         chosen: dict[Web, str] = {}
         for web in queue:
             own, file = spans[web], web.values[0].file
-            free = (r for r in web.only or target.isa.files[file] if not taken[r].meets(own))
-            if attempt and own:  # after a failure, take the register that is wanted again soonest
-                register = min(free, key=lambda r: taken[r].gap_after(own[-1][1]), default="")
-            else:
-                register = next(free, "")
-            if not register:
+            free: Sequence[str] = web.only or target.isa.files[file]
+            for start, end in own:
+                free = [r for r in free if taken[r].find(1, start, end) < 0]
+            if not free:
                 if attempt:
                     queue.remove(web)
                     queue.insert(sum(len(other.only) == 1 for other in queue), web)
                 break
-            taken[register].add(own)
-            chosen[web] = register
+            # After a failure, take the register that is wanted again soonest.
+            chosen[web] = min(free, key=lambda r: taken[r].find(1, end)) if attempt and own else free[0]
+            for start, end in own:
+                taken[chosen[web]][start:end] = b"\1" * (end - start)
         else:
             return {value: register for web, register in chosen.items() for value in web.values}
     return file

@@ -13,7 +13,7 @@ from reproduce.compiler.schedule import list_scheduler as scheduler
 from reproduce.compiler.schedule.list_scheduler import GRAIN, random_below
 from reproduce.dataflow.arrays import ints, padded
 from reproduce.dataflow.clusters import RESULT, Clusters
-from reproduce.jit import fast_with
+from reproduce.jit import fast_with, inlined
 
 CYCLE = 256  # the cost of one
 FREE = -1  # no wish, or no side
@@ -61,16 +61,22 @@ class State(NamedTuple):
     used: Any  # cycle, pool -> places taken
     full: Any  # cycle -> a bit for each pool that is used up
     sharer: Any  # cycle -> the bank that it has an access to
+    changes: Any  # side, position -> the step in live values; `_place` clears the sides 0 and 1
 
 
-@fast_with(scheduler)
+@inlined()
+def _side(side: Any, value: int) -> Any:
+    return side[U(value)] if value >= 0 else FREE
+
+
+@fast_with(scheduler, _nrt=False)  # it makes no array, so it need not count references to them
 def _place(p: Problem, c: Clusters, s: State, part: Any, lives: Any, keep: int) -> int:
     """Schedule a range of nodes, and give its cost. The nodes below `keep` hold on to their resources."""
     edge_start, edge_from, edge_latency, operands = p.edge_start, p.edge_from, p.edge_latency, p.operands
     head, height, early, follows = p.head, p.height, p.early, p.follows
     bank, stall, bits = p.bank, p.stall, p.bits
     ways, producers, latency, crossing, sides, crossed, pools, capacity = c
-    wishes, side, chosen, start, wanted, used, full, sharer = s
+    wishes, side, chosen, start, wanted, used, full, sharer, changes = s
     length, starts, extra, lean = 0, 0, 0, 0  # lean: how many more nodes side B has than side A
     for j in range(U(part[FIRST]), U(part[PAST])):
         ready = head[j]
@@ -78,18 +84,22 @@ def _place(p: Problem, c: Clusters, s: State, part: Any, lives: Any, keep: int) 
             ready = max(ready, start[j - U(1)] - AHEAD)
         for e in range(U(edge_start[j]), U(edge_start[j + U(1)])):
             ready = max(ready, start[U(edge_from[e])] + edge_latency[e])
+        first, second = _side(side, operands[j, 0]), _side(side, operands[j, 1])
+        third, due = _side(side, operands[j, 2]), _side(side, follows[j])
         best, way, begins, moves = 1 << 60, U(0), U(0), 0
         for other in range(U(ways[j, 0]), U(ways[j, 1])):
             own, k, at = sides[other, RESULT], crossed[other], ready + wishes[WAIT, j]
-            wrong = int(follows[j] >= 0 and side[U(follows[j])] == 1 - own)
-            for source in range(RESULT):
-                wrong += operands[j, source] >= 0 and side[U(operands[j, source])] == 1 - sides[other, source]
+            wrong = int(first == 1 - sides[other, 0]) + (second == 1 - sides[other, 1])
+            wrong += int(third == 1 - sides[other, 2]) + (due == 1 - own)
+            # A wish comes first, then few moves, an early start, no crossing, and the less busy side.
+            shunned = 16 * (wishes[SIDE, j] == 1 - own) + wrong
+            if shunned << 32 > best:
+                continue
+            shunned += 4 * (k >= 0 and side[U(operands[j, U(k)])] == INVARIANT)
+            score = (shunned << 32) + 2 * (k >= 0) + ((lean > 0) == own)
             i = producers[j, U(k)] if k >= 0 else -1
             if i >= 0:
                 at = max(at, start[U(i)] + latency[U(i)] + crossing[U(i)])
-            # A wish comes first, then few moves, an early start, no crossing, and the less busy side.
-            shunned = wrong + 4 * (k >= 0 and side[U(operands[j, U(k)])] == INVARIANT)
-            score = (shunned + 16 * (wishes[SIDE, j] == 1 - own) << 32) + 2 * (k >= 0) + ((lean > 0) == own)
             at += wrong > 0
             if score + 8 * at < best:
                 while full[U(at)] & bits[other] or stall[U(bank[j]), U(sharer[U(at)])] >= GRAIN:
@@ -124,14 +134,13 @@ def _place(p: Problem, c: Clusters, s: State, part: Any, lives: Any, keep: int) 
                 used[at, U(pool)] -= 1
                 full[at] &= ~(1 << pool)
     count = part[PAST] - part[FIRST]
-    changes = np.zeros((EITHER + 1, part[POSITIONS] + 1), dtype=np.int32)
     for k in range(U(part[FIRST_LIFE]), U(part[PAST_LIFE])):
         changes[U(side[U(lives[k, VALUE])]), U(lives[k, START])] += 1
         changes[U(side[U(lives[k, VALUE])]), U(lives[k, END])] -= 1
     for file in range(2):
         live, peak, held = 0, 0, 0
-        for change in changes[file]:
-            live += change
+        for at in range(U(part[POSITIONS] + 1)):
+            live, changes[file, at] = live + changes[file, at], 0
             peak = max(peak, live)
         for value in range(p.invariants):
             held, wanted[value, file] = held + wanted[value, file], False
@@ -140,7 +149,7 @@ def _place(p: Problem, c: Clusters, s: State, part: Any, lives: Any, keep: int) 
     return int(CYCLE * length + CYCLE * starts // (count + 1) + extra)
 
 
-@fast_with(scheduler)
+@fast_with(scheduler, _nrt=False)
 def _judge(p: Problem, c: Clusters, s: State, parts: Any, lives: Any) -> int:
     """The cost of the present wishes, over some ranges of nodes."""
     cost = 0

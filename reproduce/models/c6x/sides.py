@@ -21,7 +21,7 @@ from reproduce.dataflow.arrays import as_bits, by_end, ints, numbered, padded
 from reproduce.dataflow.clusters import RESULT, Clusters
 
 from .issue import SIDES, open_to, ways
-from .side_search import CYCLE, FIRST, FREE, INVARIANT, PAST, Problem, State, search
+from .side_search import CYCLE, EITHER, FIRST, FREE, INVARIANT, PAST, Problem, State, search
 
 STEPS = 200_000  # instructions placed in each phase, at the least; pipelining takes three times as many
 SPARE = 2  # registers that the scheduler should have on each side, beyond what the source's order needs
@@ -149,6 +149,7 @@ def _choose(function: Function, target: Target, options: Options) -> dict[Node, 
         used=np.zeros((cycles, len(c.capacity)), dtype=np.int8),
         full=np.zeros(cycles, dtype=np.int64),
         sharer=np.zeros(cycles, dtype=np.int64),
+        changes=np.zeros((EITHER + 1, len(nodes) + 1), dtype=np.int32),
     )
     steps = max(STEPS * (3 if options.pipeline else 1), options.steps) // max(len(nodes), 100)
     search(p, c, s, starts, ints(lots), twins, options.seed, steps)
