@@ -34,7 +34,7 @@ def _render(exhibits: Mapping[str, Any], prefix: str = "") -> Contents:
     return contents
 
 
-def paper_with_files(name: str) -> tuple[Paper, Contents]:
+def _paper_with_files(name: str) -> tuple[Paper, Contents]:
     """A paper, and its exhibits as the files that they are written to."""
     paper = report.paper(name)
     return paper, _render(report.exhibits_of(paper), f"{name}-")
@@ -61,7 +61,7 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
     if not only:
         studies = {name: import_module(f"reproduce.papers.studies.{name}").jobs() for name in report.STUDIES}
     # The long jobs go first, and the short ones fill the cores at the end.
-    jobs: dict[str, Callable[[], Any]] = {name: partial(paper_with_files, name) for name in names}
+    jobs: dict[str, Callable[[], Any]] = {name: partial(_paper_with_files, name) for name in names}
     jobs |= {f"{name} {i + 1}": job for name, own in studies.items() for i, job in enumerate(own)}
     with all_cores() as workers:
         done = gather(workers, jobs)
