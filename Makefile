@@ -22,7 +22,7 @@ test: .venv/test.stamp
 
 # Check exported programs with others' assemblers and emulators, building those that are missing.
 crosscheck: .venv/test.stamp
-	CROSSCHECK=build $(BIN)/python -m pytest tests/crosscheck tests/designs
+	CROSSCHECK=build $(BIN)/python -m pytest tests/crosscheck tests/designs tests/models/test_vectors_compiled.py
 
 # Install and build the RISC-V designs. From then on, `make test` checks the models against them.
 designs: .venv/test.stamp

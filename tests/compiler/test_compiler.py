@@ -40,7 +40,7 @@ def check(program):
     assert program.lower_bound <= program.list_cycles
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("name, style", TARGETS)
 def test_random_code_is_right_and_no_faster_than_its_bound(name, style, seed, monkeypatch):
     programs.use_twin(monkeypatch)

@@ -177,7 +177,7 @@ def test_up_to_nine_empty_cycles_take_one_word(empty, nops):
     code = Code({"f": [with_nops(Section("s", packets(program)))]})
     assert [str(each) for each in code.lines[1:-1]] == [f"nop {n}" for n in nops]
     assert code.sizes["f"] == 4 * (2 + len(nops))
-    assert run(program)[1] == {"issue": 2, "delay slots": empty, "bank conflict": 0, "cross path": 0}
+    assert run(program)[1] == {"issue": 2, "delay slots": empty}
 
 
 FIVE = "mv L1 A4 A5 || mv S1 A4 A6 || mv D1 A4 A7 || mv L2 B4 B5 || mv D2 B4 B6"

@@ -1,5 +1,9 @@
-"""Every cipher on every machine and in every style: the known answers, and long random messages."""
+"""The known answers and long random messages, through compiled programs.
 
+`make crosscheck` tries every cipher on every machine and in every style. Otherwise the ciphers take turns.
+"""
+
+import os
 from functools import partial
 
 import pytest
@@ -12,16 +16,20 @@ from reproduce.papers.studies.later import WHOLE_MESSAGES
 
 TARGETS = [(name, style) for name in MACHINES for style in reproduce.machine(name).styles]
 SYMMETRIC = [name for name in CIPHERS if name not in ("ecdsa-k163", *WHOLE_MESSAGES)]
+EVERY = 1 if os.environ.get("CROSSCHECK") == "build" else 6
 
 
-@pytest.mark.parametrize("machine, style", TARGETS)
-@pytest.mark.parametrize("name", SYMMETRIC)
+def in_turn(first):
+    cases = [(name, *t) for j, name in enumerate(SYMMETRIC) for t in TARGETS[(j + first) % EVERY :: EVERY]]
+    return pytest.mark.parametrize("name, machine, style", cases)
+
+
+@in_turn(0)
 def test_known_answers(name, machine, style):
     assert vectors.check(name, compile=partial(reproduce.machine(machine).compile, style=style))
 
 
-@pytest.mark.parametrize("machine, style", TARGETS)
-@pytest.mark.parametrize("name", SYMMETRIC)
+@in_turn(3)
 def test_long_message_with_compiled_set_up(name, machine, style):
     cipher = reproduce.cipher(name)
     options = {"setup": True}
@@ -29,10 +37,8 @@ def test_long_message_with_compiled_set_up(name, machine, style):
         turn = TARGETS.index((machine, style))
         options |= {"mode": cipher.modes[turn % 3], "decrypt": turn % 2 == 1}
     trace = cipher.trace(**options)
-    inputs = trace.sample(8192)
-    assert reproduce.machine(machine).compile(trace, style=style).run(**inputs).output == trace.native(
-        **inputs
-    )
+    inputs, program = trace.sample(8192), reproduce.machine(machine).compile(trace, style=style)
+    assert program.run(**inputs).output == trace.native(**inputs)
 
 
 @pytest.mark.parametrize("machine", ["clapp", "c6201", "c64x", "sa1110", "4w-base", "4w"])
