@@ -68,18 +68,19 @@ def _depths(p: Problem, least: Any) -> Any:
 
 @fast
 def _pass(
-    p: Problem, priority: Any, due: Any, shy: int, window: int, give_up: int, out: Any
+    p: Problem, priority: Any, depth: Any, due: Any, shy: int, window: int, give_up: int, out: Any
 ) -> tuple[int, int]:
     """Make one schedule: each node's distance from the end, and the order of issue.
 
-    Returns the length, and the expected stalls times GRAIN. A node issues at least `due` cycles before
-    the end, and if `shy` no access risks a bank conflict.
+    Returns the length, and the expected stalls times GRAIN, as soon as their cost must reach `give_up`.
+    A node issues at least `depth` cycles after the start and `due` cycles before the end, and if `shy`
+    no access risks a bank conflict.
 
     One function, as Numba counts references to every array at every call.
     """
     edge_start, edge_from, edge_latency = p.edge_start.view(U), p.edge_from.view(U), p.edge_latency
     pools, pool_bits, capacity, bank, stall = p.pools, p.pool_bits, p.capacity, p.bank.view(U), p.stall
-    occupancy, head, tail, limit = p.occupancy, p.head, p.tail, p.limit
+    occupancy, tail, limit = p.occupancy, p.tail, p.limit
     sources, reads, results = p.sources, p.reads, p.results
     file, last_use = p.file.view(U), p.last_use.view(U)
     before_end, sequence = out[DISTANCE], out[SEQUENCE]
@@ -87,9 +88,12 @@ def _pass(
     waiting, earliest = np.zeros(n, dtype=np.int32), due.copy()
     for e in range(len(edge_from)):
         waiting[edge_from[e]] += 1
+    work = np.zeros(len(capacity) + 1, dtype=np.int64)  # still to do in each pool; -1 is padding
     for j in range(n):
         longest = max(longest, occupancy[j], tail[j])
         before_end[j] = -1
+        for c in range(pools.shape[1]):
+            work[pools[j, c]] += occupancy[j]
     rows = 4
     while rows < 2 * longest + 2:
         rows *= 2
@@ -103,15 +107,10 @@ def _pass(
         if waiting[j] == 0:
             fresh[new] = j
             new += 1
-    top, placed, cycle, length, stalls, sharer = (
-        n - 1,
-        0,
-        0,
-        0,
-        0,
-        U(0),
-    )  # sharer: the bank used in this cycle
-    while placed < n:
+    top, placed, cycle, stalls = n - 1, 0, 0, 0
+    length = 0  # the least that it can still be, by the paths and by the pools; in the end it is exact
+    sharer = U(0)  # the bank used in this cycle
+    while placed < n and length * GRAIN + stalls < give_up:
         for f in range(new):
             k = count
             while k and priority[ready[U(k - 1)]] > priority[fresh[f]]:
@@ -164,10 +163,10 @@ def _pass(
         if found < 0:
             full[cycle & ring] = 0
             for pool in range(len(capacity)):
+                work[pool] -= used[cycle & ring, pool]
                 used[cycle & ring, pool] = 0
+                length = max(length, cycle + work[pool] // capacity[pool])
             cycle, sharer = cycle + 1, U(0)
-            if cycle * GRAIN + stalls > give_up:
-                return cycle, stalls
             continue
         j = ready[found]
         count -= 1
@@ -175,7 +174,7 @@ def _pass(
             ready[U(k)] = ready[U(k + 1)]
         before_end[j], sequence[n - 1 - placed] = at, j
         placed += 1
-        length, stalls = max(length, at + head[j]), stalls + stall[bank[j], sharer]
+        length, stalls = max(length, at + depth[j]), stalls + stall[bank[j], sharer]
         sharer = bank[j] if bank[j] else sharer
         for c in range(pools.shape[1]):
             pool = pools[j, c]
@@ -227,7 +226,7 @@ def solve(p: Problem, seed: int, enough: int) -> Any:
             for t in range(len(TRIES) if cost > enough else 0):
                 by_order = np.arange(n) * TRIES[t, ORDER] * length // n
                 priority = (depth * GRAIN + by_order) * GRAIN // (GRAIN + TRIES[t, ORDER]) + ties
-                cycles, stalls = _pass(p, priority, due, shy, TRIES[t, WINDOW], cost, trial)
+                cycles, stalls = _pass(p, priority, plain, due, shy, TRIES[t, WINDOW], cost, trial)
                 if cycles * GRAIN + stalls < cost:
                     cost, length, best, trial = cycles * GRAIN + stalls, cycles, trial, best
     return length, cost / GRAIN, best
