@@ -11,7 +11,7 @@ MACHINES = "sa1110", "4w", "c64x"
 
 
 def code(name, bits, function):
-    """The instructions, once the output has been compared with the native cipher's."""
+    """The selected instructions, once the output has been compared with the native cipher's."""
 
     def encrypt(K, block):
         return function(*block[:3], bits, (1 << bits) - 1), *block[1:]
@@ -19,7 +19,7 @@ def code(name, bits, function):
     trace = BlockCipher("turn", encrypt, block_bits=4 * bits, word_bits=bits).trace()
     program = reproduce.machine(name).compile(trace)
     program.run(key=bytes(16), data=bytes(range(128)) + bytes([255] * (bits // 8) + [0] * (3 * bits // 8)))
-    return sorted(line.instruction.syntax for line in program.code.lines)
+    return sorted(node.instruction.syntax for node in program.selected(trace.main).body.nodes())
 
 
 def spellings(join):

@@ -79,7 +79,15 @@ def test_a_stored_sweep_point_is_read_whole_and_kept(tmp_path):
     assert kept.read_text(encoding="utf-8").startswith(line)
 
 
+# These held the experiments among which a cause was picked by its fit, which the method no longer allows.
+WITHDRAWN = {
+    *("wollinger-experiments.csv", "wollinger-failed-claims.csv", "burke-experiments.csv", "burke-ladder.csv"),
+    *("bassalee-readings.csv", "bassalee-ratio-experiments.csv"),
+}
+
+
 def test_result_files_only_gain_columns():
-    for name, header in json.loads((HERE / "stored/columns.json").read_text(encoding="utf-8")).items():
+    headers = json.loads((HERE / "stored/columns.json").read_text(encoding="utf-8"))
+    for name, header in ((name, headers[name]) for name in headers.keys() - WITHDRAWN):
         now = (ROOT / "data" / name).read_text(encoding="utf-8").splitlines()[0]
         assert set(header.split(",")) <= set(now.split(",")), name
