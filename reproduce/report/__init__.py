@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import os
 import pickle
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,7 +22,23 @@ if TYPE_CHECKING:
 
 PAPERS = ("wollinger", "burke", "atasu", "bassalee")
 STUDIES = ("best", "dataflow", "extensions", "later", "validation")
-SHARED = "REPRODUCE_SHARED"  # names a temporary folder, where notebooks that run together keep each paper
+SHARED = "REPRODUCE_SHARED"  # names a temporary folder, through which commands that run together share work
+
+
+def once(key: str, compute: Callable[[], Any]) -> Any:
+    """The result of `compute`, unless another process has left it in the folder that SHARED names."""
+    if SHARED not in os.environ:
+        return compute()
+    if not (kept := Path(os.environ[SHARED], key)).exists():
+        (staged := kept.with_name(f"{key} {os.getpid()}")).write_bytes(pickle.dumps(compute()))
+        staged.replace(kept)
+    return pickle.loads(kept.read_bytes())
+
+
+def jobs(study: str) -> list[Callable[[], Table]]:
+    """The independent parts of a study."""
+    parts = import_module(f"reproduce.papers.studies.{study}").jobs()
+    return [partial(once, f"{study} {j}", part) for j, part in enumerate(parts)]
 
 
 def paper(name: str) -> Paper:
@@ -29,13 +47,8 @@ def paper(name: str) -> Paper:
 
     if name not in PAPERS:
         raise InputError(f"unknown paper {name!r}; choose from {', '.join(PAPERS)}")
-    kept = Path(os.environ[SHARED], name) if SHARED in os.environ else None
-    if kept and kept.exists():
-        return compare(name, pickle.loads(kept.read_bytes()))
-    results = import_module(f"reproduce.papers.{name}").results(quoted(name))
-    if kept:
-        kept.write_bytes(pickle.dumps(results))
-    return compare(name, results)
+    results = import_module(f"reproduce.papers.{name}").results
+    return compare(name, once(name, partial(results, quoted(name))))
 
 
 def drawn(name: str, computed: Paper | Table) -> dict[str, Any]:
@@ -58,5 +71,4 @@ def study(name: str) -> dict[str, Any]:
     """Compute a study in this process: its tables and figures, by key."""
     if name not in STUDIES:
         raise InputError(f"unknown study {name!r}; choose from {', '.join(STUDIES)}")
-    jobs = import_module(f"reproduce.papers.studies.{name}").jobs()
-    return drawn(name, [line for job in jobs for line in job()])
+    return drawn(name, [line for job in jobs(name) for line in job()])

@@ -40,7 +40,7 @@ def _execute(path: Path, shared: str) -> Any:
     # This interpreter and this copy of the package, whatever kernels the user has installed.
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     search = filter(None, [str(Path(reproduce.__file__).parents[1]), os.environ.get("PYTHONPATH")])
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(search), SHARED: shared}
+    environment = {SHARED: shared, **os.environ, "PYTHONPATH": os.pathsep.join(search)}
     client = NotebookClient(notebook, manager, record_timing=False, coalesce_streams=True)
     client.extra_arguments = ["--log-level=ERROR"]
     with TemporaryDirectory() as empty:  # so that no notebook can lean on files of an earlier run

@@ -4,6 +4,7 @@ Whatever they link to comes along: a Markdown file becomes a page too, and any o
 """
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
@@ -41,6 +42,14 @@ def _notebook(notebook: Any) -> Any:
     return body
 
 
+def _markdown(text: str) -> Any:
+    """A Markdown file, its headings under the anchors that GitHub gives them."""
+    body = _parsed(markdown2html_mistune(text))
+    for heading in body.select(":is(h1, h2, h3, h4)[id]"):
+        heading["id"] = re.sub(r"[^\w-]", "", unquote(heading["id"]).lower())
+    return body
+
+
 def _add_contents(body: Any) -> None:
     """List the headings, between the opening paragraphs and the first section."""
     for pilcrow in body.select(".anchor-link"):
@@ -75,7 +84,7 @@ class _Site:
         if file.suffix != ".ipynb" and self.place(file) not in self.files:
             self.files[self.place(file)] = text = file.read_text(encoding="utf-8-sig")
             if file.suffix == ".md":
-                self.add(file, _parsed(markdown2html_mistune(text)))
+                self.add(file, _markdown(text))
         return quote(Path(os.path.relpath(self.place(file), self.place(page).parent)).as_posix())
 
     def add(self, page: Path, body: Any) -> None:

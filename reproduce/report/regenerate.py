@@ -4,7 +4,7 @@ import platform
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
-from importlib import import_module, metadata
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +59,7 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
     names = (only,) if only else report.PAPERS
     studies = {"dataflow": dataflow.jobs(only)}
     if not only:
-        studies = {name: import_module(f"reproduce.papers.studies.{name}").jobs() for name in report.STUDIES}
+        studies = {name: report.jobs(name) for name in report.STUDIES}
     # The long jobs go first, and the short ones fill the cores at the end.
     jobs: dict[str, Callable[[], Any]] = {name: partial(_paper_with_files, name) for name in names}
     jobs |= {f"{name} {i + 1}": job for name, own in studies.items() for i, job in enumerate(own)}

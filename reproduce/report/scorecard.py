@@ -187,7 +187,7 @@ def picture(rows: Collection[Row]) -> Figure:
     for (values, ratios), (name, own) in zip(axes.T, papers.items()):
         _panel(values, ratios, own)
         first, second = map(statistics, _readings([row for row in own if row.independent]).values())
-        values.set_title(f"{name.capitalize()}\ntimings' median: {first['median']}, then {second['median']}")
+        values.set_title(f"{name.capitalize()}\nmedian {first['median']}, then {second['median']}")
     axes[0, 0].set_ylabel("reproduced")
     axes[1, 0].set_ylabel(f"reproduced / published; the band is {CLOSE}%")
     keys = [(kind, "o", colour, colour) for kind, colour in _COLOURS.items()]

@@ -78,7 +78,7 @@ def gather(workers: Executor, jobs: Mapping[str, Callable[[], T]]) -> dict[str, 
     """Each picklable job's result under its name, in the order given. Raises the first failure."""
     with uninterrupted():
         futures = {workers.submit(job): name for name, job in jobs.items()}
-    with progress_bar(len(jobs), "job") as bar:
+    with progress_bar(len(jobs), "job", shown="ipykernel" not in sys.modules) as bar:
         for future in as_completed(futures):
             future.result()
             bar.update()

@@ -92,6 +92,7 @@ def test_the_checks_can_fail(machine, right, wrong, tmp_path, monkeypatch):
     damaged, changes = re.subn(right, wrong, export.assembly(program), count=1)
     assert changes
     monkeypatch.setattr(export, "assembly", lambda *_: damaged)
+    monkeypatch.setattr("gnu_tools.same_when_read_back", lambda *_: None)  # the outside tools must notice
     with pytest.raises(AssertionError):
         check(program, tmp_path)
 

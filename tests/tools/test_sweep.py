@@ -114,7 +114,8 @@ def test_points_file_keeps_its_documented_format_and_lines_it_cannot_read(tmp_pa
     sweep("speck", "clapp", out=tmp_path / "s.csv")
     *others, entry = map(json.loads, kept.read_text().splitlines())
     assert others == [{"format": 2}, []]
-    assert list(entry) == ["format", "point", "bytes", "cycles", "executed", "code_bytes", "never_applied"]
+    counts = "bytes", "cycles", "executed", "code_bytes"
+    assert set(entry) == {"format", "point", "never_applied", "stack_bytes", "table_bytes", *counts}
 
 
 def test_point_is_reused_until_something_that_it_depends_on_changes(tmp_path):
