@@ -27,7 +27,7 @@ def measure() -> list[Line]:
     lines = []
     for name in MACHINES:
         machine, losses = reproduce.machine(name), []
-        for cipher in (c for c in CIPHERS if c != "ecdsa"):
+        for cipher in (c for c in CIPHERS if c != "ecdsa-k163"):
             trace = reproduce.cipher(cipher).trace()
             inputs = trace.sample(BYTES)
             cycles = machine.compile(trace).run(**inputs).cycles

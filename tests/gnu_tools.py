@@ -34,7 +34,8 @@ def tool(name):
     """Its path. A missing tool skips the test, except where the checks were asked for."""
     if path := shutil.which(name, path=f"{BUILT / 'bin'}{os.pathsep}{os.environ['PATH']}"):
         return path
-    required = os.environ.get("CI") == "true" or os.environ.get("CROSSCHECK") == "build"
+    in_ci = not name.startswith(("tic6x-", "bfin-"))  # only `make crosscheck` builds those
+    required = (in_ci and os.environ.get("CI") == "true") or os.environ.get("CROSSCHECK") == "build"
     (pytest.fail if required else pytest.skip)(f"{name} is not installed; see docs/export.md")
 
 

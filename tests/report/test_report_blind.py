@@ -14,6 +14,7 @@ from reproduce.report import comparison, published
 from reproduce.tools import files
 
 DATA = Path(__file__).parents[2] / "data"
+INPUTS = "mars_sbox.csv", "witness.csv"  # a cipher's constants, and the counts of GCC's code
 
 
 def falsified(name):
@@ -26,7 +27,7 @@ def falsified(name):
     quoted, opened = comparison.quoted(name), []
     sys.addaudithook(lambda event, args: opened.append(str(args[0])) if event == "open" else None)
     results = import_module(f"reproduce.papers.{name}").results(quoted)
-    return results, [path for path in opened if path.endswith(".csv")]
+    return results, [path for path in opened if path.endswith(".csv") and Path(path).name not in INPUTS]
 
 
 def stored(name, columns, paper):

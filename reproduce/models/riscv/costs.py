@@ -13,7 +13,7 @@ LEAST_DIVISION = 2
 
 
 class RiscVCosts(Costs):
-    """An instruction of several cycles holds up all behind it. Only a load's result can come later."""
+    """The latencies of a single-issue core. A slow instruction stalls the pipeline, but a load need not."""
 
     resources = {"issue": 1}
 

@@ -26,7 +26,7 @@ def algorithm_gain(algorithm: str, reading: Reading) -> tuple[float, float]:
 
 
 def rows(reading: Reading) -> Rows:
-    """Every row."""
+    """Our value for each of the paper's numbers, by its id."""
     values: Rows = {}
     for case in CASES:
         cycles, energy = cost(case, reading)
