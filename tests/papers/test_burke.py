@@ -109,3 +109,8 @@ def test_the_second_reading_recodes_only_what_the_sources_show():
     recoded = {name for name in CIPHERS if program(name, reading=SECOND) is not program(name)}
     assert recoded == {"3des", "rijndael", "twofish"}
     assert mix.counts(session("twofish", reading=SECOND))["Control"] == (16 + 1) * BLOCKS + 1
+
+
+def test_a_rotation_by_a_count_below_32_needs_no_mask():
+    sequences = {line["idiom"]: line["sequence"].split() for line in idioms.table()}
+    assert sorted(sequences["variable rotate"]) == ["bis", "sll", "srl", "subl"]

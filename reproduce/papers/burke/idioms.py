@@ -54,7 +54,8 @@ def _one_of_each(K: Memory, block: Block) -> Block:
     a, b, c, d = block
     left, right = initial_permutation(K[0], K[1])
     high, low = whole_permutation(K[2], K[3])
-    rotated = constant_rotate(a & 0xFF00FFFF) + variable_rotate(b & 0xFF00FFFF, K[2] & 31)
+    # A shift makes the count below 32. A mask would be folded into the rotation, and counted with it.
+    rotated = constant_rotate(a & 0xFF00FFFF) + variable_rotate(b & 0xFF00FFFF, K[2] >> 27)
     return (
         rotated,
         any_constant_rotate(c) + any_variable_rotate(d, K[3]),
