@@ -1,6 +1,6 @@
 """A seeded search for Boolean circuits that compute Serpent's S-boxes.
 
-    python tests/serpent_search.py > reproduce/ciphers/serpent/circuits.py
+    python tests/serpent_search.py             # the circuits of reproduce/ciphers/serpent.py
     python tests/serpent_search.py submission  # the circuits of reproduce/papers/wollinger/variants.py
 
 The search is a random walk among correct circuits, starting from the algebraic normal form. A step
@@ -13,7 +13,6 @@ rows are wires to the outputs. Bit v of a truth table is the row's value when th
 """
 
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from string import ascii_lowercase as WIRES
@@ -39,7 +38,6 @@ SBOXES = (
 GATE_LIMITS = (18, 18, 16, 18, 19, 17, 19, 19, 19, 18, 18, 17, 17, 17, 19, 18)
 DEPTHS = (7, 10, 11, 8, 7, 8, 8, 10, 8, 7, 8, 6, 7, 9, 8, 9)
 TABLES = SBOXES + tuple(tuple(box.index(v) for v in range(16)) for box in SBOXES)
-NAMES = tuple(f"{prefix}s{i}" for prefix in ("", "inverse_") for i in range(8))
 
 # For each circuit, the first of the seeds 0 to 15 whose result ranks best (see `_walk`).
 SEEDS = (0, 0, 1, 2, 0, 7, 8, 14, 1, 12, 2, 15, 1, 8, 3, 3)
@@ -219,36 +217,27 @@ def _order(circuit: Array) -> tuple[int, ...]:
     return next(order for lifetime, order in orders if lifetime < np.inf)
 
 
-def _function_text(name: str, circuit: Array) -> str:
-    order = _order(circuit)
-    outputs = circuit[-4:, LEFT].tolist()
+def _text(circuit: Array, order: Sequence[int]) -> str:
+    """The circuit in the notation of `serpent.s_box`, with its gates in this order."""
+    wires = dict(zip((*range(4), *order), WIRES))
+    gates = [wires[a] + "&|^~"[operator] + wires[b] for operator, a, b, _, _ in circuit[list(order)]]
+    return " ".join([*gates, "".join(wires[row] for row in circuit[-4:, LEFT])])
+
+
+def search(box: int) -> str:
+    """The best circuit that one walk meets for TABLES[box]."""
+    circuit = _walk(*normal_form(TABLES[box]), GATE_LIMITS[box], SEEDS[box], STEPS)
+    order, outputs = _order(circuit), circuit[-4:, LEFT].tolist()
+    # A gate's operands go in the alphabetical order of these names: temporaries, inputs, outputs.
     names = {i: f"x{i}" for i in range(4)} | {row: f"y{i}" for i, row in enumerate(outputs)}
     names |= {row: f"t{i}" for i, row in enumerate(row for row in order if row not in outputs)}
-    inlined = {}
-    lines = [
-        f"def {name}(x0: Word, x1: Word, x2: Word, x3: Word) -> tuple[Word, Word, Word, Word]:",
-        f'"""{len(order)} gates, depth {circuit[:, DEPTH].max()}."""',
-    ]
-    uses = Counter(operand for _, left, right, _, _ in circuit[4:].tolist() for operand in {left, right})
-    for row, following in zip(order, (*order[1:], -1)):
-        operator, left, right = circuit[row, :TRUTH]
-        form = ("{} & {}", "{} | {}", "{} ^ {}", "~{}")[operator]
-        gate = form.format(*(inlined.get(names[r], names[r]) for r in sorted((left, right), key=names.get)))
-        if uses[row] == 1 and row not in outputs and row in circuit[following, LEFT:TRUTH]:
-            inlined[names[row]] = gate if operator == NOT else f"({gate})"  # this keeps the gates' order
-        else:
-            lines.append(f"{names[row]} = {gate}")
-    return "\n    ".join([*lines, "return y0, y1, y2, y3\n"])
-
-
-def search(name: str) -> str:
-    """Find the circuit of one of `NAMES`, and return it as the text of a Python function."""
-    box = NAMES.index(name)
-    return _function_text(name, _walk(*normal_form(TABLES[box]), GATE_LIMITS[box], SEEDS[box], STEPS))
+    for row in order:
+        circuit[row, LEFT:TRUTH] = sorted(circuit[row, LEFT:TRUTH], key=names.get)
+    return _text(circuit, order)
 
 
 def like_the_submission(box: int) -> str:
-    """The first circuit met that has the submission's gate count and depth: its gates, then its outputs.
+    """The first circuit met that has the submission's gate count and depth.
 
     There is one seed, and no choice among results. The walk accepts one more gate a tenth of the time.
     """
@@ -259,20 +248,9 @@ def like_the_submission(box: int) -> str:
         new = prune(draft, rewire(circuit, size, draft, scratch, state), trial, scratch)
         if new <= max(size, GATE_LIMITS[box] + 8) or (new == size + 1 and draw(state, 100) < 10):
             circuit, trial, size = trial, circuit, new
-    gates = [WIRES[a] + "&|^~"[operator] + WIRES[b] for operator, a, b, _, _ in circuit[4 : size - 4]]
-    return " ".join([*gates, "".join(WIRES[row] for row in circuit[size - 4 : size, LEFT])])
+    return _text(circuit[:size], range(4, size - 4))
 
-
-HEADER = '''"""Serpent's S-boxes and their inverses as Boolean circuits; x0 and y0 are the lowest bits.
-
-Printed by `python tests/serpent_search.py`: change the search, not this file.
-"""
-
-from reproduce.tracing import Word
-'''
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["submission"]:
-        print(*map(like_the_submission, range(len(TABLES))), sep="\n")
-    else:
-        print(HEADER, *map(search, NAMES), sep="\n\n", end="")
+    find = like_the_submission if sys.argv[1:] == ["submission"] else search
+    print(*map(find, range(len(TABLES))), sep="\n")

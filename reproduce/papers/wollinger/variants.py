@@ -1,13 +1,11 @@
 """Two ciphers coded another way, for the second reading. They compute what the standard ones do."""
 
-import numpy as np
-
 from reproduce.ciphers import BlockCipher, serpent
-from reproduce.ciphers.kinds import Block, Function
+from reproduce.ciphers.kinds import Function
 from reproduce.ciphers.rijndael import four_tables
 from reproduce.ciphers.rijndael.columns import decryption, encryption
 from reproduce.ciphers.rijndael.shared import INVERSE_S_VALUES, S_VALUES, rijndael, round_table
-from reproduce.tracing import Memory, Word, byte, loop, replace, word
+from reproduce.tracing import Memory, Word, byte
 
 # Rijndael with four more tables a direction, which hold the S-box in each of a word's bytes.
 
@@ -28,9 +26,7 @@ EIGHT_TABLE_RIJNDAEL = rijndael(
     decrypt_setup=four_tables.expand_inverse_key,
 )
 
-# Serpent with circuits of the submission's size and depth, from `tests/serpent_search.py`: the eight
-# S-boxes, then their inverses. The inputs are a to d, each gate's result takes the next letter, x~x is
-# NOT x, and a line ends with its outputs.
+# Serpent with circuits of the submission's size and depth, from `tests/serpent_search.py submission`.
 
 DEEP_CIRCUITS = """
 d|a a~a f^b d^c h|f c^b j^e d|k l^e m|g n&i m|h a|j q&g r^d p^r s&p u^f votk
@@ -50,41 +46,10 @@ d&a e^c f^b g&c h^a f&b j^d k^b g~g a^d n^j o&b p^i p&i r^m s&i t^l ouqs
 a&c d^c e~e g^f h^b a~a j^c k|d e^k l^f f^m n^i p|b q^o r^p o^l t^e u|p v^h siwr
 a~a e^b e&d g|f h|c i|d j^b k^g d|b m&c e&c o^d p^k n^h r^l i&l h^p u^t rqsv
 """.strip().splitlines()
-
-AND, OR, XOR, NOT = range(4)
-_LINES = [line.split() for line in DEEP_CIRCUITS]
-_TEXTS = [gate for line in _LINES for gate in line[:-1]]
-_GATES = np.array([(ord(g[0]) - ord("a"), "&|^~".index(g[1]), ord(g[2]) - ord("a")) for g in _TEXTS])
-_STARTS = np.cumsum([0, *(len(line) - 1 for line in _LINES)])
-_OUTPUTS = np.array([[ord(wire) - ord("a") for wire in line[-1]] for line in _LINES])
-
-
-def _box(n: int, X: Block) -> Block:
-    wires = X + X + X + X + X + X  # room for the longest circuit
-    for j in range(_STARTS[n], _STARTS[n + 1]):
-        a, op, b = wires[_GATES[j, 0]], _GATES[j, 1], wires[_GATES[j, 2]]
-        result = a & b if op == AND else a | b if op == OR else a ^ b if op == XOR else ~a
-        wires = replace(wires, 4 + j - _STARTS[n], result)
-    return wires[_OUTPUTS[n, 0]], wires[_OUTPUTS[n, 1]], wires[_OUTPUTS[n, 2]], wires[_OUTPUTS[n, 3]]
-
-
-def _serpent_encrypt(K: Memory, X: Block) -> Block:
-    for i in loop(3):
-        for r in range(8):
-            X = serpent.linear(_box(r, serpent.mix(K, 32 * i + 4 * r, X)))
-    for r in range(7):
-        X = serpent.linear(_box(r, serpent.mix(K, word(96 + 4 * r), X)))
-    return serpent.mix(K, word(128), _box(7, serpent.mix(K, word(124), X)))
-
-
-def _serpent_decrypt(K: Memory, X: Block) -> Block:
-    X = serpent.mix(K, word(124), _box(15, serpent.mix(K, word(128), X)))
-    for r in range(6, -1, -1):
-        X = serpent.mix(K, word(96 + 4 * r), _box(8 + r, serpent.inverse_linear(X)))
-    for i in loop(3):
-        for r in range(7, -1, -1):
-            X = serpent.mix(K, 64 - 32 * i + 4 * r, _box(8 + r, serpent.inverse_linear(X)))
-    return X
-
-
-DEEP_SERPENT = BlockCipher("serpent", _serpent_encrypt, _serpent_decrypt, serpent.setup, schedule_words=132)
+DEEP_SERPENT = BlockCipher(
+    "serpent",
+    serpent.encryption(DEEP_CIRCUITS),
+    serpent.decryption(DEEP_CIRCUITS),
+    serpent.setup,
+    schedule_words=132,
+)
