@@ -16,9 +16,11 @@ def ascon_p(S, rounds):
     """SP 800-232, section 3, with the S-box as its table."""
     for constant in range(0xF0, 0x4A, -0x0F)[-rounds:]:
         S[2] ^= constant
-        columns = [ASCON_SBOX[int("".join(bits), 2)] for bits in zip(*(f"{x:064b}" for x in S))]
+        columns = [2**64 - 1]  # in the end, columns[v] has a one in each column whose five bits make v
+        for x in S:
+            columns = [part for mask in columns for part in (mask & ~x, mask & x)]
         for j, (m, n) in enumerate([(19, 28), (61, 39), (1, 6), (10, 17), (7, 41)]):
-            x = int("".join(f"{column:05b}"[j] for column in columns), 2)
+            x = sum(mask for mask, output in zip(columns, ASCON_SBOX) if output & 16 >> j)
             S[j] = (x ^ (x << 64 | x) >> m ^ (x << 64 | x) >> n) % 2**64
 
 

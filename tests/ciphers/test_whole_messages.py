@@ -22,8 +22,6 @@ FAMILIES = list({reproduce.machine(name).family: name for name in reversed(MACHI
 def test_every_length_to_300(name, variant):
     algorithm = cipher(name, variant)
     pairs = [(length, 7 * length % 301) for length in range(301)]
-    if name.startswith("ascon"):  # its reference is slow
-        pairs = pairs[:34] + pairs[-1:]
     messages.check(algorithm, algorithm.encrypt if name in AEADS else algorithm.digest, pairs)
     if name in AEADS:
         messages.check(algorithm, algorithm.decrypt, pairs, decrypt=True)
