@@ -1,8 +1,11 @@
 """What a paper's package hands to the report. No published value is in here."""
 
-from collections.abc import Iterable, Mapping
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 Rows = dict[str, float]  # values, by the id of the published one
 Table = list[dict[str, Any]]  # lines, each {heading: entry}
@@ -17,14 +20,6 @@ class Choice:
     change: str
     evidence: str  # where the paper, or code that it names, supports it; and what speaks against it
     fields: Mapping[str, Any] = field(compare=False)  # what it sets in the paper's `Reading`
-
-
-def steps(first: Reading, choices: Iterable[Choice]) -> dict[Choice, Reading]:
-    """The reading after each choice, made on top of those before it. The last is the second reading."""
-    reading, after = first, {}
-    for choice in choices:
-        reading = after[choice] = replace(reading, **choice.fields)
-    return after
 
 
 @dataclass(frozen=True)
@@ -49,19 +44,52 @@ class Results:
     sources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # derived row -> what it comes from
 
 
-def prefixed(paper: str, results: Results) -> Results:
-    """The results with the paper's name in front of every id, for a package that leaves it out."""
+def full_id(paper: str, key: str) -> str:
+    """The id of a row or a claim, whether or not the key has the paper's name in front."""
+    return f"{paper}.{key.removeprefix(f'{paper}.')}"
 
-    def named(entries: Mapping[str, Any]) -> dict[str, Any]:
-        return {f"{paper}.{key}": entry for key, entry in entries.items()}
 
-    return Results(
-        named(results.values),
-        named(results.claims),
-        {name: named(rows) for name, rows in results.experiments.items()},
-        named(results.fitted),
-        results.tables,
-        {choice: named(rows) for choice, rows in results.steps.items()},
-        named(results.second_claims),
-        named({key: tuple(f"{paper}.{source}" for source in ids) for key, ids in results.sources.items()}),
-    )
+class Readings(Generic[Reading]):
+    """A paper's two readings, as the `readings.toml` in its package describes them.
+
+    The second is the first after a list of choices, each made on top of those before it.
+    """
+
+    def __init__(self, paper: str, first: Reading) -> None:
+        described = tomllib.loads((Path(__file__).parent / paper / "readings.toml").read_text("utf-8"))
+        self.paper, self.conventions = paper, described["conventions"]
+        self.first = self.second = first
+        self.steps: dict[Choice, Reading] = {}  # the reading after each choice
+        for choice in (Choice(**entry) for entry in described["choice"]):
+            self.second = self.steps[choice] = replace(self.second, **choice.fields)
+
+    def both(self, table: Callable[[Reading], Iterable[dict[str, Any]]]) -> Table:
+        """A table's lines under the first reading and then the second, with a column that says which."""
+        named = {"first": self.first, "second": self.second}
+        return [line | {"reading": name} for name, reading in named.items() for line in table(reading)]
+
+    def results(
+        self,
+        rows: Callable[[Reading], Rows],
+        claims: Callable[[Reading], dict[str, Claim]],
+        tables: dict[str, Table],
+        experiments: Mapping[str, Rows],
+        fitted: Mapping[str, str],
+        sources: Mapping[str, Iterable[str]],
+    ) -> Results:
+        """Compute the rows after each choice, and judge the claims. Ids may leave out the paper's name."""
+        full = partial(full_id, self.paper)
+
+        def named(entries: Mapping[str, Any]) -> dict[str, Any]:
+            return {full(key): entry for key, entry in entries.items()}
+
+        return Results(
+            named(rows(self.first)),
+            named(claims(self.first)),
+            {name: named(after) for name, after in experiments.items()},
+            named(fitted),
+            tables,
+            {choice: named(rows(reading)) for choice, reading in self.steps.items()},
+            named(claims(self.second)),
+            {full(key): tuple(map(full, ids)) for key, ids in sources.items()},
+        )

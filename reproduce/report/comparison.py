@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reproduce.papers.results import Choice, Results, Rows
+from reproduce.papers.results import Choice, Results, Rows, full_id
 from reproduce.report import published
 from reproduce.report.evidence import Finding, Row, cause, inherited_cause
 from reproduce.tools.files import number, read_csv
@@ -32,7 +32,7 @@ class Paper:
 
     def __getitem__(self, key: str) -> Row:
         """A row, by its id with or without the paper's name in front."""
-        return self.rows[key if key.startswith(f"{self.name}.") else f"{self.name}.{key}"]
+        return self.rows[full_id(self.name, key)]
 
 
 def quoted(name: str) -> dict[str, float]:

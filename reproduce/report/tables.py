@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from reproduce.papers.results import full_id
 from reproduce.report import published
 from reproduce.report.comparison import Paper
 from reproduce.report.evidence import Row
@@ -83,7 +84,7 @@ def grid(paper: Paper, layout: Iterable[Mapping[str, object]]) -> pd.DataFrame:
 
 
 def _chosen(paper: Paper, prefixes: tuple[str, ...]) -> list[Row]:
-    starts = tuple(f"{paper.name}.{p.removeprefix(f'{paper.name}.')}" for p in prefixes or ("",))
+    starts = tuple(full_id(paper.name, prefix) for prefix in prefixes or ("",))
     for start in starts:
         if not any(key.startswith(start) for key in paper.rows):
             raise ValueError(f"no row's id begins with {start!r}")

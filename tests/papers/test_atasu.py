@@ -8,8 +8,7 @@ from Crypto.Cipher import AES
 from reproduce import report
 from reproduce.papers.atasu import rows, runs
 from reproduce.papers.atasu.claims import claims
-from reproduce.papers.atasu.reading import FIRST, SECOND, Reading
-from reproduce.papers.atasu.runs import Case
+from reproduce.papers.atasu.runs import FIRST, SECOND, Case, Reading
 from reproduce.report import tables
 
 

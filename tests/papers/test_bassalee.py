@@ -9,8 +9,7 @@ from Crypto.Cipher import AES, DES3
 
 from reproduce.papers.bassalee import rows
 from reproduce.papers.bassalee.loops import inner_loops, longest, round_cycles
-from reproduce.papers.bassalee.reading import FIRST, SECOND
-from reproduce.papers.bassalee.runs import Case, inputs, runs
+from reproduce.papers.bassalee.runs import FIRST, SECOND, Case, inputs, runs
 from reproduce.papers.bassalee.sequences import SEQUENCES, cycles, execute
 from reproduce.report import published
 from reproduce.report.exhibits.bassalee import figures

@@ -7,8 +7,15 @@ from hypothesis import strategies as st
 import reproduce
 from reproduce.papers.burke import idioms, mix, prediction, timings, variants
 from reproduce.papers.burke.claims import _extensions, _setup
-from reproduce.papers.burke.reading import FIRST, SECOND
-from reproduce.papers.burke.sessions import CIPHERS, dataflow, program, session, with_fresh_message
+from reproduce.papers.burke.sessions import (
+    CIPHERS,
+    FIRST,
+    SECOND,
+    dataflow,
+    program,
+    session,
+    with_fresh_message,
+)
 
 BLOCKS = 4096 // 16
 FROM_DATA = prediction.DATA, prediction.TEMPORARY

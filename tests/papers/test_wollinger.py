@@ -7,10 +7,9 @@ from serpent_search import DEPTHS, GATE_LIMITS, like_the_submission
 
 import reproduce
 from reproduce.papers.wollinger import variants
-from reproduce.papers.wollinger.cases import cases, compiled, measure, trace
+from reproduce.papers.wollinger.cases import SECOND, cases, compiled, measure, trace
 from reproduce.papers.wollinger.claims import claims
 from reproduce.papers.wollinger.details import round_graph, round_schedule
-from reproduce.papers.wollinger.reading import SECOND
 from reproduce.papers.wollinger.rows import critical_path, derived, rom
 from reproduce.report import published
 from reproduce.report.comparison import quoted
@@ -70,7 +69,7 @@ def test_every_claim_holds_for_the_printed_numbers():
     ],
 )
 def test_each_claim_fails_just_past_its_threshold(claim, row, holds, fails):
-    verdicts = [judged(PRINTED | {f"wollinger.{row}": x})[f"wollinger.{claim}"].holds for x in (holds, fails)]
+    verdicts = [judged(PRINTED | {f"wollinger.{row}": x})[claim].holds for x in (holds, fails)]
     assert verdicts == [True, False]
 
 

@@ -13,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reproduce import report
-from reproduce.papers.results import Choice, Claim, Results, steps
+from reproduce.papers.atasu.runs import Reading
+from reproduce.papers.results import Choice, Claim, Readings, Results
 from reproduce.report import comparison, published, scorecard, tables
 from reproduce.report.evidence import KINDS, Row, cause
 from reproduce.report.style import mark
@@ -105,9 +106,10 @@ def test_a_missed_zero_is_explained_only_by_reaching_it():
 
 
 def test_each_choice_is_made_on_top_of_those_before():
-    one, two = Choice("one", "", "", {"note": "x"}), Choice("two", "", "", {"cause": "y"})
-    after = steps(row(1, 1), [one, two])
-    assert [(reading.note, reading.cause) for reading in after.values()] == [("x", ""), ("x", "y")]
+    readings = Readings("atasu", Reading())
+    after = [(r.calling_loop, r.by_bytes, r.xtime_multiplies) for r in readings.steps.values()]
+    assert after == [(True, False, False), (True, True, False), (True, True, True)]
+    assert readings.second == Reading(True, True, True)
 
 
 def test_a_paper_is_compared_row_by_row_and_no_sensitivity_is_a_cause():

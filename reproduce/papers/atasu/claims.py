@@ -1,9 +1,8 @@
 """The findings that the paper states in words, as tests on our rows."""
 
 from ..results import Claim, Rows
-from .reading import Reading
 from .rows import SIZED, TABLE_6
-from .runs import DIRECTIONS, KEY_BITS, Case, warm
+from .runs import DIRECTIONS, KEY_BITS, Case, Reading, warm
 
 
 def _crossover(rows: Rows, table: str) -> Claim:

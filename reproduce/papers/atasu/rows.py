@@ -1,6 +1,7 @@
 """Our values for the paper's rows, keyed by their ids without the paper's name."""
 
 from collections import Counter
+from functools import cache
 from itertools import product
 
 from reproduce.isa.code import Line
@@ -9,8 +10,7 @@ from reproduce.tracing.routine import Loop, Op, operations
 
 from ..profile import profile
 from ..results import Rows
-from .reading import Reading
-from .runs import DIRECTIONS, KEY_BITS, Case, cold, inputs, program, warm
+from .runs import DIRECTIONS, KEY_BITS, Case, Reading, cold, inputs, program, warm
 
 COMPACT = "v1", "v1t", "proposed"
 SIZED = "v1", "v1t", "v2"
@@ -121,6 +121,7 @@ def _cold_rows(reading: Reading) -> Rows:
     return rows
 
 
+@cache
 def rows(reading: Reading) -> Rows:
     """Every row."""
     return _fixed_rows() | _warm_rows(reading) | _memory_rows(reading) | _cold_rows(reading)

@@ -15,12 +15,26 @@ from reproduce.models import machine
 from reproduce.tracing import Array, Host, Trace
 from reproduce.tracing.routine import Body, Copier, Op, Operand
 
-from .reading import FIRST, Reading
+from ..results import Readings
 
 DIRECTIONS = "enc", "dec"
 KEY_BITS = 128, 192, 256
 SAMPLES = 4
 SAME_CODE = {("bc", "enc"): "proposed", ("bc", "dec"): "v1t", ("proposed", "dec"): "v1"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The conventions for all of the paper's programs. The defaults are the first reading."""
+
+    calling_loop: bool = False  # whether the caller's code is timed too
+    by_bytes: bool = False  # whether blocks and keys are loaded and stored a byte at a time
+    xtime_multiplies: bool = False
+    rounds_an_iteration: int = 2
+
+
+READINGS = Readings("atasu", Reading())
+FIRST, SECOND = READINGS.first, READINGS.second
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """What the exhibits show beside the paper's rows, as lists of lines."""
 
 from ..results import Table
-from .reading import READINGS
 from .rows import COMPACT, SIZED, look_up_tables, mix_share, one_mix_column
-from .runs import DIRECTIONS, Case, break_even, cold, program
+from .runs import DIRECTIONS, READINGS, Case, Reading, break_even, cold, program
 
 MISS_COSTS = 0, 10, 20, 30, 60, 80, 100
+
+
+def _shares(reading: Reading) -> Table:
+    return [{"version": v} | {d: mix_share(Case(v, d), reading) for d in DIRECTIONS} for v in COMPACT]
 
 
 def tables() -> dict[str, Table]:
@@ -13,11 +16,7 @@ def tables() -> dict[str, Table]:
     fitted = program(Case("bc", "enc")).machine.parameters["miss_cycles"]
     return {
         "used": [{"version": v} | {d: list(look_up_tables(v, d)) for d in DIRECTIONS} for v in SIZED],
-        "shares": [
-            {"version": v} | {d: mix_share(Case(v, d), reading) for d in DIRECTIONS} | {"reading": name}
-            for name, reading in READINGS.items()
-            for v in COMPACT
-        ],
+        "shares": READINGS.both(_shares),
         "listing": [
             {"instruction": str(line), "source": str(line.origin and line.origin.source)}
             for line in one_mix_column("proposed")

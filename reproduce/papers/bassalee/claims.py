@@ -4,9 +4,8 @@ from itertools import pairwise
 
 from ..results import Claim
 from .loops import round_cycles
-from .reading import Reading
 from .rows import algorithm_gain
-from .runs import ALGORITHMS, CIPHERS, LEVELS, Case, cost
+from .runs import ALGORITHMS, CIPHERS, LEVELS, Case, Reading, cost
 from .sequences import cycles
 
 

@@ -9,8 +9,7 @@ from reproduce.compiler.schedule.block_graph import block_graph
 from reproduce.isa.code import Packet
 
 from ..profile import profile
-from .reading import FIRST, Reading
-from .runs import Case, inputs, runs
+from .runs import FIRST, Case, Reading, inputs, runs
 
 ROUNDS = {"aes": 9, "3des": 48, "sha1": 20}  # that one loop serves: the full rounds, or one function's steps
 

@@ -3,8 +3,7 @@
 from statistics import geometric_mean
 
 from ..results import Rows
-from .reading import FIRST, SECOND, Reading
-from .runs import ALGORITHMS, LEVELS, Case, cost, runs
+from .runs import ALGORITHMS, FIRST, LEVELS, SECOND, Case, Reading, cost, runs
 
 CASES = [Case(algorithm, level) for algorithm in ALGORITHMS for level in LEVELS]
 

@@ -11,13 +11,30 @@ from reproduce.models import machine
 from reproduce.models.blackfin.energy import energy
 from reproduce.models.blackfin.target import Blackfin
 
+from ..results import Readings
 from . import pseudocode
-from .reading import Reading
 
 ALGORITHMS = {"aes": "AES", "3des": "3DES", "sha1": "SHA-1", "ecdsa": "ECDSA"}
 LEVELS = {"base": "Base", "optim": "Optim.", "exten": "Exten."}
 CIPHERS = "aes", "3des"
 SHORT_MESSAGE = 20  # bytes; with its padding, one block of SHA-1
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The conventions for all of the paper's programs. The defaults are the first reading."""
+
+    key_setup: bool = True  # whether the ciphers' key schedules are timed
+    verifying: bool = False  # whether ECDSA verifies the signature too
+    pseudocode: bool = False  # whether the C of AES and SHA-1 has the loops of sections 3.1 and 3.2
+    standard_des: bool = False  # whether DES has no shortcut but that of section 4.3.2
+    aes_on_halves: bool = False  # whether AES at Exten. keeps each byte of its state in 16 bits
+    hot_routines_only: bool = False  # whether Exten. leaves all but the main routine at Optim.
+    energy_refitted: bool = False  # whether the energy unit is fitted to the second reading's programs
+
+
+READINGS = Readings("bassalee", Reading())
+FIRST, SECOND = READINGS.first, READINGS.second
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,21 @@ from reproduce.isa.code import Line
 
 from ..results import Table
 from .loops import ROUNDS, inner_loops, longest, round_cycles
-from .reading import FIRST, READINGS, SECOND, Reading
 from .rows import CASES, algorithm_gain
-from .runs import ALGORITHMS, CIPHERS, LEVELS, Case, blackfin, cost, inputs, runs
+from .runs import (
+    ALGORITHMS,
+    CIPHERS,
+    FIRST,
+    LEVELS,
+    READINGS,
+    SECOND,
+    Case,
+    Reading,
+    blackfin,
+    cost,
+    inputs,
+    runs,
+)
 from .sequences import SEQUENCES, cycles, execute
 
 NO_STALLS = {"pointer_latency": 1, "pointer_load_latency": 1, "multiplier_stall": 0, "bank_conflicts": False}
@@ -168,12 +180,10 @@ def _schedule(sequence: int | None) -> Table:
 
 def tables() -> dict[str, Table]:
     """Every table, by its name. Those without a column `reading` are the first reading's."""
-    both = {"cycles": _causes, "algorithm-level": _algorithm_gains, "sequences-in-loops": _in_loops}
     return {
-        **{
-            key: [line | {"reading": name} for name, reading in READINGS.items() for line in table(reading)]
-            for key, table in both.items()
-        },
+        "cycles": READINGS.both(_causes),
+        "algorithm-level": READINGS.both(_algorithm_gains),
+        "sequences-in-loops": READINGS.both(_in_loops),
         "routines": _routines(),
         "witness": [*map(_beside_the_model, witness())],
         "sequences": _alone(),

@@ -153,4 +153,4 @@ def claims(tables: Mapping[str, Table]) -> dict[str, Claim]:
     """Every claim, from the tables behind the figures."""
     judged = _throughput(tables["figure4"], tables["directions"]) | _bottlenecks(tables["figure5"])
     judged |= _setup(tables["figure6"]) | _character(tables["figure7"], tables["prediction"])
-    return {f"burke.{key}": claim for key, claim in (judged | _extensions(tables["figure10"])).items()}
+    return judged | _extensions(tables["figure10"])

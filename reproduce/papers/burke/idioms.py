@@ -17,7 +17,7 @@ from reproduce.tracing import Memory, Word, byte, permute, rotl
 from reproduce.tracing import table as constant_table
 
 from ..results import Rows, Table
-from .reading import Reading
+from .sessions import Reading
 
 P = constant_table([32 - bit for bit in reversed(fips.P)], bits=8)
 
@@ -117,10 +117,8 @@ def rows(reading: Reading) -> Rows:
     """The published counts."""
     xbox = "initial permutation with XBOX" if reading.one_permutation else "permutation with XBOX"
     values = {
-        f"burke.{key}.{what}": _measure(idiom)[what]
+        f"{key}.{what}": _measure(idiom)[what]
         for key, idiom in (_ROWS | {"permutation.xbox": xbox}).items()
         for what in ("instructions", "cycles")
     }
-    return values | {
-        "burke.permutation.baseline.instructions": _measure("initial permutation")["instructions"]
-    }
+    return values | {"permutation.baseline.instructions": _measure("initial permutation")["instructions"]}

@@ -7,8 +7,7 @@ from reproduce.isa.code import Line
 from reproduce.tracing.routine import Body, Loop, Op, operations
 
 from ..results import Table
-from .reading import Reading
-from .sessions import CIPHERS, session
+from .sessions import CIPHERS, Reading, session
 
 CATEGORIES = (
     "Arithmetic",

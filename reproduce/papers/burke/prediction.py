@@ -12,8 +12,7 @@ from reproduce.compiler.program import Program
 from reproduce.isa.code import Line
 
 from ..results import Rows, Table
-from .reading import Reading
-from .sessions import CIPHERS, SESSION_BYTES, program
+from .sessions import CIPHERS, SESSION_BYTES, Reading, program
 
 KEY, FIXED = "key material", "counters, addresses and constants"
 DATA, TEMPORARY = "source values from data", "temporaries from data"
@@ -84,4 +83,4 @@ def table(reading: Reading) -> Table:
 
 def row(reading: Reading, heading: str = "data") -> Rows:
     """The best rate in any kernel, in one column of the table."""
-    return {"burke.value-prediction.best": max(line[heading] for line in table(reading))}
+    return {"value-prediction.best": max(line[heading] for line in table(reading))}

@@ -1,6 +1,6 @@
 """The paper's ciphers and machines, and one session of a cipher on a machine."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -11,8 +11,8 @@ from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
+from ..results import Readings
 from . import variants
-from .reading import FIRST, Reading
 
 Changes = tuple[tuple[str, Any], ...]
 
@@ -37,6 +37,22 @@ BOTTLENECKS = {
     "Res": ("alu_units", "multiply_units", "cache_ports"),
     "Window": ("window", "load_store_queue"),
 }
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the ciphers are coded, and what Figure 10 and section 5 compare. "Original" includes "rotates"."""
+
+    figure_3: bool = False
+    in_memory: str = ""  # the cipher whose original code keeps its state there
+    key_first: bool = False
+    tuned: bool = False
+    baseline: str = "4w"  # the machine for Figure 10's original code
+    one_permutation: bool = False
+
+
+READINGS = Readings("burke", Reading())
+FIRST, SECOND = READINGS.first, READINGS.second
 
 
 def dataflow(*bottlenecks: str) -> Changes:
@@ -78,7 +94,7 @@ def _program(traced: Trace, style: str, **options: Any) -> Program:
 def program(name: str, style: str = "original", reading: Reading = FIRST, **options: Any) -> Program:
     """The one binary of that trace."""
     by_hand = style == "optimised"
-    in_memory, regroup = not by_hand and name in reading.in_memory, by_hand and reading.tuned
+    in_memory, regroup = not by_hand and name == reading.in_memory, by_hand and reading.tuned
     return _program(trace(name, style, reading, **options), style, state_in_memory=in_memory, regroup=regroup)
 
 

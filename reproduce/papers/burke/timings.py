@@ -6,12 +6,12 @@ from statistics import fmean
 from reproduce.models import machine
 
 from ..results import Rows, Table
-from .reading import Reading
 from .sessions import (
     BOTTLENECKS,
     CIPHERS,
     SESSION_BYTES,
     TABLE_2,
+    Reading,
     dataflow,
     program,
     session,
@@ -53,7 +53,7 @@ def rows(reading: Reading) -> Rows:
     values["f10.mean.speedup"] = fmean(_gain(rotates[name], optimised[name]) for name in CIPHERS)
     values["f10.mean.speedup-no-rotates"] = fmean(_gain(original[name], optimised[name]) for name in CIPHERS)
     values["3des.optimised.rate"] = rate(optimised["3des"])
-    return {f"burke.{key}": value for key, value in values.items()}
+    return values
 
 
 def throughputs(reading: Reading) -> Table:

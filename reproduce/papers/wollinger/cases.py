@@ -9,8 +9,8 @@ from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
+from ..results import Readings
 from . import variants
-from .reading import FIRST, Reading
 
 # In the order of Table 1.
 NAMES = {"twofish": "Twofish", "rc6": "RC6", "rijndael": "Rijndael", "mars": "MARS", "serpent": "Serpent"}
@@ -18,6 +18,20 @@ CIPHERS = {name: "mars-original" if name == "mars" else name for name in NAMES} 
 DIRECTIONS = "enc", "dec"
 MODES = "multi", "single"
 BLOCKS = 96  # whole groups of two and of three
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the ciphers are coded and compiled, and which program a cell of Table 1 reports."""
+
+    submission_circuits: bool = False
+    last_round_tables: bool = False
+    single_repeated: bool = False
+    pipeline: bool = False
+
+
+READINGS = Readings("wollinger", Reading())
+FIRST, SECOND = READINGS.first, READINGS.second
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ def _program_size(v: Values) -> Claim:
 def claims(values: Values, interleaved: Values) -> dict[str, Claim]:
     """Judge the rows, quoted ones included. `interleaved` has the real multi-block cycles, by line."""
     v = {key.removeprefix("wollinger."): value for key, value in values.items()}
-    found = {
+    return {
         "rank.multi": _ranking(v, "multi", ("twofish", "rc6", "rijndael", "mars", "serpent"), 0.03),
         "rank.single": _ranking(v, "single", ("rijndael", "rc6", "twofish", "mars", "serpent"), 0.05),
         "rank.path": _path_ranking(v),
@@ -105,4 +105,3 @@ def claims(values: Values, interleaved: Values) -> dict[str, Claim]:
         "c64x-faster": _c64x_faster(v),
         "program-size": _program_size(v),
     }
-    return {f"wollinger.{key}": claim for key, claim in found.items()}

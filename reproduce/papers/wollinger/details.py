@@ -1,7 +1,6 @@
 """What Wollinger's programs are made of, for the exhibits that show why they take their cycles."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -13,11 +12,8 @@ from reproduce.simulator.timing.exposed import CAUSES
 from reproduce.tracing.routine import Loop
 
 from ..results import Table
-from .cases import BLOCKS, NAMES, Case, cases, compiled, measure
-from .reading import FIRST, SECOND, Reading
+from .cases import BLOCKS, NAMES, READINGS, SECOND, Case, Reading, cases, compiled, measure
 from .rows import size_id
-
-READINGS = {"first": FIRST, "second": SECOND}
 
 
 def title(case: Case) -> str:
@@ -97,19 +93,16 @@ def _tie_breaks(case: Case) -> dict[str, Any]:
     return {"program": title(case), "cycles": case.id, **drawn, "range, percent": spread}
 
 
-def _under_both(line: Callable[[Case, Reading], dict[str, Any]], chosen: list[Case]) -> Table:
-    return [line(case, reading) | {"reading": name} for name, reading in READINGS.items() for case in chosen]
-
-
 def details() -> dict[str, Table]:
     """The tables by name. A row's id in a table stands for its published and reproduced values."""
     on_c6201 = [case for case in cases() if case.machine == "c6201"]
+    multi = [case for case in cases() if case.blocks > 1]
     return {
         "round": round_graph(),
         "cbc": round_schedule("cbc", 1),
         "ctr": round_schedule("ctr", 2),
-        "cycles": _under_both(_cycles, cases()),
-        "interleaving": _under_both(_interleaving, [case for case in cases() if case.blocks > 1]),
+        "cycles": READINGS.both(lambda reading: (_cycles(case, reading) for case in cases())),
+        "interleaving": READINGS.both(lambda reading: (_interleaving(case, reading) for case in multi)),
         "bytes": [{"program": title(case), "bytes": size_id(case)} | _bytes(case) for case in on_c6201],
         "tie-breaks": [_tie_breaks(Case(name, "c6201", False, 1)) for name in ("twofish", "rc6", "rijndael")],
         "bounds": [

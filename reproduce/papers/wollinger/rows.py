@@ -12,8 +12,7 @@ from reproduce.tracing import Trace
 from reproduce.tracing.routine import operations
 
 from ..results import Rows
-from .cases import MODES, NAMES, Case, cases, compiled, measure, trace
-from .reading import Reading
+from .cases import MODES, NAMES, Case, Reading, cases, compiled, measure, trace
 
 HAND = "wollinger.c64x.rc6.hand.cycles"
 # Each critical path -> the single-block case whose trace it is taken from.
@@ -74,8 +73,3 @@ def derived(given: Rows, quoted: Mapping[str, float]) -> Iterator[tuple[str, flo
         both = [case for case in cases() if (case.name, case.machine, case.mode) == (name, "c6201", mode)]
         mean = fmean(rate(case, given[case.id]) for case in both)
         yield f"wollinger.mean.{name}.{mode}", mean, tuple(case.id for case in both)
-
-
-def with_derived(given: Rows, quoted: Mapping[str, float]) -> Rows:
-    """The rows, and all that follow from them."""
-    return given | {key: value for key, value, _ in derived(given, quoted)}
