@@ -63,8 +63,7 @@ def exhibits_of(paper: Paper) -> dict[str, Any]:
     """A paper's tables and figures, by key: its own, and those that every paper has."""
     from reproduce.report import tables
 
-    common = {"choices": tables.choices, "contributions": tables.contributions, "errata": tables.errata}
-    return drawn(paper.name, paper) | {key: table(paper) for key, table in common.items()}
+    return drawn(paper.name, paper) | tables.common(paper)
 
 
 def study(name: str) -> dict[str, Any]:

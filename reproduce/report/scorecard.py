@@ -1,7 +1,9 @@
 """The whole comparison at a glance: as tables, as text, as Markdown and as a picture."""
 
+import tomllib
 from collections import Counter
 from collections.abc import Collection
+from pathlib import Path
 from statistics import fmean, median
 from textwrap import fill
 from typing import TypeVar
@@ -17,25 +19,8 @@ from reproduce.tools import style
 
 Judged = TypeVar("Judged", Row, Finding)
 
-HEADLINE_NOTE = (
-    "Absolute deviations of the independent timings: the rows of kind `timing` that depend on no fitted "
-    "parameter. A deviation is (reproduced - published) / published. The first reading is our original "
-    "conventions. The second was made after we had seen the gaps, from choices that the papers support."
-)
-KINDS_NOTE = (
-    "Every published value is in one line. A percent change is compared as its ratio, so 59 is 1.59, and a "
-    f"bound that holds has deviation 0. The verdicts count the rows that match (within {MATCH}%), are close "
-    f"(within {CLOSE}%) and deviate; both limits are doubled for a value that the paper gives loosely. "
-    "`fitted` counts the rows that depend on a fit. A row that is no match under the first reading is "
-    "`explained` if the second makes it one or halves its gap, and otherwise `unexplained`; a derived row "
-    "follows its sources. `worse` counts the rows that the second reading takes further away. Quoted values "
-    "come from hardware that we do not model."
-)
-CLAIMS_NOTE = (
-    "The papers' findings in words. One is `reproduced` if its test holds under both readings, and `not "
-    "reproduced` if under neither. That speaks of our code and models, and does not say that the authors "
-    "were wrong. An `undecidable` one has no test that our models could fairly pass or fail."
-)
+_TEXT = Path(__file__).with_suffix(".toml").read_text("utf-8")
+NOTES = tomllib.loads(_TEXT.format(match=MATCH, close=CLOSE))  # what the columns of each table mean
 _COLOURS = dict(zip(KINDS, (*style.COLOURS[:6], style.COLOURS[7])))  # for the kinds that are predicted
 _REACH = 4  # of the picture's ratio axis; a larger miss stands on its edge
 
@@ -113,7 +98,8 @@ def table(rows: Collection[Row], findings: Collection[Finding]) -> pd.DataFrame:
 
 def parts(rows: Collection[Row], findings: Collection[Finding]) -> list[tuple[pd.DataFrame, str]]:
     """The scorecard as it is shown: three tables, each with the note that defines its columns."""
-    return [(headline(rows), HEADLINE_NOTE), (kinds(rows), KINDS_NOTE), (claims(findings), CLAIMS_NOTE)]
+    frames = {"headline": headline(rows), "kinds": kinds(rows), "claims": claims(findings)}
+    return [(frame, NOTES[name]) for name, frame in frames.items()]
 
 
 def text(rows: Collection[Row], findings: Collection[Finding]) -> str:
@@ -128,11 +114,8 @@ def markdown(rows: Collection[Row], findings: Collection[Finding]) -> str:
     """The scorecard for the README and the index."""
     shown = []
     for frame, note in parts(rows, findings):
-        lines: list[list[object]] = [
-            [*frame],
-            ["---", *["--:"] * (frame.shape[1] - 1)],
-            *frame.values.tolist(),
-        ]
+        rule = ["---", *["--:"] * (frame.shape[1] - 1)]
+        lines: list[list[object]] = [[*frame], [*rule], *frame.values.tolist()]
         shown += ["".join(f"| {' | '.join(map(str, line))} |\n" for line in lines), f"{fill(note, 110)}\n"]
     return "\n".join(shown)
 

@@ -158,6 +158,12 @@ def errata(paper: Paper) -> pd.DataFrame:
     return pd.DataFrame(published.errata(paper.name))
 
 
+def common(paper: Paper) -> dict[str, pd.DataFrame]:
+    """The tables that need no code of the paper's own, by key."""
+    printed = {key: grid(paper, layout) for key, layout in published.layouts(paper.name).items()}
+    return printed | {table.__name__: table(paper) for table in (choices, contributions, errata)}
+
+
 def _flat(frame: pd.DataFrame) -> tuple[list[str], list[list[Any]]]:
     """Headings and lines of Python values. An index becomes columns, unless it only counts the lines."""
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):

@@ -1,7 +1,9 @@
-"""The paper's six assembly sequences, mended as the errata say, and run on the model."""
+"""The paper's six assembly sequences, as `sequences.toml` lists them, run on the model."""
 
 import re
-from typing import NamedTuple
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from reproduce.isa.assembler import assemble
 from reproduce.isa.expression import TABLES_AT, address, load, register
@@ -34,35 +36,16 @@ class Sequence(NamedTuple):
     purpose: str
     listing: str
     registers: dict[str, int]
-    use: str = ""
+    use: str
 
 
-_FIELD, _LOOK_UP = {"R7": 0x12345678, "R5": 0x12345678}, {"P1": TABLES_AT, "R1": 3}
-SEQUENCES = {
-    1: Sequence(
-        "add f, K and W to T",
-        "R7 = R7 + R1 (NS) || R1 = [I0++] || NOP; R7 = R7 + R1 (NS) || R1 = [I1] || NOP; R7 = R7 + R1 (NS);",
-        {"R7": 1, "R1": 20, "I0": TABLES_AT, "I1": TABLES_AT + 4},
-    ),
-    2: Sequence("a field by shift and mask", "R3 = 63; R0 = R7 >> 22; R4 = R0 & R3;", _FIELD),
-    3: Sequence(
-        "a field by EXTRACT",
-        "I2.H = parameters; I2.L = parameters; R3.L = W[I2++]; R4 = EXTRACT (R5, R3.L) (Z);",
-        _FIELD,
-    ),
-    4: Sequence(
-        "an address in data registers", "R0 = P1; R1 <<= 2; R0 = R0 + R1; P0 = R0;", _LOOK_UP, "R4 = [P0];"
-    ),
-    5: Sequence("an address in pointer registers", "P2 = R1; P0 = P1 + (P2 << 2);", _LOOK_UP, "R4 = [P0];"),
-    6: Sequence(
-        "two addresses in the MACs",
-        "R5 = (A1 += R6.H * R1.H), R4 = (A0 += R6.L * R1.L) (IS); "
-        "A1 -= R6.H * R1.H, A0 -= R6.L * R1.L (IS) || [P3++] = R4 || NOP;",
-        {"A0": TABLES_AT, "A1": TABLES_AT, "R6": 4 << 16 | 4, "R1": 7 << 16 | 3}
-        | dict.fromkeys(("P3", "P4"), TABLES_AT + 128),
-        "[P3++] = R5; P0 = [P4]; P1 = [P4 + 4]; R4 = [P0]; R5 = [P1];",
-    ),
-}
+def _sequence(entry: dict[str, Any]) -> Sequence:
+    pointers = {name: TABLES_AT + offset for name, offset in entry.get("pointers", {}).items()}
+    return Sequence(entry["purpose"], entry["listing"], entry["registers"] | pointers, entry.get("use", ""))
+
+
+_ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+SEQUENCES = {int(number): _sequence(entry) for number, entry in _ENTRIES.items()}
 
 
 class Outcome(NamedTuple):

@@ -1,4 +1,4 @@
-"""Atasu's Tables 1 to 8, the mixing step's counts and listing, and the crossover from a cold start."""
+"""Atasu's Table 1, the mixing step's counts and listing, and the crossover from a cold start."""
 
 from typing import Any
 
@@ -6,8 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from reproduce import machine
-from reproduce.papers.atasu import rows, runs
-from reproduce.report import tables
+from reproduce.papers.atasu import runs
 from reproduce.report.comparison import Paper
 from reproduce.tools import style
 
@@ -15,43 +14,13 @@ NAMES = {"v1": "V1", "v1t": "V1T", "proposed": "Proposed", "bc": "BC", "v2": "V2
 DIRECTIONS = {"enc": "Encryption", "dec": "Decryption"}
 TABLES = {"sbox": "S-box", "invsbox": "inverse S-box", "enc": "encryption table", "dec": "decryption table"}
 COLD_TABLES = {"enc": "t7", "dec": "t8"}
-SIDES = {
-    "published": "published",
-    "reproduced": "first reading",
-    "second": "second reading",
-}  # fields of a row
-
-
-def _layouts() -> dict[str, list[dict[str, object]]]:
-    """The tables with numbers, as the paper lays them out."""
-
-    def line(row: str, columns: dict[str, str], **labels: object) -> dict[str, object]:
-        return labels | {heading: f"atasu.{row.format(key)}" for key, heading in columns.items()}
-
-    sizes = {"code": "Code", "ro": "Read-only data", "zi": "Zeroed data", "total": "Total"}
-    caches = {"minicache": "With the mini-cache", "plain": "Without"}
-    operations = {"xor": "XORs", "rotate": "Rotates", "xtime": "Xtimes"}
-    pair = {version: NAMES[version] for version in ("bc", "v2")}
-    return {
-        "table2": [{"Table": name, "Bytes": f"atasu.t2.{key}"} for key, name in TABLES.items()],
-        "operations": [line(f"mixcolumn.{v}.{{}}", operations, Version=NAMES[v]) for v in rows.COMPACT],
-        "table3": [line(f"t3.{v}.{{}}", DIRECTIONS, Version=NAMES[v]) for v in rows.COMPACT],
-        "table4": [
-            line(f"t4.{v}.{n}.{{}}", DIRECTIONS, Version=NAMES[v], Key=n) for v in pair for n in runs.KEY_BITS
-        ],
-        "table5": [line(f"t5.{v}.{{}}", sizes, Version=NAMES[v]) for v in rows.SIZED],
-        "table6": [
-            line(f"t6.{v}.{d}.{{}}", caches, Version=NAMES[v], Direction=DIRECTIONS[d])
-            for v, d in rows.TABLE_6
-        ],
-        **{f"table{t}": [line(f"t{t}.{{}}.{n}", pair, Blocks=n) for n in range(1, 5)] for t in (7, 8)},
-    }
+# The title of each of a row's three values, by the name of its field.
+SIDES = {"published": "published", "reproduced": "first reading", "second": "second reading"}
 
 
 def _by_version(lines: list[dict[str, Any]], suffix: str = "") -> pd.DataFrame:
-    headings = {"version": "Version", "direction": "Direction"} | {
-        d: name + suffix for d, name in DIRECTIONS.items()
-    }
+    headings = {"version": "Version", "direction": "Direction"}
+    headings |= {direction: name + suffix for direction, name in DIRECTIONS.items()}
     return pd.DataFrame(lines).replace({"version": NAMES}).rename(columns=headings)
 
 
@@ -80,9 +49,8 @@ def _miss_cost(paper: Paper, frame: pd.DataFrame) -> Figure:
     for (direction, name), colour in zip(DIRECTIONS.items(), style.COLOURS, strict=False):
         ax.plot(frame["miss_cycles"], frame[direction], "o-", color=colour, label=name)
         theirs = runs.crossing(leads(paper, direction, "published"))
-        ax.plot(
-            fitted, theirs, "D", color=colour, mfc="white", label=f"{name}, published, at the fitted cost"
-        )
+        label = f"{name}, published, at the fitted cost"
+        ax.plot(fitted, theirs, "D", color=colour, mfc="white", label=label)
     ax.set(xlabel="cycles a miss costs", ylabel="blocks until V2 has caught up with BC")
     ax.legend()
     return fig
@@ -98,7 +66,6 @@ def exhibits(paper: Paper) -> dict[str, Any]:
     crossings = pd.DataFrame(lines["miss-cost"])
     return {
         "table1": _by_version(used),
-        **{key: tables.grid(paper, layout) for key, layout in _layouts().items()},
         "mixcolumn-share": _by_version(lines["shares"], ", %"),
         "mixcolumn-listing": pd.DataFrame(lines["listing"]),
         "cold-causes": _by_version(lines["cold-causes"]).replace(DIRECTIONS).fillna(0),

@@ -1,8 +1,9 @@
 """Burke et al.: Tables 1 and 2, Figures 1 to 10, and the tables that explain them."""
 
 import inspect
+import tomllib
 from collections.abc import Callable, Sequence
-from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,25 +22,7 @@ from reproduce.report.comparison import Paper
 from reproduce.report.style import mark
 from reproduce.simulator.timing.out_of_order import UNLIMITED
 from reproduce.tools import diagrams, style
-from reproduce.tools.diagrams import Box
 
-PARAMETERS = {
-    "fetch_blocks": "Blocks fetched a cycle",
-    "window": "Window",
-    "load_store_queue": "Load/store queue",
-    "issue_width": "Issue width",
-    "alu_units": "ALUs",
-    "alu_latency": "Cycles in an ALU",
-    "multiply_units": "32-bit multipliers",
-    "multiply_latency": "Cycles for a multiply",
-    "cache_ports": "Data cache ports",
-    "load_latency": "Cycles for a load: one for its address, the rest in the cache",
-    "sbox_caches": "S-box caches",
-    "sbox_ports": "Ports of each",
-    "sbox_latency": "Cycles in an S-box cache",
-    "rotate_units": "Rotate and XBOX units",
-    "rotate_latency": "Cycles for a rotate or XBOX",
-}
 WIDE_MULTIPLIERS = "1", "1", "1", "2", "unlimited"  # as printed, for `4w-base` and Table 2's machines
 BARS = "Orig/4W", *(f"Opt/{name.upper()}" for name in TABLE_2)
 QUOTED_SESSION = 1 << 15
@@ -52,7 +35,7 @@ def exhibits(paper: Paper) -> dict[str, Any]:
     return shown | {
         "table1": shown["table1"].merge(pd.DataFrame(published.notes("burke-table1"))),
         "table2": _machines(),
-        "figure1": _figure1(),
+        "figure1": _diagram("figure1"),
         "figure2": _figure2(paper, shown["figure6"]),
         "figure3": _listing(),
         "figure4.svg": _both(_figure4, paper, shown["figure4"], "Figure 4. Encryption speed"),
@@ -61,21 +44,21 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "figure5.svg": _both(_figure5, paper, shown["figure5"], "Figure 5. DF with one bottleneck put back"),
         "figure6.svg": _both(_figure6, paper, shown["figure6"], "Figure 6. Key set-up on 4W"),
         "figure7.svg": _both(_figure7, paper, shown["figure7"], "Figure 7. What the instructions serve"),
-        "figure9": _figure9(),
+        "figure9": _diagram("figure9"),
         "figure10.svg": _both(_figure10, paper, shown["figure10"], "Figure 10. What the extensions give"),
         "sensitivities": tables.sensitivities(paper),
     }
 
 
 def _machines() -> pd.DataFrame:
-    def cell(name: str, key: str) -> str:
-        p = reproduce.machine(name).parameters
-        needs = dict.fromkeys(("rotate_units", "rotate_latency"), "extensions")
-        needs |= dict.fromkeys(("sbox_ports", "sbox_latency"), "sbox_caches")
-        return "none" if not p[needs.get(key, key)] else "unlimited" if p[key] == UNLIMITED else str(p[key])
+    def cell(name: str, line: dict[str, str]) -> str:
+        parameters = reproduce.machine(name).parameters
+        if not parameters[line["needs"] or line["parameter"]]:
+            return "none"
+        return "unlimited" if (value := parameters[line["parameter"]]) == UNLIMITED else str(value)
 
     names = "4w-base", *TABLE_2
-    lines = [(title, *(cell(name, key) for name in names)) for key, title in PARAMETERS.items()]
+    lines = [(line["title"], *(cell(n, line) for n in names)) for line in published.notes("burke-table2")]
     lines.append(("64-bit multipliers of 7 cycles (quoted: no kernel uses them)", *WIDE_MULTIPLIERS))
     return pd.DataFrame(lines, columns=["parameter", *names])
 
@@ -106,38 +89,11 @@ def _hardware(paper: Paper, rates: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(map(line, CIPHERS, rates[rates["reading"] == "first"]["4W"]))
 
 
-def _figure1() -> Figure:
-    shapes: dict[str, Box] = {}
-    arrows: list[tuple[str, str]] = []
-    keys = {0.7: ("shared secret key",) * 2, 2.3: ("receiver's public key", "receiver's private key")}
-    for y, j in product(keys, range(5)):
-        step = ("plaintext", "encrypt", "ciphertext", "decrypt", "plaintext")[j]
-        shapes[f"{y} {j}"] = Box(step, 1.7 * j, y, group="step" * (j % 2))
-        if j % 2:
-            shapes[f"{y} key {j}"] = Box(keys[y][j // 2], 1.7 * j, y - 0.7, 1.7, group="key")
-            arrows.append((f"{y} key {j}", f"{y} {j}"))
-        arrows += [(f"{y} {j - 1}", f"{y} {j}")] if j else []
-    return diagrams.boxes(shapes, arrows, "Figure 1. A symmetric cipher (above) and a public-key one (below)")
-
-
-def _figure9() -> Figure:
-    shapes = {
-        "table": Box("table register", 0.6, 0, 1.8, group="operand"),
-        "index": Box("index register", 2.7, 0, 1.8, group="operand"),
-        "byte": Box("byte number", 4.7, 0, 1.3, group="opcode"),
-        "number": Box("table number", 6.2, 0, 1.3, group="opcode"),
-        "pick": Box("pick a byte", 2.7, 0.75),
-        "high": Box("bits 63 to 10", 0.6, 1.5, 2.8, group="address"),
-        "middle": Box("bits 9 to 2", 2.7, 1.5, 1.4, group="address"),
-        "low": Box("00", 3.65, 1.5, 0.5, group="address"),
-        "cache": Box("that table's S-box cache,\nor a data cache port", 2.7, 2.35, 2.2, 0.5),
-        "result": Box("32-bit result", 2.7, 3.15, group="operand"),
-    }
-    arrows = [
-        *(("table", "high"), ("index", "pick"), ("pick", "middle"), ("middle", "cache"), ("cache", "result")),
-        *(("byte", (4.7, 0.75), "pick"), ("number", (6.2, 2.35), "cache")),
-    ]
-    return diagrams.boxes(shapes, arrows, "Figure 9. SBOX joins its address together, with no addition")
+def _diagram(key: str) -> Figure:
+    """One of the block diagrams in `burke.toml`."""
+    drawing = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))[key]
+    shapes = {name: diagrams.Box(*box) for name, box in drawing["boxes"].items()}
+    return diagrams.boxes(shapes, drawing["arrows"], drawing["title"])
 
 
 def _bars(ax: Axes, frame: pd.DataFrame, columns: Sequence[str]) -> dict[tuple[str, str], float]:

@@ -1,6 +1,5 @@
-"""Wollinger et al.: Figure 1, Tables 1 to 3, the critical paths, and pictures of why they come out so."""
+"""Wollinger et al.: Figure 1, the rankings, and exhibits of why Tables 1 to 3 come out as they do."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import networkx as nx
@@ -10,15 +9,13 @@ from matplotlib.figure import Figure
 import reproduce
 from reproduce.papers.results import Table
 from reproduce.papers.wollinger.cases import CIPHERS, MODES, NAMES
-from reproduce.papers.wollinger.rows import PATHS
-from reproduce.report import published, tables
+from reproduce.report import tables
 from reproduce.report.comparison import Paper
 from reproduce.report.style import mark
 from reproduce.simulator.timing.exposed import CAUSES
 from reproduce.tools import diagrams, style
 from reproduce.tools.diagrams import Box
 
-DIRECTIONS = {"enc": "encryption", "dec": "decryption"}
 PLAIN = "cycles", "interleaving", "bytes", "tie-breaks"  # the tables that are shown as they come
 UNITS = [f"{letter}{side}" for side in (1, 2) for letter in "LSMD"]
 
@@ -29,10 +26,6 @@ def exhibits(paper: Paper) -> dict[str, Any]:
         "figure1": figure1(),
         "round": _round(details["round"]),
         "schedule": _schedules(details["cbc"], details["ctr"]),
-        "table1": _speeds(paper, 1, CIPHERS),
-        "table2": _sizes(paper),
-        "table3": _speeds(paper, 3, ["rc6"]),
-        "paths": _paths(paper),
         "cycles.svg": _cycles_picture(paper),
         "rankings": _rankings(paper),
         "rankings.svg": _rankings_picture(paper),
@@ -70,10 +63,9 @@ def figure1() -> Figure:
         shapes[f"from {source}"] = Box("", 0.43 * sign, y, 0.001, 0.001)
         shapes[f"to {to}"] = Box("", -0.43 * sign, y, 0.001, 0.001)
         arrows.append((f"from {source}", f"to {to}", label.replace("path ", "path\n")))
-    memory = (
-        f"each block of {p['block_bytes'] // 1024} KB has {p['banks']} banks, {8 * p['bank_bytes']} bits wide"
-    )
-    shapes["memory"] = Box(f"data memory\n{memory}", 0, 1.95, 4, 0.5)
+    banks = f"{p['banks']} banks, {8 * p['bank_bytes']} bits wide"
+    memory = f"data memory\neach block of {p['block_bytes'] // 1024} KB has {banks}"
+    shapes["memory"] = Box(memory, 0, 1.95, 4, 0.5)
     title = f"TMS320C6201: up to {p['issue_width']} instructions a cycle at {p['clock_mhz']} MHz"
     return diagrams.boxes(shapes, arrows, title)
 
@@ -92,39 +84,6 @@ def _schedules(cbc: Table, ctr: Table) -> Figure:
         f"RC6 in CTR, two blocks: {ctr[0]['of'] / 2:g} cycles a round for each": ctr,
     }
     return diagrams.schedule({name: [line["slot"] for line in own] for name, own in panels.items()}, UNITS)
-
-
-def _speeds(paper: Paper, table: int, names: Iterable[str]) -> pd.DataFrame:
-    units = {"cycles": "cycles", "Mbit/s": "rate"}
-    columns = {f"{mode}-block {unit}": f"{mode}.{end}" for mode in MODES for unit, end in units.items()}
-    columns |= {"Pentium Pro Mbit/s": "pentium.rate", "multi-block / Pentium": "ratio"}
-    lines = (
-        {"cipher": NAMES[name], "direction": word}
-        | {heading: f"wollinger.t{table}.{name}.{direction}.{end}" for heading, end in columns.items()}
-        for name in names
-        for direction, word in DIRECTIONS.items()
-    )
-    return tables.grid(paper, lines).merge(pd.DataFrame(published.notes(f"wollinger-table{table}")))
-
-
-def _sizes(paper: Paper) -> pd.DataFrame:
-    lines = (
-        {"cipher": NAMES[name], "direction": word}
-        | {"data ROM bytes": f"wollinger.t2.{name}.rom" if direction == "enc" else ""}
-        | {f"{mode}-block program bytes": f"wollinger.t2.{name}.{direction}.{mode}.program" for mode in MODES}
-        for name in sorted(CIPHERS)
-        for direction, word in DIRECTIONS.items()
-    )
-    return tables.grid(paper, lines)
-
-
-def _paths(paper: Paper) -> pd.DataFrame:
-    lines = (
-        {"cipher": NAMES[case.name], "direction": DIRECTIONS[case.direction], "critical path": key}
-        | {"single-block cycles on the C6201": case.id}
-        for key, case in PATHS.items()
-    )
-    return tables.grid(paper, lines)
 
 
 def _cycles_picture(paper: Paper) -> Figure:

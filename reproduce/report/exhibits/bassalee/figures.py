@@ -31,6 +31,11 @@ def _grid(name: str, values: list[int], x: float, marked: list[int], group: str 
     }
 
 
+def _point(x: float, y: float) -> Box:
+    """A place on a wide box's edge, so that an arrow from or to it runs straight down."""
+    return Box("", x, y, 0.001, 0.001)
+
+
 def sub_bytes() -> Figure:
     shapes = _grid("in", STATE, 0, [13]) | _grid("out", SUBSTITUTED, 4, [13])
     shapes["box"] = Box(f"S-box\n{len(S_VALUES)} bytes", 2.55, CELL, group="table")
@@ -54,15 +59,9 @@ def mix_columns() -> Figure:
 
 
 def one_table() -> Figure:
+    table = f"one table T: {len(S_VALUES)} words, S-box and matrix column in one"
     shapes = {
-        "table": Box(
-            f"one table T: {len(S_VALUES)} words, S-box and matrix column in one",
-            2.25,
-            0.8,
-            5.7,
-            0.4,
-            "table",
-        ),
+        "table": Box(table, 2.25, 0.8, 5.7, 0.4, "table"),
         "xor": Box("XOR", 2.25, 2.5, 5.7, 0.3),
         "key": Box("round key,\ncolumn c", 6, 2.5, 1),
         "out": Box("new column c", 2.25, 3.15, 1.4, 0.3, "marked"),
@@ -73,11 +72,7 @@ def one_table() -> Figure:
         shapes[f"byte{r}"] = Box(f"row {r} of\ncolumn c + {r}", x, 0, group="marked")
         shapes[f"entry{r}"] = Box("T[byte]", x, 1.15, 1.2, 0.3, "table")
         shapes[f"turn{r}"] = Box(f"rotate by {8 * r}", x, 1.8, 1.2, 0.3)
-        # Points on the wide boxes' edges, so that the arrows run straight down.
-        shapes[f"above{r}"], shapes[f"into{r}"] = (
-            Box("", x, 0.6, 0.001, 0.001),
-            Box("", x, 2.35, 0.001, 0.001),
-        )
+        shapes[f"above{r}"], shapes[f"into{r}"] = _point(x, 0.6), _point(x, 2.35)
         arrows += [(f"byte{r}", f"above{r}"), (f"entry{r}", f"turn{r}"), (f"turn{r}", f"into{r}")]
     return boxes(shapes, arrows, "Figure 5. A column of an AES round from one table")
 
@@ -91,7 +86,7 @@ def des_function(combined: bool) -> Figure:
         "E": Box("expansion E", middle, 0.55, height=0.3),
         "K": Box("K, 48 bits", middle + 2, 0.55, height=0.3, group="marked"),
         "xor": Box("XOR, cut into eight fields of 6 bits", middle, 1.15, width, 0.3),
-        "key": Box("", middle + 2, 1, 0.001, 0.001),
+        "key": _point(middle + 2, 1),
         "join": Box(join, middle, 2.55, width, 0.3),
         "f": Box("f(R, K), 32 bits", middle, 3.1 if combined else 3.65, 1.4, 0.3, "marked"),
     }
@@ -100,11 +95,10 @@ def des_function(combined: bool) -> Figure:
         x, entries = 0.85 * n, len(outputs(n))
         text = f"P(S{n + 1})\n{entries} x 32 bits" if combined else f"S{n + 1}\n{entries} x 4 bits"
         shapes[f"S{n}"] = Box(text, x, 1.85, 0.8, 0.45, "table")
-        shapes[f"from{n}"], shapes[f"to{n}"] = Box("", x, 1.3, 0.001, 0.001), Box("", x, 2.4, 0.001, 0.001)
+        shapes[f"from{n}"], shapes[f"to{n}"] = _point(x, 1.3), _point(x, 2.4)
         arrows += [(f"from{n}", f"S{n}"), (f"S{n}", f"to{n}")]
     if combined:
-        return boxes(
-            shapes, [*arrows, ("join", "f")], "Figure 6. The DES function with P folded into the S-boxes"
-        )
+        title = "Figure 6. The DES function with P folded into the S-boxes"
+        return boxes(shapes, [*arrows, ("join", "f")], title)
     shapes["P"] = Box("permutation P", middle, 3.1, 1.4, 0.3)
     return boxes(shapes, [*arrows, ("join", "P"), ("P", "f")], "Figure 4. The DES cipher function f")
