@@ -1,16 +1,118 @@
-"""Decorators that compile the package's own inner loops with Numba."""
+"""Compile the package's own code with Numba, and keep the machine code on disk.
+
+Left alone, Numba optimises each function and makes machine code of it, and does both again in every caller.
+Here only an `Entry`, which Python calls, becomes machine code. All that it calls is `Inner`.
+"""
 
 import hashlib
 import inspect
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
 import numba
+from llvmlite import binding
+from numba.core import types
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import register_pass
+from numba.core.imputils import lower_constant
+from numba.core.lowering import Lower
+from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NativeLowering
+from numba.core.types.misc import unliteral
+from numba.extending import models, register_model
 
 F = TypeVar("F", bound=Callable[..., Any])
+_OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+
+class _Library(JITCodeLibrary):
+    """One function's LLVM code. An inner function's is only linked into its callers, as it stands."""
+
+    inner, rounds = False, 1
+
+    def _optimize_functions(self, module: Any) -> None:
+        """Put variables in registers, so that callers copy less and optimise faster."""
+        module.data_layout = self.codegen._data_layout
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_refprune_pass()
+        passes.run(module, self.codegen._pass_builder())
+
+    def _optimize_final_module(self) -> None:
+        for _ in range(0 if self.inner else self.rounds):
+            super()._optimize_final_module()
+        if not self.rounds:  # LLVM then also takes its quickest way to machine code
+            for function in self.get_defined_functions():
+                function.add_function_attribute("noinline")
+                function.add_function_attribute("optnone")
+
+    def _finalize_final_module(self) -> None:
+        if not self.inner:
+            super()._finalize_final_module()
+        self._finalized = True
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(NativeLowering):
+    """Numba's lowering to LLVM, into a `_Library`."""
+
+    _name = "reproduce_lowering"
+    lowering_class: Any = None
+
+    def run_pass(self, state: Any) -> bool:
+        settings = vars(state.func_id.func)
+        state.library = library = _Library(state.targetctx.codegen(), state.func_id.func_qualname)
+        library.enable_object_caching()
+        library.rounds = settings.get("rounds", 1)
+        library.inner = state.flags.no_compile = state.flags.no_cpython_wrapper
+        self.lowering_class = settings.get("lowering", Lower)
+        return super().run_pass(state)
+
+
+class _Pipeline(CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        manager = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        manager.passes = [(_Lowering if p is NativeLowering else p, text) for p, text in manager.passes]
+        manager.finalize()
+        return [manager]
+
+
+class _InnerType(types.Dispatcher):
+    """A function passed as an argument. It carries no address, which would forbid caching."""
+
+
+register_model(_InnerType)(models.OpaqueModel)
+lower_constant(_InnerType)(lambda context, *_: context.get_dummy_value())
+
+
+class Inner(CPUDispatcher):
+    """A function that only compiled code calls. Its attribute `lowering` may replace Numba's `Lower`."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+        options |= {"no_cpython_wrapper": True}
+        super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=_Pipeline)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return _InnerType(self)
+
+    def add_overload(self, result: Any) -> None:
+        """Callers find a function by its entry point. This one has none, so its library stands in."""
+        self.targetctx.insert_user_function(result.library, result.fndesc, [result.library])
+        self.overloads[result.signature.args] = result._replace(entry_point=result.library)
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Left alone, Numba compiles the function again for each constant it is called with.
+        plain = {name: unliteral(kind) for name, kind in kws.items()}
+        return super().get_call_template([unliteral(kind) for kind in args], plain)
 
 
 class _Cache(FunctionCache):
@@ -23,11 +125,29 @@ class _Cache(FunctionCache):
             return None
 
 
-def cached(dispatcher: Any) -> Any:
-    """The Numba function, with its machine code kept on disk if there is somewhere to write."""
-    with suppress(RuntimeError):
-        dispatcher._cache = _Cache(dispatcher.py_func)
-    return dispatcher
+class Entry(CPUDispatcher):
+    """A function that Python calls. Its attribute `rounds`, by default 1, is how often LLVM optimises it."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+        super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=_Pipeline)
+        self._inner = Inner(function, **options)
+        with suppress(RuntimeError):  # there is nowhere to write
+            self._cache = _Cache(function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._inner._numba_type_
+
+    @global_compiler_lock
+    def compile(self, signature: Any) -> Any:
+        """If another process is compiling this function, wait for it, and then load what it has stored."""
+        with ExitStack() as files:
+            with suppress(ImportError, OSError, TypeError):  # no locks on this system, or no cache
+                import fcntl
+
+                lock = Path(self._cache.cache_path, f"{self.py_func.__qualname__}.lock")
+                fcntl.flock(files.enter_context(lock.open("w")), fcntl.LOCK_EX)
+            return super().compile(signature)
 
 
 def fast(function: F, **options: bool) -> F:
@@ -35,8 +155,7 @@ def fast(function: F, **options: bool) -> F:
 
     Numba's cache watches only the function's own file. Use `fast_with` to call another file's functions.
     """
-    compiler = numba.njit(error_model="numpy", **options)
-    return function if numba.config.DISABLE_JIT else cached(compiler(function))
+    return function if numba.config.DISABLE_JIT else Entry(function, **options)
 
 
 def fast_with(*modules: ModuleType, **options: bool) -> Callable[[F], F]:
@@ -52,4 +171,4 @@ def fast_with(*modules: ModuleType, **options: bool) -> Callable[[F], F]:
 
 def inlined(*modules: ModuleType) -> Callable[[F], F]:
     """`fast_with` for a function that only compiled code calls, and that makes no array. A call is free."""
-    return fast_with(*modules, _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return fast_with(*modules, _nrt=False, forceinline=True)

@@ -13,17 +13,10 @@ from typing import Any
 
 from numba.core import types
 from numba.core.caching import FunctionCache
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
-from numba.core.compiler_machinery import register_pass
-from numba.core.imputils import lower_constant
 from numba.core.ir import Jump
 from numba.core.lowering import Lower
-from numba.core.registry import CPUDispatcher
-from numba.core.typed_passes import NativeLowering
-from numba.core.types.misc import unliteral
-from numba.extending import models, register_model
 
-from reproduce.jit import cached
+from reproduce.jit import Entry, Inner
 
 from .lowering import Constant, primitives, runner
 from .memory import Memory
@@ -33,6 +26,11 @@ from .words import Word
 
 
 class _PlacedLower(Lower):
+    """Tells the builder which line it is lowering, which Numba does not tell an operator.
+
+    A function whose loops have constant counts may set `unroll_natively`, to have LLVM unroll them all.
+    """
+
     def lower_inst(self, inst: Any) -> None:
         self.builder.place = function_key(self.func_ir.func_id.code) | inst.loc.line
         super().lower_inst(inst)
@@ -44,44 +42,6 @@ class _PlacedLower(Lower):
             self.builder.block.terminator.set_metadata("llvm.loop", loop)
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _PlacedLowering(NativeLowering):
-    """Tells the builder which line it is lowering, which Numba does not tell an operator.
-
-    A function whose loops have constant counts may set `unroll_natively`, to have LLVM unroll them all.
-    """
-
-    _name = "placed_lowering"
-    lowering_class = _PlacedLower
-
-
-class _Pipeline(CompilerBase):
-    def define_pipelines(self) -> list[Any]:
-        manager = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        manager.passes = [(_PlacedLowering if p is NativeLowering else p, text) for p, text in manager.passes]
-        manager.finalize()
-        return [manager]
-
-
-class _HelperType(types.Dispatcher):
-    """A function passed as an argument. It carries no address, which would forbid caching."""
-
-
-register_model(_HelperType)(models.OpaqueModel)
-lower_constant(_HelperType)(lambda context, *_: context.get_dummy_value())
-
-
-class _Helper(CPUDispatcher):
-    @property
-    def _numba_type_(self) -> Any:
-        return _HelperType(self)
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        # Left alone, Numba compiles the function again for each constant it is called with.
-        plain = {name: unliteral(kind) for name, kind in kws.items()}
-        return super().get_call_template([unliteral(kind) for kind in args], plain)
-
-
 @cache
 def _sources(*patterns: str) -> str:
     """A hash of some of the tracer's own files."""
@@ -89,8 +49,7 @@ def _sources(*patterns: str) -> str:
     return digest([path.read_bytes() for path in sorted(paths)])
 
 
-_HELPERS: dict[str, _Helper] = {}
-_OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "_nrt": False, "error_model": "numpy"}
+_HELPERS: dict[str, Inner] = {}
 
 
 def _for_numba(value: Any, flavour: str, names: list[str]) -> Any:
@@ -109,7 +68,7 @@ def _for_numba(value: Any, flavour: str, names: list[str]) -> Any:
     return value
 
 
-def _helper(function: Any, flavour: str) -> _Helper:
+def _helper(function: Any, flavour: str) -> Inner:
     generator = _sources("codegen", "compilation", "lowering", "operations", "tape")
     if (key := digest(generator, flavour, fingerprint(function))) not in _HELPERS:
         code, scope = function.__code__, function.__globals__
@@ -120,9 +79,8 @@ def _helper(function: Any, flavour: str) -> _Helper:
         clone = FunctionType(code, copied | {"__name__": __name__}, code.co_name, defaults, tuple(cells))
         # Symbols of separately cached libraries meet in one process, so they must differ too.
         clone.__qualname__ = f"{code.co_name}_{key}"
-        vars(clone).update(vars(function) if flavour == "native" else {})
-        options = _OPTIONS | {"no_cpython_wrapper": True}
-        _HELPERS[key] = _Helper(clone, targetoptions=options, pipeline_class=_Pipeline)
+        vars(clone).update(vars(function) if flavour == "native" else {}, lowering=_PlacedLower)
+        _HELPERS[key] = Inner(clone, _nrt=False)
     return _HELPERS[key]
 
 
@@ -131,10 +89,12 @@ def _entry(rows: Any) -> None:
 
 
 @cache
-def _dispatcher(body: _Helper, flavour: str, shapes: tuple[Array, ...]) -> Callable[[Any], None]:
+def _dispatcher(body: Inner, flavour: str, shapes: tuple[Array, ...]) -> Callable[[Any], None]:
     entry = FunctionType(_entry.__code__, {"run": runner(flavour, body, shapes), "__name__": __name__})
     entry.__qualname__ = f"{flavour}_{digest(body.py_func.__qualname__, shapes)}"
-    return cached(CPUDispatcher(entry, targetoptions=_OPTIONS)).compile((types.int64[:, ::1],))
+    # A tracer runs once. Native code gains from a second round, after the first has unrolled its loops.
+    vars(entry)["rounds"] = 2 if flavour == "native" else 0
+    return Entry(entry, _nrt=False).compile((types.int64[:, ::1],))
 
 
 def compiled(function: Callable[..., Any], flavour: str, shapes: tuple[Array, ...]) -> Callable[[Any], None]:
