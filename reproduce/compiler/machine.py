@@ -18,7 +18,11 @@ EFFORTS = "list", "best"
 
 
 class Machine:
-    """A processor model. `parameters` are its numbers, and `sources` says where each comes from."""
+    """A processor model. `parameters` are its numbers, and `sources` says where each comes from.
+
+    If it improves on a built-in machine, `baseline` is the machine without those improvements. The compiler
+    compares with the code for that one, so that a better machine does not get slower code.
+    """
 
     def __init__(
         self,
@@ -27,14 +31,19 @@ class Machine:
         parameters: Mapping[str, Any],
         sources: Mapping[str, str],
         instructions: Sequence[Instruction] = (),
+        baseline: "Machine | None" = None,
     ) -> None:
         self.name, self.family, self.instructions = name, family, tuple(instructions)
         self.parameters, self.sources = MappingProxyType(dict(parameters)), MappingProxyType(dict(sources))
-        self.styles = family.styles_of(self.parameters)
+        self.styles, self.baseline = family.styles_of(self.parameters), baseline
         self._targets: dict[str, Target] = {}
 
     def __repr__(self) -> str:
         return f"<Machine {self.label}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves out the targets, which are large and quickly made again."""
+        return vars(self) | {"_targets": {}}
 
     @property
     def assumed(self) -> list[str]:

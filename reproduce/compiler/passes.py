@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
+from operator import attrgetter
 from weakref import WeakKeyDictionary
 
 from reproduce.errors import InputError
@@ -28,6 +30,8 @@ from .target import Options, Target
 
 MAX_OPERATIONS = 50_000  # in a routine's code, after unrolling
 MAX_SELECTED = 32  # selections kept for one trace
+SEEDS = 3  # that `_no_slower` tries
+COST = attrgetter("cost")
 
 _SELECTED: WeakKeyDictionary[Trace, dict[Hashable, Function]] = WeakKeyDictionary()
 _LAYOUTS: WeakKeyDictionary[Trace, dict[Hashable, dict[Array, int]]] = WeakKeyDictionary()
@@ -159,25 +163,25 @@ def _moves_nothing(node: Node, registers: Mapping[Value, str], target: Target) -
     return node.instruction is target.move(node.sources[0].file, node.sources[0].file)
 
 
+def _allocations(function: Function, target: Target, options: Options, planner: Target) -> list[Allocation]:
+    """Everything from the choice of register files, which is made as for `planner`, to the colouring."""
+    function = function.copy()
+    planner.assign_files(function, options)
+    order(function, target)
+    phis = function.body.all_phis()
+    in_memory = [v for v in phis if not target.optimise or (v.data and options.state_in_memory)]
+    demote(function, target, in_memory)
+    return allocations(function, target, options)
+
+
 def _fit(function: Function, target: Target, options: Options) -> Allocation:
-    """Everything from the choice of register files to the colouring."""
-
-    def allocate(function: Function, options: Options) -> list[Allocation]:
-        target.assign_files(function, options)
-        order(function, target)
-        phis = function.body.all_phis()
-        in_memory = [v for v in phis if not target.optimise or (v.data and options.state_in_memory)]
-        demote(function, target, in_memory)
-        return allocations(function, target, options)
-
-    searching = options.steps and target.searched_headrooms
-    tried = allocate(function.copy() if searching or target.widened else function, options)
-    if searching:  # a search has its luck and foresees no spills, so two short ones follow
-        again = replace(options, cramped=len(tried) > 1, steps=options.steps // 4)
-        for seed in options.seed, options.seed + 1:
-            tried += allocate(function.copy(), replace(again, seed=seed))
-    if target.widened:  # so that the luck of a search does not make a better machine slower
-        tried += allocate(function, replace(options, single_units=True))
+    """The cheapest allocation. A long search has its luck and foresees no spills, so short ones follow."""
+    tried = _allocations(function, target, options, target)
+    if not (options.steps and target.searched_headrooms):
+        return min(tried, key=COST)
+    again = replace(options, cramped=len(tried) > 1, steps=options.steps // 4)
+    for seed in options.seed, options.seed + 1:
+        tried += _allocations(function, target, replace(again, seed=seed), target)
 
     def measured(allocation: Allocation) -> float:
         """The cycles with those that the prologue and the epilogue really add."""
@@ -185,7 +189,26 @@ def _fit(function: Function, target: Target, options: Options) -> Allocation:
         cycles = sum(packet[0].instruction.occupancy for section in finished for packet in section.packets)
         return allocation.timed.cost + cycles - sum(allocation.timed.lengths.values())
 
-    return min(tried, key=measured if searching else lambda a: a.cost)
+    return min(tried, key=measured)
+
+
+def _no_slower(function: Function, target: Target, options: Options, baseline: Target) -> Allocation:
+    """`_fit`, but the luck of a heuristic may not make the code slower than that for a lesser machine."""
+    key = options, *baseline.parameters.values()
+    if not (old := function.memo.get(key)):
+        function.memo.clear()
+        old = function.memo[key] = _fit(function, baseline, options)
+    if baseline is target:
+        return old
+    if not target.isa.exposed or target.costs.units == baseline.costs.units:
+        return min(_fit(function, target, options), old, key=COST)
+    # Without interlocks, shorter latencies break the old code. Its choice of files is still a good start.
+    tried, same_units = list[Allocation](), target.costs.resources == baseline.costs.resources
+    for seed, planner in product(range(options.seed, options.seed + SEEDS), (baseline, target)):
+        tried += _allocations(function, target, replace(options, seed=seed), planner)
+        if min(map(COST, tried)) <= old.cost and (planner is target or same_units):
+            break
+    return min(tried, key=COST)
 
 
 def _fit_pipelined(
@@ -217,13 +240,17 @@ def _fit_pipelined(
     return tried[plans], kernels
 
 
-def compile_function(function: Function, target: Target, options: Options, looped: bool) -> Compiled:
-    """Run every pass after selection."""
+def compile_function(
+    function: Function, target: Target, options: Options, looped: bool, baseline: Target
+) -> Compiled:
+    """Run every pass after selection. For `baseline`, see `Machine`."""
     target.passes(function, options)
     if options.pipeline and target.optimise:
         best, kernels = _fit_pipelined(function, target, options, looped)
-    else:
+    elif options.steps or target.reorders:
         best, kernels = _fit(function, target, options), []
+    else:
+        best, kernels = _no_slower(function, target, options, baseline), []
     scheduled = _sections(best, target, looped)
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)

@@ -110,7 +110,8 @@ class Program(Shown):
         return self._others | {main: self._compile(main)}
 
     def _compile(self, name: str) -> Compiled:
-        return compile_function(self.selected(name), self.target, self.options, self.looped(name))
+        baseline = self.machine.baseline.target(self.target.style) if self.machine.baseline else self.target
+        return compile_function(self.selected(name), self.target, self.options, self.looped(name), baseline)
 
     @cached_property
     def code(self) -> Code:

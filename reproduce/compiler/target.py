@@ -44,7 +44,6 @@ class Options:
     in_order: bool = False  # pack instructions into cycles without reordering them
     place_data: bool = False  # let the family choose where data lies; see `Placement`
     cramped: bool = False  # a first attempt was short of registers, so `assign_files` should spare them
-    single_units: bool = False  # `assign_files` should plan for one unit of each kind; see `Target.widened`
     steps: int = 0  # how many instructions a family's search may place
 
 
@@ -63,7 +62,6 @@ class Target(ABC):
     reach = 4096  # constant addresses within so many bytes share a base register
     optimise = True  # false is -O0: no hoisting, sharing or reordering, and results go to the frame
     reassociate = False  # whether to reassociate without being asked
-    widened = False  # whether it has added units. Files chosen without them are then tried too
     reorders = False  # whether the hardware finds out as it runs which accesses collide
     reads_per_register = 1 << 20  # in one cycle
     headrooms: Sequence[Headroom] = (Headroom(),)  # the least first; the others if registers run short

@@ -119,6 +119,24 @@ def _built_in(name: str) -> Machine:
     return Machine(name, *_read(_path(name, Path(), "")))
 
 
+def _varied(name: str, described: Described, instructions: Sequence[Instruction] = ()) -> Machine:
+    """The machine, with a baseline if some of its numbers beat those of the most similar built-in one."""
+    family, own, sources = described
+    kin = (
+        _built_in(n).parameters for n in MACHINES if _FOLDERS[n] in family.architecture.__module__.split(".")
+    )
+    real = max(kin, key=lambda other: len(other.items() & own.items()), default=own)
+    lesser = own | {
+        key: (min if p.better == "more" else max)(own[key], real[key])
+        for key, p in family.architecture.schema.items()
+        if p.changes == "code" and p.better and isinstance(p.values, range)
+    }
+    improves = lesser != own and not family.architecture.fault(lesser)
+    return Machine(
+        name, *described, instructions, Machine(name, family, lesser, sources) if improves else None
+    )
+
+
 def machine(
     name: str | os.PathLike[str] | Machine, /, *, instructions: Sequence[Instruction] = (), **changes: Any
 ) -> Machine:
@@ -143,14 +161,14 @@ def machine(
         base = _built_in(str(name))
     else:
         path = _path(os.fspath(name), Path(), "")
-        base = Machine(path.stem, *_read(path))
+        base = _varied(path.stem, _read(path))
     if not changes and not instructions:
         return base
     if len(instructions := list(dict.fromkeys([*base.instructions, *instructions]))) > MAX_INSTRUCTIONS:
         raise InputError(f"a machine takes at most {MAX_INSTRUCTIONS} instructions of your own")
     described = base.family, dict(base.parameters), dict(base.sources)
-    varied = Machine(
-        base.name, *_changed(base.name, described, changes, "assumed", ["instructions"]), instructions
+    varied = _varied(
+        base.name, _changed(base.name, described, changes, "assumed", ["instructions"]), instructions
     )
     varied.target().own_instructions  # noqa: B018 (one that does not suit the machine is refused now)
     return varied

@@ -144,9 +144,8 @@ def _points(
     parts = (
         [(name, _source(a), dumps(a)) for name, a in algorithms.items()],
         [
-            (name, _digest(m.family, sorted(m.parameters.items()), _meanings(m.instructions)), dumps(bare))
+            (name, _digest(m.family, sorted(m.parameters.items()), _meanings(m.instructions)), dumps(m))
             for name, m in bases.items()
-            for bare in [Machine(m.name, m.family, m.parameters, m.sources, m.instructions)]
         ],
         [
             (" ".join(own.name for own in chosen), _digest(_meanings(chosen)), dumps(chosen))

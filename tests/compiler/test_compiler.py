@@ -166,10 +166,19 @@ def test_tables_across_both_ram_blocks_conflict_less(name):
 
 
 @pytest.mark.parametrize(
-    "change", [{"s_units": 2}, {"cross_paths": 2}, {"registers": 32}, {"load_latency": 3}]
+    ("name", "machine", "change"),
+    [
+        ("rc6", "c6201", {"s_units": 2}),
+        ("rc6", "c6201", {"branch_latency": 5}),
+        ("twofish", "c6201", {"registers": 32}),
+        ("chacha20", "c6201", {"load_latency": 3}),
+        ("twofish", "c64x", {"cross_paths": 2}),
+        ("ascon-hash256", "sa1110", {"registers": 15}),
+        ("blowfish", "blackfin", {"pointer_latency": 2}),
+    ],
 )
-def test_a_better_c6201_is_not_slower(change):
-    for trace in (reproduce.cipher(name).trace() for name in ("rc6", "twofish")):
-        machines = reproduce.machine("c6201"), reproduce.machine("c6201", **change)
-        before, after = (machine.compile(trace).run(**trace.sample(512)).cycles for machine in machines)
-        assert after <= 1.02 * before
+def test_a_better_machine_is_not_slower(name, machine, change):
+    trace = reproduce.cipher(name).trace()
+    machines = reproduce.machine(machine), reproduce.machine(machine, **change)
+    before, after = (each.compile(trace).run(**trace.sample(512)).cycles for each in machines)
+    assert after <= 1.02 * before

@@ -45,10 +45,12 @@ WORK = {  # one call, without the key schedule
     "chacha20": Kernel(
         "chacha20", chacha20_block, {"key": Argument(8), "state": Argument(4), "out": Argument(16, use="out")}
     ),
+    "chacha20 encrypting": reproduce.cipher("chacha20"),
     "sha256": reproduce.cipher("sha256"),
     "keccak": Kernel("keccak", keccak.compact, {"A": Argument(25, 64)}),
     "keccak in planes": Kernel("keccak", keccak.planes, {"A": Argument(25, 64)}),
 }
+BYTES = {"aes": 16, "chacha20 encrypting": 64}
 
 
 # The limits are those of docs/machines-riscv.md: gcc -O2, and for the best effort Stoffelen's assembly.
@@ -60,6 +62,7 @@ WORK = {  # one call, without the key schedule
         ("sha256", "list", (5513, 4437, 5196)),
         ("keccak", "list", (41393, 22854, 27486)),
         ("aes", "best", (1115, None, 891)),
+        ("chacha20 encrypting", "best", (1822, None, 1740)),
         ("keccak in planes", "list", (1.15 * 16450, None, 1.15 * 13728)),
     ],
 )
@@ -68,7 +71,7 @@ def test_one_call_is_no_slower_than_gcc_or_hand_written_code(work, effort, limit
     for core, limit in zip(CORES, limits):
         if limit:
             program = reproduce.machine(core).compile(trace, effort=effort, per_call=True)
-            assert program.run(**trace.sample(16 * (work == "aes"))).cycles <= limit, core
+            assert program.run(**trace.sample(BYTES.get(work, 0))).cycles <= limit, core
 
 
 @pytest.mark.parametrize(("core", "limit"), [("ibex", 1769), ("cv32e40p", 1707)])

@@ -9,7 +9,7 @@ import numpy as np
 
 from reproduce.dataflow.arrays import as_bits, by_end, ints, numbered, padded
 
-from ..ir import Block, Function, Node, Value
+from ..ir import Block, Function, Node, Region, Value
 from ..liveness import LiveRanges
 from ..target import Options, Target
 from . import dependences
@@ -89,6 +89,17 @@ def _once_each(sources: Any) -> tuple[Any, Any]:
     return np.where(np.tril(same, -1).any(axis=2), -1, sources), same.sum(axis=2, dtype=np.int32)
 
 
+def _stall_between_iterations(loop: Region, timed: Schedule, target: Target) -> int:
+    """The cycles that a loop of one block waits for a result of the iteration before, as on a cross path."""
+    block, nexts = loop.block(0), {phi.inside: phi.next for phi in loop.phis}
+    makers, stall = {value: node for node in block.nodes for value in node.results}, 0
+    for node in block.nodes:
+        for value in (nexts[v] for v in node.sources if nexts.get(v) in makers):
+            ready = timed.cycles[makers[value]] + target.delay(makers[value], value, node)
+            stall = max(stall, ready - timed.lengths[block] - timed.cycles[node])
+    return stall
+
+
 def schedule(
     function: Function, target: Target, webs: dependences.Webs, limits: Mapping[str, int], options: Options
 ) -> Schedule:
@@ -114,10 +125,8 @@ def schedule(
         edges = dependences.edges(nodes, target, webs)
         if options.in_order or not target.optimise:
             edges += [(j, j + 1, 0) for j in range(len(nodes) - 1)]
-        occupancy, (heads, tails) = (
-            [node.instruction.occupancy for node in nodes],
-            margins(nodes, late, target),
-        )
+        occupancy = [node.instruction.occupancy for node in nodes]
+        heads, tails = margins(nodes, late, target)
         problem = Problem(
             *by_end(edges, len(nodes)),
             pools=taken[own],
@@ -144,4 +153,7 @@ def schedule(
         result.lengths[block], result.costs[block], result.problems[block] = length, cycles, problem
         result.cycles.update(zip(nodes, (length - before_end).tolist(), strict=True))
         block.nodes = [nodes[j] for j in sequence.tolist()]
+    for _, loop, _ in function.body.loops():
+        if len(loop.parts) == 1:
+            result.costs[loop.block(0)] += _stall_between_iterations(loop, result, target)
     return result

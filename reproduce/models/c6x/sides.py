@@ -5,7 +5,7 @@ on every side that reads it.
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,7 +31,7 @@ def _invariant(node: Node) -> bool:
     return bool(node.results) and node.results[0].invariant
 
 
-def clusters(blocks: Sequence[Sequence[Node]], target: Target, resources: Mapping[str, int]) -> Clusters:
+def clusters(blocks: Sequence[Sequence[Node]], target: Target) -> Clusters:
     """The ways to issue the nodes of some blocks. Those that differ only in their unit count as one."""
     nodes, producers = list[Node](), list[list[int]]()
     for block in blocks:
@@ -50,7 +50,7 @@ def clusters(blocks: Sequence[Sequence[Node]], target: Target, resources: Mappin
             sides.append([*[*own, FREE, FREE, FREE][:RESULT], way.sides.get("d", unit)])
             crossed.append(sources.index(way.crossed) if way.crossed else -1)
         spans[instruction] = first, len(sides)
-    pools, stalls = Pools(resources, choices), target.parameters["cross_path_stall"]
+    pools, stalls = Pools(target.costs.resources, choices), target.parameters["cross_path_stall"]
     return Clusters(
         ways=padded([spans[node.instruction] for node in nodes], 2),
         producers=padded(producers, RESULT),
@@ -94,8 +94,7 @@ def _problem(
     operands[:, RESULT] = [number[node.results[0]] if node.results else -1 for node in nodes]
     (head, height, position, early), (bank, stall) = padded(facts).T.copy(), banks(nodes, function, target)
     edge_start, edge_from, edge_latency = by_end(edges, len(nodes))
-    single = {name: 1 for name in target.costs.resources if options.single_units and name != "issue"}
-    c = clusters(blocks, target, target.costs.resources | single)
+    c = clusters(blocks, target)
     problem = Problem(
         edge_start,
         edge_from,

@@ -31,7 +31,6 @@ class C6x(Target):
     def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
         super().__init__(parameters, style, own)
         self.c64x, self.stalls = parameters["generation"] == "c64x", parameters["cross_path_stall"]
-        self.widened = any(count > 1 for name, count in self.costs.resources.items() if name != "issue")
 
     def cost(self, instruction: Instruction) -> float:
         """Ciphers run out of .S slots first, as only .S shifts; a mask in a register is the better buy."""
@@ -47,7 +46,7 @@ class C6x(Target):
         assign_sides(function, self, options)
 
     def clusters(self, nodes: Sequence[Node]) -> Clusters:
-        return clusters([nodes], self, self.costs.resources)
+        return clusters([nodes], self)
 
     def bank(self, access: Access, function: Function) -> Hashable:
         return ram.bank(access, function, self.parameters) if self.parameters["bank_conflicts"] else None
