@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reproduce.isa.code import Extent
 from reproduce.isa.expression import TABLES_AT
-from reproduce.jit import fast
+from reproduce.jit import fast_with
 
 from .costs import Costs
 from .executor import RETURN, Processor
@@ -91,7 +91,7 @@ class Computer:
         Raises RuntimeError after `limit` instructions, or at a bad address.
         """
         self[self.isa.convention.link_register] = RETURN
-        for lines, addresses, results in self.processor.call(label, limit):
+        for lines, addresses, results in self.processor.call(label, limit, callable(self.observer)):
             if self._advance:
                 self._advance(lines, addresses)
             _tally(self.counts, lines)
@@ -126,11 +126,10 @@ class Computer:
 
     def instructions(self) -> int:
         """How many instructions have run since the restart, without NOPs."""
-        real = [line.instruction.kind != "padding" and line.instruction.size > 0 for line in self.code.lines]
-        return int(self.counts[real].sum())
+        return int(self.counts[self.processor.executable.counted].sum())
 
 
-@fast
+@fast_with(_nrt=False)
 def _tally(counts: Any, lines: Any) -> None:
     for line in lines:
-        counts[line] += 1
+        counts[np.uint32(line)] += 1

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.isa.code import CODE_AT
-from reproduce.jit import fast
+from reproduce.jit import fast_with, inlined
 
 if TYPE_CHECKING:
     from .microcode import Executable
@@ -48,7 +48,7 @@ RUNNING, RETURNED, BAD_ADDRESS, BAD_JUMP = range(4)
 U = np.uint64
 
 
-@fast
+@inlined()
 def _bit_by_bit(code: int, bits: Any, a: Any, b: Any) -> Any:
     result = bits if code == CLZ else U(0)
     for step in range(np.int64(bits)):
@@ -64,7 +64,7 @@ def _bit_by_bit(code: int, bits: Any, a: Any, b: Any) -> Any:
     return result
 
 
-@fast
+@inlined()
 def _compute(code: int, bits: Any, mask: Any, a: Any, b: Any, c: Any) -> Any:
     """The rarer operations, kept out of the main loop. The caller masks the result."""
     one, half = U(1), bits >> U(1)
@@ -99,13 +99,11 @@ def _compute(code: int, bits: Any, mask: Any, a: Any, b: Any, c: Any) -> Any:
     return _bit_by_bit(code, bits, a, b)
 
 
-@fast
-def _run(
-    steps: Any, heads: Any, line_at: Any, r: Any, memory: Any, ring: Any, states: Any, chunk: Any
-) -> int:
+@fast_with(_nrt=False)
+def _run(steps: Any, heads: Any, line_at: Any, r: Any, views: Any, ring: Any, state: Any, chunk: Any) -> int:
     """Run until the chunk is full or the call returns, and give the number of lines that ran."""
-    halves, words, longs = memory.view(np.uint16), memory.view(np.uint32), memory.view(np.uint64)
-    (lines, addresses, values), (posted, waiting), state = chunk, ring, states[0]
+    memory, halves, words, longs = views
+    (lines, addresses, results), (posted, waiting) = chunk, ring
     pc, cycle, count, status = U(state["line"]), state["cycle"], 0, RUNNING
     while status == RUNNING and (count < CHUNK or not heads[pc]["opens"]):
         noted = U(0)
@@ -178,7 +176,9 @@ def _run(
                     waiting[slot] = 0
             else:
                 r[d] = _compute(code, bits, mask, a, b, r[step["c"]] & mask) & mask
-        lines[count], addresses[count], values[count] = pc, noted, r[heads[pc]["result"]]
+        lines[U(count)], addresses[U(count)] = pc, noted
+        if len(results):
+            results[U(count)] = r[heads[pc]["result"]]
         count += 1
         pc += U(1)
         if r[PC]:
@@ -204,28 +204,24 @@ class Processor:
     """Registers and memory, on which an executable's routines are called."""
 
     def __init__(self, executable: "Executable", memory: NDArray[np.uint8]) -> None:
-        self.executable, self.memory = executable, memory
-        self.registers = np.array([0] * len(executable.index) + executable.entries, dtype=np.uint64)
-        for key, number in executable.index.items():
-            if isinstance(key, int):
-                self.registers[number] = key % (1 << 64)
-            elif isinstance(key, str) and number != PC:  # rubbish, so that relying on a register shows
-                self.registers[number] = number * 0x9E3779B97F4A7C15 % (1 << executable.bits)
+        self.executable, self.views = executable, tuple(memory.view(f"u{n}") for n in (1, 2, 4, 8))
+        self.registers = executable.registers.copy()
         for address, word in executable.literals.items():
             memory[address : address + 4].view("<u4")[0] = word
-        landings = WIDEST * len(executable.delays)  # in one cycle
+        landings = WIDEST * len(executable.delays - {None})  # in one cycle
         self.ring = np.zeros((RING, landings), dtype=POSTED), np.zeros(RING, dtype=np.int64)  # and how many
-        self.state = np.zeros(1, dtype=STATE)
+        self.state = np.zeros(1, dtype=STATE)[0]
         self.chunk = tuple(np.empty(CHUNK + WIDEST, dtype=kind) for kind in (np.int32, np.int64, np.uint64))
 
-    def call(self, routine: str, limit: int) -> Iterator[tuple[NDArray[Any], ...]]:
-        """Run a routine, and yield chunks of (line, address, result) for the executed instructions."""
+    def call(self, routine: str, limit: int, observed: bool) -> Iterator[tuple[NDArray[Any], ...]]:
+        """Run a routine, and yield chunks of lines, addresses and, if `observed`, results."""
         executable, state, (lines, addresses, results) = self.executable, self.state, self.chunk
-        machine = self.registers, self.memory, self.ring, state, self.chunk
+        chunk = lines, addresses, results if observed else results[:0]
+        machine = self.registers, self.views, self.ring, state, chunk
         state["line"], status = executable.code.labels[routine], RUNNING
         while status == RUNNING:
             count = _run(executable.steps, executable.heads, executable.line_at, *machine)
-            limit, status = limit - count, state["status"].item()
+            limit, status = limit - count, int(state["status"])
             if status > RETURNED or limit < 0:
                 faults = {BAD_ADDRESS: "used a bad address", BAD_JUMP: "left its code"}
                 line = executable.code.lines[lines[count - 1]]

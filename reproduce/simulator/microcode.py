@@ -103,8 +103,9 @@ class Executable:
         for names in (*costs.isa.files.values(), [convention.stack_pointer, convention.link_register]):
             for name in names:
                 self.index[name]  # noqa: B018 (a caller may set registers that the code never names)
-        # The entries of the tables inside instructions are in the registers after all the others.
-        self.entries: list[int] = []
+        self.counted = np.array(
+            [x.instruction.kind != "padding" and x.instruction.size > 0 for x in code.lines]
+        )
         self.delays: set[int | None] = set()
         self.literals: dict[int, int] = {}  # words among the code, by address
         # The line that a jump to each halfword of the code goes to.
@@ -133,9 +134,17 @@ class Executable:
         self.steps = steps = np.empty(len(places) // 4, dtype=STEP)
         steps["code"], steps["bits"], kept = ints(codes).reshape(-1, 3).T
         registers = ints(map(self.index.__getitem__, places))
+        values = [self._initial(key, number) for key, number in self.index.items()]
         for key, number in self.index.items():
-            if isinstance(key, Table):
-                registers[registers == number] = len(self.index) + len(self.entries)
-                self.entries += key.values
+            if isinstance(key, Table):  # its entries are in registers after all the others
+                registers[registers == number] = len(values)
+                values += key.values
+        self.registers = np.array(values, dtype=np.uint64)  # as a run finds them
         steps["d"], steps["a"], steps["b"], steps["c"] = registers.reshape(-1, 4).T
         steps["mask"] = np.where(kept == 64, ~np.uint64(0), np.uint64(MASK))
+
+    def _initial(self, key: Hashable, number: int) -> int:
+        """A constant's value. A register of the machine starts with rubbish, so that relying on it shows."""
+        if isinstance(key, str):
+            return number * 0x9E3779B97F4A7C15 % (1 << self.bits)
+        return key % (1 << 64) if isinstance(key, int) else 0

@@ -1,9 +1,10 @@
 """The timing of Burke's out-of-order Alphas."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Extent, Line
+from reproduce.isa.code import Code, Extent
 from reproduce.isa.instruction import Instruction
 from reproduce.simulator.costs import Costs, Timing, Unit
 from reproduce.simulator.timing import issue
@@ -51,11 +52,11 @@ class AlphaCosts(Costs):
     def memory_delay(self, earlier: Instruction, later: Instruction) -> int:
         return 0  # the load/store queue keeps the order, and forwards
 
-    def _work(self, line: Line) -> Work:
-        instruction, p = line.instruction, self.parameters
+    def _work(self, instruction: Instruction, table: int) -> Work:
+        p = self.parameters
         hit = p["load_latency"] - 1  # the cycles in the data cache
-        if instruction.unit == "sbox" and line.operands["table"] < p["sbox_caches"]:
-            return Work(core.UNORDERED_LOAD, issue.SIDE_CACHES + line.operands["table"], p["sbox_latency"])
+        if instruction.unit == "sbox" and table < p["sbox_caches"]:
+            return Work(core.UNORDERED_LOAD, issue.SIDE_CACHES + table, p["sbox_latency"])
         if instruction.unit in SBOX_KINDS:  # tables beyond the S-box caches stay with the data cache's ports
             return Work(SBOX_KINDS[instruction.unit], issue.PORT, max(hit, 1))
         if instruction.width:
@@ -69,9 +70,10 @@ class AlphaCosts(Costs):
         return Work(kind, unit, self.latency(instruction))
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
-        p = self.parameters
+        p, of = self.parameters, cache(self._work)
+        work = [of(line.instruction, line.operands.get("table")) for line in code.lines]
         units = [p[key] for key, _ in POOLS.values()]
-        return OutOfOrderTiming(code, p, self._work, units, p["sbox_ports"], extensions.TABLE_BYTES)
+        return OutOfOrderTiming(code, p, work, units, p["sbox_ports"], extensions.TABLE_BYTES)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
         """Each call is its moves and a BSR, and each decision a test and a branch, fetched at full width.

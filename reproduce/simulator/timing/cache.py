@@ -7,7 +7,7 @@ only in that a hit leaves the order alone. A compiled caller in another file nee
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.jit import fast
+from reproduce.jit import fast_with
 
 Cache = NDArray[np.int64]
 POLICIES = "lru", "round-robin"
@@ -29,7 +29,7 @@ def empty(size: int, ways: int, line_bytes: int, policy: str = "lru") -> Cache:
     return cache
 
 
-@fast
+@fast_with(_nrt=False)
 def hits(cache: Cache, address: int, allocate: bool) -> bool:
     """Make an access. A miss brings the line in if `allocate`, and otherwise changes nothing."""
     tag = address >> cache[SHIFT]
@@ -43,7 +43,7 @@ def hits(cache: Cache, address: int, allocate: bool) -> bool:
     if hit or allocate:
         cache[LAST] = tag
         if cache[LRU] or not hit:
-            for k in range(way, first, -1):
-                cache[k] = cache[k - 1]
+            while way > first:
+                cache[np.uint64(way)], way = cache[np.uint64(way - 1)], way - 1
             cache[first] = tag
     return hit

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reproduce.isa.code import Code, Line
 from reproduce.isa.instruction import Instruction
-from reproduce.jit import fast
+from reproduce.jit import fast_with
 
 CAUSES = "issue", "delay slots", "bank conflict", "cross path"
 ISSUE, DELAY, BANK, CROSS = range(4)
@@ -16,7 +16,7 @@ ISSUE, DELAY, BANK, CROSS = range(4)
 CYCLES, IDLE, WIDTH, LATENCY, CROSSED = range(5)
 
 
-@fast
+@fast_with(_nrt=False)
 def _advance(machine: Any, usable: Any, booked: Any, lines: Any, addresses: Any) -> None:
     table, computed, count, bank_bits, block_bits, boundary = machine
     start = 0

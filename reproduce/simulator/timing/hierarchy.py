@@ -27,10 +27,12 @@ def first_level(p: Mapping[str, Any]) -> tuple[Any, Any, Any]:
 def second_level(p: Mapping[str, Any]) -> tuple[Any, Any]:
     """The cold second-level cache, and the bus: its parameters, and then the turns that are taken."""
     latencies = p["l2_latency"], p["memory_latency"], p["bus_cycles"], p["tlb_latency"], p["prefetch"]
-    return cache.empty(p["l2_bytes"], p["l2_ways"], p["line_bytes"]), np.array([*latencies, *[-1] * RECENT])
+    return cache.empty(p["l2_bytes"], p["l2_ways"], p["line_bytes"]), np.append(
+        latencies, np.full(RECENT, -1)
+    )
 
 
-@fast_with(cache)
+@fast_with(cache, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 def _fill(fills: Any, l2: Any, bus: Any, line: int, now: int, prefetched: bool) -> int:
     """Ask for a line that the first level lacks. The bus serves one request in each of its turns."""
     arrives = now + bus[L2_LATENCY]
@@ -58,7 +60,7 @@ def at_hand(tlb: Any, l1: Any, fills: Any, address: int, now: int) -> bool:
     return bool(mapped & held & (fills[row, ARRIVES] <= now) & (fills[row, UNUSED] <= 0))
 
 
-@fast_with(cache)
+@fast_with(cache, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 def arrival(tlb: Any, l1: Any, fills: Any, l2: Any, bus: Any, address: int, now: int, data: bool) -> int:
     """When the first level has the line for an access made now: `now`, unless something misses.
 

@@ -49,12 +49,12 @@ class Caches(NamedTuple):
     mapped: Sequence[Extent] = ()
 
 
-@fast_with(cache)
+@fast_with(cache, _nrt=False)
 def _advance(machine: Any, caches: Any, state: Any, lines: Any, addresses: Any) -> None:
     table, reads, writes, latencies, bank_mask, by_note = machine
     miss_cycles, instructions, data, side, mapped = caches
     booked, per_line, ready, writer, decoded = state
-    now, start, lines = booked.sum(), U(0), lines.view(np.uint32)
+    now, start = booked.sum(), U(0)
 
     def misses(line: Any, at: int) -> int:
         """The cache lines that a load brings in. Several accesses are to consecutive, rising addresses."""
@@ -174,7 +174,7 @@ class InOrderTiming:
         self.state = self.booked, self.per_line, ready, writer, decoded
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
-        _advance(self.machine, self.caches, self.state, lines, addresses)
+        _advance(self.machine, self.caches, self.state, lines.view(np.uint32), addresses)
 
     def causes(self) -> dict[str, int]:
         return dict(zip(self.names, self.booked.tolist(), strict=True))

@@ -5,37 +5,51 @@ each is given its cycle as soon as it is dispatched. In sim-outorder's order, br
 accesses of the load/store queue go first: the last to become ready, and then the youngest. The others follow
 by age. A younger operation can then delay an older one, so a clock steps through the cycles.
 
-Each function takes the `State` of `out_of_order`. Where `clocked` is an argument it is a constant, so that
-each order gets code of its own. A result is known by its cycle or, if `clocked`, by its operation's number.
+Each function takes the `State` of `out_of_order`. A result is known by its cycle or, if the state is
+`clocked`, by its operation's number.
 """
 
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from reproduce.jit import inlined
 
 from . import cache, hierarchy
 from .hierarchy import arrival, at_hand
 
+
+def constants(count: int) -> Any:
+    """0, 1, 2 and so on as NumPy's integers. Numba compiles a function anew for each plain constant."""
+    return np.arange(count)
+
+
+def record(wide: str, narrow: str = "") -> np.dtype[Any]:
+    """The type of a record with these fields of 64 bits, and these of 32."""
+    return np.dtype(
+        [(name, np.int64) for name in wide.split()] + [(name, np.int32) for name in narrow.split()]
+    )
+
+
 # What is counted in each cycle. A FREE operation takes nothing, not even an issue slot.
-SLOT, NO_UNIT, FREE, ALU, MULTIPLIER, ROTATOR, PORT, SIDE_CACHES = range(8)
+SLOT, NO_UNIT, FREE, ALU, MULTIPLIER, ROTATOR, PORT, SIDE_CACHES = constants(8)
 CAUSES = "dependence", "fetch", "branch", "window", "alias", "issue", "units", "memory"
-DEPENDENCE, FETCH, MISPREDICTION, WINDOW, ALIAS, ISSUE, UNITS, MEMORY = range(len(CAUSES))
-INHERITED = -1  # the cause of a wait that goes to whatever held up the producer
-COMPUTE, REDIRECT, READ, READ_SIDE = range(4)  # what an operation does when it issues
+# The cause of a wait is INHERITED if it is whatever held up the producer.
+DEPENDENCE, FETCH, MISPREDICTION, WINDOW, ALIAS, ISSUE, UNITS, MEMORY, INHERITED = constants(len(CAUSES) + 1)
+COMPUTE, REDIRECT, READ, READ_SIDE = constants(4)  # what an operation does when it issues
 NONE, NEVER = -1, 1 << 62  # no operation or link, and a cycle that is not known yet
 SECTOR_BYTES = 32  # a side cache holds one aligned table, and fills it by sectors
 WHEEL = 64  # lists of the operations whose operands are on their way, by cycle
-SPARE = 64  # cycles of `used` for a new instruction's bookings, and for past ones that are not yet cleared
+SPARE = 64  # cycles of `used` for a new instruction's bookings
+CYCLE = 1 << 20  # `used` counts for cycle t from t * CYCLE on, so that an earlier cycle's count means none
 U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
 # An operation. `time` is its earliest cycle to issue, and after that the cycle of its result. `pending`
 # counts its producers that have not issued, and is NONE once it has itself. `consumers` starts a list of
-# links, `next` continues a list of the wheel, and `row` is its instruction's in the window.
-_SMALL = "pending consumers next row unit latency action urgent cause"
-OPERATION = np.dtype([("time", np.int64), *((name, np.int32) for name in _SMALL.split())])
-LINK = np.dtype([("consumer", np.int32), ("next", np.int32), ("cause", np.int32)])
+# links, `next` continues a list of the wheel, and `instruction` is the number of the one that it is part of.
+OPERATION = record("time consumers next instruction unit cause", "pending latency action urgent")
+LINK = record("consumer", "next cause")
 
 
 @inlined()
@@ -47,43 +61,44 @@ def ring(array: Any, number: int) -> Any:
 @inlined()
 def _full(s: Any, t: int, unit: int) -> bool:
     """Whether all units of a kind, or all issue slots, are taken in cycle t."""
-    return bool(s.used[U(t & len(s.used) - 1), U(unit)] >= s.capacity[U(unit)])
+    return bool(s.used[U(t & len(s.used) - 1), U(unit)] >= t * CYCLE + s.capacity[U(unit)])
 
 
 @inlined()
 def _take(s: Any, t: int, unit: int) -> None:
-    s.used[U(t & len(s.used) - 1), U(unit)] += 1
+    at = U(t & len(s.used) - 1), U(unit)
+    s.used[at] = max(s.used[at], t * CYCLE) + 1
 
 
 @inlined()
-def begin(s: Any, unit: int, latency: int, cause: int, clocked: bool) -> Any:
+def begin(s: Any, unit: int, latency: int, cause: int) -> Any:
     """A new operation of the instruction that is being dispatched. `cause` has held it up so far."""
-    core = s.core[0]
-    new = ring(s.operations, core.operations) if clocked else s.operations[0]
+    core = s.core
+    new = ring(s.operations, core.operations) if s.clocked else s.new
     new.time, new.unit, new.latency, new.action, new.cause = core.dispatch + 1, unit, latency, COMPUTE, cause
-    if clocked:
-        new.pending, new.consumers, new.urgent = 0, NONE, False
-        new.row = core.instructions & len(s.window) - 1
+    if s.clocked:
+        new.pending, new.consumers, new.urgent, new.instruction = 0, NONE, False, core.instructions
     return new
 
 
 @inlined()
-def _delay(operation: Any, producer: Any, cause: int) -> None:
-    if producer.time > operation.time:
-        operation.time, operation.cause = producer.time, producer.cause if cause == INHERITED else cause
+def _delay(operation: Any, until: int, cause: int, inherited: int) -> None:
+    """Let an operation issue no earlier than a cycle."""
+    cause = inherited if cause == INHERITED else cause
+    operation.cause = cause if until > operation.time else operation.cause
+    operation.time = max(operation.time, until)
 
 
 @inlined()
-def depend(s: Any, operation: Any, result: int, cause: int, clocked: bool) -> None:
+def depend(s: Any, operation: Any, result: int, cause: int) -> None:
     """Make the new operation wait for a result."""
-    core, producer = s.core[0], ring(s.operations, result)
-    if not clocked:
-        if result > operation.time:
-            operation.time, operation.cause = result, operation.cause if cause == INHERITED else cause
+    core, producer = s.core, ring(s.operations, result)
+    if not s.clocked:
+        _delay(operation, result, cause, operation.cause)
     elif core.operations - result >= len(s.operations):  # it came long ago
         return
     elif producer.pending == NONE:
-        _delay(operation, producer, cause)
+        _delay(operation, producer.time, cause, producer.cause)
     else:
         link = ring(s.links, core.links)
         link.consumer, link.next, link.cause = core.operations, producer.consumers, cause
@@ -93,30 +108,32 @@ def depend(s: Any, operation: Any, result: int, cause: int, clocked: bool) -> No
 
 
 @inlined()
-def _await_cycle(s: Any, number: int) -> None:
-    operation = ring(s.operations, number)
-    slot = U(max(operation.time, s.core[0].clock) & WHEEL - 1)
-    operation.next, s.wheel[slot] = s.wheel[slot], number & len(s.operations) - 1
+def _await_cycle(s: Any, operation: Any, number: int) -> None:
+    slot = U(max(operation.time, s.core.clock) & WHEEL - 1)
+    operation.next, s.wheel[slot] = s.wheel[slot], number
 
 
 @inlined()
 def _complete(s: Any, operation: Any, result: int) -> None:
     """Tell an operation's consumers when its result comes."""
-    operation.time, operation.pending, at = result, NONE, operation.consumers
+    at, cause = operation.consumers, operation.cause
+    operation.time, operation.pending = result, NONE
     while at != NONE:
         link = s.links[U(at)]
-        consumer, at = ring(s.operations, link.consumer), link.next
-        _delay(consumer, operation, link.cause)
-        consumer.pending -= 1
-        if not consumer.pending:
-            _await_cycle(s, link.consumer)
+        number, at = link.consumer, link.next
+        consumer = ring(s.operations, number)
+        pending = consumer.pending - 1
+        _delay(consumer, result, link.cause, cause)
+        consumer.pending = pending
+        if not pending:
+            _await_cycle(s, consumer, number)
 
 
 @inlined(cache, hierarchy)
 def data_arrival(s: Any, address: int, t: int) -> int:
     """When the data cache has the line for an access in cycle t."""
     tlb, l1, fills = s.dcache
-    if s.core[0].perfect_memory or at_hand(tlb, l1, fills, address, t):
+    if s.core.perfect_memory or at_hand(tlb, l1, fills, address, t):
         return t
     return arrival(tlb, l1, fills, s.l2, s.bus, address, t, True)
 
@@ -134,19 +151,24 @@ def _sector_arrival(s: Any, side: int, address: int, t: int) -> int:
         while _full(s, t, PORT):
             t += 1
         _take(s, t, PORT)
-        s.sectors[side, sector] = data_arrival(s, address, t) + s.core[0].load_latency - 1
+        s.sectors[side, sector] = data_arrival(s, address, t) + s.core.load_latency - 1
     return int(s.sectors[side, sector])
 
 
-@inlined(cache, hierarchy)
-def _issue(s: Any, operation: Any, row: Any, t: int) -> int:
-    """Issue an operation in cycle t, which has room for it, and give the cycle of its result."""
-    core = s.core[0]
+@inlined()
+def _occupy(s: Any, operation: Any, t: int) -> int:
+    """Issue an operation in cycle t, which has room for it, and give the cycle of a computed result."""
+    unit, result = operation.unit, t + operation.latency
+    _delay(operation, t, ISSUE if _full(s, t - 1, SLOT) else UNITS, UNITS)
     _take(s, t, SLOT)
-    _take(s, t, operation.unit)
-    if t > operation.time:
-        operation.cause = ISSUE if _full(s, t - 1, SLOT) else UNITS
-    row.issued, result, arrives = t, t + operation.latency, t
+    _take(s, t, unit)
+    return int(result)
+
+
+@inlined(cache, hierarchy)
+def act(s: Any, operation: Any, row: Any, t: int) -> int:
+    """Do the action of an operation that has issued in cycle t, and give the cycle of its result."""
+    core, result, arrives = s.core, t + operation.latency, t
     if operation.action == READ:
         if row.store != NONE and t < ring(s.queue, row.store).committed:  # forwarded from the queue
             result = min(result, t + 1)
@@ -161,103 +183,102 @@ def _issue(s: Any, operation: Any, row: Any, t: int) -> int:
     return int(result)
 
 
-@inlined(cache, hierarchy)
-def submit(s: Any, operation: Any, row: Any, clocked: bool) -> int:
+@inlined()
+def submit(s: Any, operation: Any) -> int:
     """Take the new operation, whose dependences have all been given, and give its result."""
-    core, unit = s.core[0], U(operation.unit)
-    if clocked:
+    core, unit = s.core, operation.unit
+    if s.clocked:
         if not operation.pending:
-            _await_cycle(s, core.operations)
+            _await_cycle(s, operation, core.operations)
         core.operations += 1
         return int(core.operations - 1)
     if unit == FREE:
-        operation.time += operation.latency
-    else:  # all cycles before a unit's floor are full
-        t = max(operation.time, s.floor[unit])
-        lowest = t <= max(s.floor[unit], core.dispatch + 1)
-        while _full(s, t, SLOT) or _full(s, t, unit):
-            t += 1
-        if lowest:
-            s.floor[unit] = t
-        operation.time = _issue(s, operation, row, t)
-    return int(operation.time)
+        return int(operation.time + operation.latency)
+    floor = s.floor[U(unit)]  # all cycles before it are full
+    t = max(operation.time, floor)
+    lowest = t <= max(floor, core.dispatch + 1)
+    while _full(s, t, SLOT) | _full(s, t, unit):
+        t += 1
+    s.floor[U(unit)] = t if lowest else floor
+    return _occupy(s, operation, t)
 
 
 @inlined()
-def _push(heap: Any, size: int, key: int) -> None:
-    while size and heap[U(size - 1 >> 1)] > key:
-        heap[U(size)], size = heap[U(size - 1 >> 1)], size - 1 >> 1
-    heap[U(size)] = key
+def _add_ready(s: Any, operation: Any, number: int) -> None:
+    """Add to the ready operations. The urgent ones are a sorted stack, and the others a ring of bits.
+
+    An urgent one's number includes whole turns of `operations`, one for each cycle until it became ready.
+    """
+    core = s.core
+    if operation.urgent:
+        at = core.urgent
+        while at and s.urgent[U(at - 1)] > number:
+            s.urgent[U(at)], at = s.urgent[U(at - 1)], at - 1
+        s.urgent[U(at)] = number
+        core.urgent += 1
+    else:
+        s.ready[U(number >> 6 & len(s.ready) - 1)] |= 1 << (number & 63)
+        first = (core.operations >> 6) - len(s.ready) + 1  # the ring holds no earlier word
+        core.oldest = max(first, min(core.oldest, number >> 6))
 
 
 @inlined()
-def _pop(heap: Any, size: int) -> None:
-    """Remove the least key, leaving `size` of them."""
-    key, at, child = heap[U(size)], 0, 1
-    while child < size:
-        child += heap[U(child + 1)] < heap[U(child)]
-        if key <= heap[U(child)]:
-            break
-        heap[U(at)], at, child = heap[U(child)], child, 2 * child + 1
-    heap[U(at)] = key
+def _next_ready(s: Any) -> int:
+    """Remove the ready operation whose turn it is, and give a number that `ring` finds it by."""
+    core = s.core
+    if core.urgent:
+        core.urgent -= 1
+        return int(s.urgent[U(core.urgent)])
+    word = core.oldest
+    while not ring(s.ready, word):
+        word += 1
+    bits = ring(s.ready, word)
+    s.ready[U(word & len(s.ready) - 1)], core.oldest = bits & bits - 1, word
+    return int(64 * word + trailing_zeros(bits))
 
 
 @inlined(cache, hierarchy)
 def tick(s: Any) -> None:
-    """Issue the operations of one cycle. The ready ones are a heap of their numbers, negative if urgent."""
-    core, size = s.core[0], len(s.operations)
+    """Issue the operations of one cycle."""
+    core = s.core
     now, ready, passed, later = core.clock, core.ready, 0, NONE
     slot = U(now & WHEEL - 1)
     while True:
         while s.wheel[slot] != NONE:
-            at = s.wheel[slot]
-            operation = s.operations[U(at)]
+            number = s.wheel[slot]
+            operation = ring(s.operations, number)
             s.wheel[slot] = operation.next
             if operation.time > now:  # it waits for another turn of the wheel
-                operation.next, later = later, at
+                operation.next, later = later, number
             elif operation.unit == FREE:
                 _complete(s, operation, now + operation.latency)
             else:
-                number = core.operations - (core.operations - at - 1 & size - 1) - 1
-                _push(s.ready, ready, ~(now * size + number) if operation.urgent else number)
                 s.waiting[U(operation.unit)] += 1
+                _add_ready(s, operation, number + operation.urgent * now * len(s.operations))
                 ready += 1
         if not ready or _full(s, now, SLOT):
             break
-        key = s.ready[0]
-        operation = ring(s.operations, ~key if key < 0 else key)
-        unit = U(operation.unit)
-        full = _full(s, now, unit)
-        if full and not _any_unit_serves(s, now):
-            break
-        ready -= 1
-        _pop(s.ready, ready)
-        if not full:
-            s.waiting[unit] -= 1
-            _complete(s, operation, _issue(s, operation, s.window[U(operation.row)], now))
+        number, ready = _next_ready(s), ready - 1
+        operation = ring(s.operations, number)
+        if _full(s, now, operation.unit):
+            s.passed[U(passed)], passed = number, passed + 1
+            if not _any_unit_serves(s, now):
+                break
         else:
-            s.passed[U(passed)], passed = key, passed + 1
-    for k in range(passed):
-        _push(s.ready, ready + k, s.passed[U(k)])
-    s.wheel[slot], core.ready, core.clock = later, ready + passed, now + 1
-    forget(s, now)
+            row = ring(s.window, operation.instruction)
+            s.waiting[U(operation.unit)] -= 1
+            row.issued, result = now, _occupy(s, operation, now)
+            _complete(s, operation, act(s, operation, row, now) if operation.action else result)
+    core.ready = ready + passed
+    while passed:
+        passed -= 1
+        _add_ready(s, ring(s.operations, s.passed[U(passed)]), s.passed[U(passed)])
+    s.wheel[slot], core.clock = later, now + 1
 
 
 @inlined()
 def _any_unit_serves(s: Any, t: int) -> bool:
-    serves = False
     for unit in range(len(s.waiting)):
-        serves |= s.waiting[unit] > 0 and not _full(s, t, unit)
-    return serves
-
-
-@inlined()
-def forget(s: Any, t: int) -> None:
-    """Free the counts of the cycles before t for later ones, many at a time."""
-    core = s.core[0]
-    if t - core.forgotten < SPARE // 2:
-        return
-    for past in range(core.forgotten, min(t, core.forgotten + len(s.used))):
-        for unit in range(s.used.shape[1]):
-            s.used[U(past & len(s.used) - 1), U(unit)] = 0
-    core.forgotten = t
+        if s.waiting[unit] and not _full(s, t, unit):
+            return True
+    return False

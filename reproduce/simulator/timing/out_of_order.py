@@ -6,49 +6,50 @@ an instruction one or more operations, which `issue` times. Wrong-path instructi
 """
 
 from collections import namedtuple
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.isa.code import Code, Line
+from reproduce.dataflow.arrays import ints
+from reproduce.isa.code import Code
 from reproduce.jit import fast_with, inlined
 
-from . import cache, hierarchy, issue
+from . import cache, hierarchy, issue, reference
 from .hierarchy import arrival, at_hand
 from .issue import ALU, CAUSES, FETCH, FREE, NEVER, NONE, PORT, SIDE_CACHES, U, begin, depend, ring, submit
+from .reference import assign, by_reference
 
 UNLIMITED = 1 << 16  # no window is larger, so no more instructions than this ever compete
 # The kinds of work. A direct load needs no address add. Nor does an unordered one, which also ignores
 # the stores since the last SYNC, and may use a side cache. The last three enter the load/store queue.
-PLAIN, BRANCH, JUMP, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = range(8)
-BUCKETS = 1 << 14  # lists of the queued stores, by address
+PLAIN, BRANCH, JUMP, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = issue.constants(8)
+ZERO, ONE = issue.constants(2)
 PARAMETERS = (
     "issue_width fetch_blocks window load_store_queue load_latency line_bytes split_accesses "
     "perfect_disambiguation perfect_memory perfect_prediction predictor_history misprediction_penalty "
 )
 
 
-def _record(fields: str) -> np.dtype[Any]:
-    return np.dtype([(name, np.int64) for name in fields.split()])
-
-
-CORE = _record(
+CORE = issue.record(
     PARAMETERS
     + "instructions accesses operations links retired retired_accesses "  # how many there have been
     "fetch fetched blocks fetch_cause fetch_line history "  # the cycle, and what was fetched in it
-    "dispatch synced store_addresses clock forgotten ready commit committed stores first_logged"
+    "dispatch synced store_addresses clock ready urgent oldest commit committed stores first_logged"
 )
-LINE = _record("kind unit latency address")
+# A line of code, with its first two sources and first result. Any `more` are in `reads` and `writes`.
+LINE = issue.record("kind unit latency address index a b d more")
 # An instruction in the window: its stages' cycles, its result, and the store that a load matches.
-ROW = _record("fetched dispatched issued committed cause kind address result store")
+ROW = issue.record("fetched dispatched issued committed address result store", "cause kind")
 # An access in the load/store queue: the results that are a store's address and data, and the list by address.
-ENTRY = _record("committed address addressed data older")
+ENTRY = issue.record("committed address addressed data older")
+# `new` is the only operation of a state that is not `clocked`.
 State = namedtuple(
     "State",
-    "core code reads writes producers window queue newest counters booked log icache dcache l2 bus "
-    "operations links wheel ready passed waiting used capacity floor sectors",
+    "clocked core new code reads writes l2 bus operations capacity producers window queue newest "
+    "counters booked log icache dcache links wheel ready urgent passed waiting used floor sectors",
 )
 staged = inlined(cache, hierarchy, issue)
 
@@ -64,15 +65,15 @@ class Work(NamedTuple):
 @staged
 def _room(s: Any) -> int:
     """The first cycle in which the window and the load/store queue have room. It may not be known yet."""
-    core = s.core[0]
+    core = s.core
     window, queue = ring(s.window, core.instructions - core.window), core.accesses - core.load_store_queue
     return int(max(window.committed, ring(s.queue, queue).committed))
 
 
 @staged
-def _fetch(s: Any, line: Any, clocked: bool) -> int:
+def _fetch(s: Any, line: Any) -> int:
     """Fetch and dispatch the next instruction, and give what held it up. The fetch queue holds a cycle's."""
-    core = s.core[0]
+    core = s.core
     cause, core.fetch_cause = core.fetch_cause, FETCH
     peer = ring(s.window, core.instructions - core.issue_width).dispatched
     start = max(core.fetch + (core.fetched == core.issue_width), peer)
@@ -88,8 +89,6 @@ def _fetch(s: Any, line: Any, clocked: bool) -> int:
     t, room = max(core.fetch + 1, core.dispatch, peer + 1), _room(s)
     if room > t:
         t, cause = room, issue.WINDOW
-    if not clocked:
-        issue.forget(s, t)
     core.dispatch = t
     return int(cause)
 
@@ -97,7 +96,7 @@ def _fetch(s: Any, line: Any, clocked: bool) -> int:
 @staged
 def _mispredicts(s: Any, line: Any, taken: bool) -> bool:
     """Predict a jump. A taken one ends a fetch block, and a mispredicted one stops fetch until it issues."""
-    core, predicted = s.core[0], taken
+    core, predicted = s.core, taken
     if line.kind == BRANCH and not core.perfect_prediction:
         at = U((line.address >> 2 ^ core.history) & len(s.counters) - 1)
         predicted = s.counters[at] >= 2
@@ -112,59 +111,73 @@ def _mispredicts(s: Any, line: Any, taken: bool) -> bool:
 
 
 @staged
-def _read(s: Any, operation: Any, line: int, first: int, end: int, clocked: bool) -> None:
-    """Make an operation wait for some of a line's sources."""
-    for k in range(first, end):
-        if s.reads[line, U(k)] < 0:
-            break
-        depend(s, operation, s.producers[U(s.reads[line, U(k)] + 1)], issue.DEPENDENCE, clocked)
+def _read(s: Any, operation: Any, register: int) -> None:
+    depend(s, operation, s.producers[U(register)], issue.DEPENDENCE)
 
 
 @staged
-def _order(s: Any, operation: Any, row: Any, clocked: bool) -> None:
+def _read_others(s: Any, operation: Any, line: Any) -> None:
+    """Make an operation wait for all of a line's sources but the first."""
+    _read(s, operation, line.b)
+    for k in range(2, s.reads.shape[1] if line.more else 2):
+        _read(s, operation, s.reads[line.index, k])
+
+
+@staged
+def _order(s: Any, operation: Any, row: Any) -> None:
     """Make a load wait for the addresses of all earlier stores, and for the last one to its own address."""
-    core = s.core[0]
+    core = s.core
     if not core.perfect_disambiguation:
-        depend(s, operation, core.store_addresses, issue.ALIAS, clocked)
-    store, oldest = s.newest[U(row.address >> 2 & BUCKETS - 1)], core.accesses - core.load_store_queue
+        depend(s, operation, core.store_addresses, issue.ALIAS)
+    store, oldest = ring(s.newest, row.address >> 2), core.accesses - core.load_store_queue
     while store > oldest and ring(s.queue, store).address != row.address:
         store = ring(s.queue, store).older
     if store > oldest:
         row.store = store
-        depend(s, operation, ring(s.queue, store).addressed, issue.DEPENDENCE, clocked)
-        depend(s, operation, ring(s.queue, store).data, issue.DEPENDENCE, clocked)
+        depend(s, operation, ring(s.queue, store).addressed, issue.DEPENDENCE)
+        depend(s, operation, ring(s.queue, store).data, issue.DEPENDENCE)
 
 
 @staged
-def _dispatch(s: Any, index: int, kind: int, address: int, clocked: bool) -> None:
-    """Put an executed line into the window."""
-    core, line, sources = s.core[0], s.code[index], s.reads.shape[1]
-    cause, row = _fetch(s, line, clocked), ring(s.window, core.instructions)
-    row.fetched, row.dispatched, row.committed = core.fetch, core.dispatch, NEVER
-    row.kind, row.address, row.store = kind, address, NONE
-    added = 0
-    if kind >= LOAD:
-        operation = begin(s, ALU if core.split_accesses else FREE, 1, cause, clocked)
-        _read(s, operation, index, 0, 1 if kind == STORE else sources, clocked)
-        added, cause = submit(s, operation, row, clocked), operation.cause
-    if kind == STORE:
-        operation = begin(s, FREE, 0, cause, clocked)  # it ends when all store addresses so far are known
-        depend(s, operation, added, issue.ALIAS, clocked)
-        depend(s, operation, core.store_addresses, issue.ALIAS, clocked)
-        core.store_addresses = submit(s, operation, row, clocked)
-        entry, bucket = ring(s.queue, core.accesses), U(address >> 2 & BUCKETS - 1)
-        entry.address, entry.addressed, entry.data = address, added, s.producers[s.reads[index, 1] + 1]
+def _address(s: Any, line: Any, row: Any, cause: int) -> tuple[int, int]:
+    """Add the address of a load or store. Gives that result, and what held it up."""
+    core = s.core
+    operation = begin(s, ALU if core.split_accesses else FREE, ONE, cause)
+    _read(s, operation, line.a)
+    if line.kind == LOAD:
+        _read_others(s, operation, line)
+    added, cause = submit(s, operation), operation.cause
+    if line.kind == STORE:
+        operation = begin(s, FREE, ZERO, cause)  # it ends when all store addresses so far are known
+        depend(s, operation, added, issue.ALIAS)
+        depend(s, operation, core.store_addresses, issue.ALIAS)
+        core.store_addresses = submit(s, operation)
+        entry, bucket = ring(s.queue, core.accesses), U(row.address >> 2 & len(s.newest) - 1)
+        entry.address, entry.addressed, entry.data = row.address, added, s.producers[line.b]
         entry.older, s.newest[bucket] = s.newest[bucket], core.accesses
+    return added, cause
 
-    operation = begin(s, line.unit, line.latency, cause, clocked)
+
+@staged
+def _dispatch(s: Any, line: Any, kind: int, address: int) -> None:
+    """Put an executed line into the window."""
+    core, d, more = s.core, line.d, line.more
+    cause, row = _fetch(s, line), ring(s.window, core.instructions)
+    row.fetched, row.dispatched, row.committed, row.kind = core.fetch, core.dispatch, NEVER, kind
+    if kind != PLAIN:
+        row.address, row.store = address, NONE
+    added, cause = _address(s, line, row, cause) if kind >= LOAD else (0, cause)
+    operation = begin(s, line.unit, line.latency, cause)
     operation.urgent = kind >= DIRECT_LOAD or kind == BRANCH or kind == JUMP or line.unit == issue.MULTIPLIER
     if kind >= LOAD:
-        depend(s, operation, added, issue.INHERITED, clocked)
+        depend(s, operation, added, issue.INHERITED)
+    else:
+        _read(s, operation, line.a)
     if kind != LOAD:
-        _read(s, operation, index, kind == STORE, sources, clocked)
+        _read_others(s, operation, line)
     if kind == LOAD or kind == DIRECT_LOAD:
         operation.action = issue.READ
-        _order(s, operation, row, clocked)
+        _order(s, operation, row)
     elif kind == UNORDERED_LOAD:
         operation.action = issue.READ if line.unit == PORT else issue.READ_SIDE
         operation.time = max(operation.time, core.synced)
@@ -172,9 +185,13 @@ def _dispatch(s: Any, index: int, kind: int, address: int, clocked: bool) -> Non
         core.synced = NEVER
     elif (kind == BRANCH or kind == JUMP) and _mispredicts(s, line, address != 0):
         operation.action = issue.REDIRECT
-    row.result = submit(s, operation, row, clocked)
-    for k in range(s.writes.shape[1]):
-        s.producers[U(s.writes[index, U(k)] + 1)] = row.result
+    result = submit(s, operation)
+    if not s.clocked:
+        row.issued = operation.time
+        operation.time = result = result if kind == PLAIN else issue.act(s, operation, row, row.issued)
+    row.result = s.producers[U(d)] = result
+    for k in range(1, s.writes.shape[1] if more else 1):
+        s.producers[s.writes[line.index, k]] = result
     if kind >= DIRECT_LOAD:
         ring(s.queue, core.accesses).committed = NEVER
         core.accesses += 1
@@ -184,7 +201,7 @@ def _dispatch(s: Any, index: int, kind: int, address: int, clocked: bool) -> Non
 @staged
 def _commit(s: Any, row: Any, kind: int, operation: Any) -> None:
     """Commit the oldest instruction, which has issued. The cycles since the last commit go to its cause."""
-    core = s.core[0]
+    core = s.core
     t, cause, storing = operation.time + 1, operation.cause, kind == STORE
     if t <= core.commit:
         t = core.commit
@@ -207,31 +224,36 @@ def _commit(s: Any, row: Any, kind: int, operation: Any) -> None:
         for side in range(len(s.sectors)):
             s.sectors[side, -1] = NONE
         core.synced = t
-    if U(core.retired - core.first_logged) < len(s.log):
+    if 0 <= core.retired - core.first_logged < len(s.log):
         s.log[core.retired - core.first_logged] = row
     core.retired += 1
 
 
-@fast_with(cache, hierarchy, issue, _nrt=False)
-def _oldest_first(s: Any, lines: Any, addresses: Any) -> int:
+@fast_with(cache, hierarchy, issue, reference, _nrt=False)
+def _oldest_first(state: State, lines: Any, addresses: Any) -> int:
     """Time the instructions, and return how many: fewer than all if `used` needs more cycles."""
-    core, done = s.core[0], 0
+    s = by_reference(state)
+    assert not s.clocked  # which lets the compiler leave out the other order
+    core, done = s.core, 0
     while done < len(lines) and core.commit - core.dispatch + issue.SPARE < len(s.used):
-        index, row = U(lines[U(done)]), ring(s.window, core.instructions)
-        if s.code[index].kind == PLAIN:  # most are, and a constant gives them shorter code
-            _dispatch(s, index, PLAIN, 0, False)
-            _commit(s, row, PLAIN, s.operations[0])
+        line, row = s.code[U(lines[U(done)])], ring(s.window, core.instructions)
+        if line.kind == PLAIN:  # most are, and a constant gives them shorter code
+            _dispatch(s, line, PLAIN, ZERO)
+            _commit(s, row, PLAIN, s.new)
         else:
-            _dispatch(s, index, s.code[index].kind, addresses[U(done)], False)
-            _commit(s, row, row.kind, s.operations[0])
+            _dispatch(s, line, line.kind, addresses[U(done)])
+            _commit(s, row, line.kind, s.new)
         done += 1
+    assign(state.core, core)
     return done
 
 
-@fast_with(cache, hierarchy, issue, _nrt=False)
-def _clocked(s: Any, lines: Any, addresses: Any) -> int:
+@fast_with(cache, hierarchy, issue, reference, _nrt=False)
+def _clocked(state: State, lines: Any, addresses: Any) -> int:
     """Dispatch all the instructions, and keep the clock up with them. Given none, finish those in flight."""
-    core, done = s.core[0], 0
+    s = by_reference(state)
+    assert s.clocked
+    core, done = s.core, 0
     while done < len(lines) or (not len(lines) and core.retired < core.instructions):
         if not len(lines) or core.clock <= core.dispatch or max(_room(s), core.fetch, core.synced) == NEVER:
             issue.tick(s)
@@ -241,12 +263,13 @@ def _clocked(s: Any, lines: Any, addresses: Any) -> int:
                     break
                 _commit(s, row, row.kind, ring(s.operations, row.result))
         else:
-            index = U(lines[U(done)])
-            if s.code[index].kind == PLAIN:
-                _dispatch(s, index, PLAIN, 0, True)
+            line = s.code[U(lines[U(done)])]
+            if line.kind == PLAIN:
+                _dispatch(s, line, PLAIN, ZERO)
             else:
-                _dispatch(s, index, s.code[index].kind, addresses[U(done)], True)
+                _dispatch(s, line, line.kind, addresses[U(done)])
             done += 1
+    assign(state.core, core)
     return done
 
 
@@ -263,56 +286,60 @@ class OutOfOrderTiming:
     """
 
     def __init__(
-        self, code: Code, p: Mapping[str, Any], work: Callable[[Line], Work], units: list[int],
+        self, code: Code, p: Mapping[str, Any], work: Sequence[Work], units: list[int],
         side_ports: int, table_bytes: int,
     ) -> None:  # fmt: skip
         numbers, reads, writes, address, *_ = code.columns
-        lines = np.column_stack([[*map(work, code.lines)], address]).astype(np.int64).view(LINE)[:, 0]
+        more = (reads[:, 2] >= 0) | (writes[:, 1:] >= 0).any(axis=1)
+        # No source becomes a register that nothing writes, and no result one that nothing reads.
+        reads, writes = reads % (len(numbers) + 1), writes % (len(numbers) + 2)
+        columns = ints(chain(*work)).reshape(-1, 3), address, np.arange(len(work))
+        lines = np.column_stack([*columns, reads[:, :2], writes[:, 0], more]).view(LINE)[:, 0]
         sides = max(0, int(lines["unit"].max()) + 1 - SIDE_CACHES)
         capacity = np.array([*[p["issue_width"]] * ALU, *units, *[side_ports] * sides])
-        operations, core = _ring(3 * p["window"] + 3, issue.OPERATION), np.zeros(1, dtype=CORE)
+        accesses = min(p["window"], p["load_store_queue"])
+        operations, core = _ring(p["window"] + 2 * accesses + 3, issue.OPERATION), np.zeros(1, dtype=CORE)[0]
         for name in PARAMETERS.split():
             core[name] = p[name]
         # Where nothing is limited, nothing competes, and the order makes no difference.
-        clocked = p["issue_order"] != "oldest" and capacity.min() < UNLIMITED
+        clocked = p["issue_order"] != "oldest" and int(capacity.min()) < UNLIMITED
         self._advance = _clocked if clocked else _oldest_first
         # Operation 0 and store 0 stand for none, so they must seem long gone.
         core["operations"], core["accesses"], core["retired_accesses"] = len(operations), UNLIMITED, UNLIMITED
         core["commit"], core["fetch_line"], core["fetch_cause"] = -1, -1, FETCH
-        l2, bus = hierarchy.second_level(p)
         self.remembers = not (p["perfect_memory"] and p["perfect_prediction"])
         self.state = State(
-            core, lines, reads, writes, l2=l2, bus=bus, operations=operations, capacity=capacity,
-            producers=np.zeros(len(numbers) + 1, dtype=np.int64),  # the first for no register
+            clocked, core, operations[0], lines, reads, writes, *hierarchy.second_level(p),
+            operations, capacity,
+            producers=np.zeros(len(numbers) + 2, dtype=np.int64),
             window=_ring(max(p["window"], p["issue_width"]), ROW),
             queue=_ring(2 * p["load_store_queue"], ENTRY),
-            newest=np.zeros(BUCKETS, dtype=np.int64),
+            newest=_ring(8 * p["load_store_queue"], np.int64),  # lists of the queued stores, by address
             counters=np.full(p["predictor_counters"], 2),
             booked=np.zeros(len(CAUSES), dtype=np.int64),
             log=np.zeros(0, dtype=ROW),
             icache=hierarchy.first_level(p),
             dcache=hierarchy.first_level(p),
-            links=_ring(p["window"] * (reads.shape[1] + 4), issue.LINK),
+            links=_ring(p["window"] * reads.shape[1] + 4 * accesses, issue.LINK),
             wheel=np.full(issue.WHEEL, NONE),
-            ready=np.zeros(len(operations), dtype=np.int64),
+            ready=_ring(len(operations) // 64 + 2, np.int64),
+            urgent=np.zeros(len(operations), dtype=np.int64),
             passed=np.zeros(len(operations), dtype=np.int64),
             waiting=np.zeros_like(capacity),
-            used=_ring(256 + p["window"] * clocked * bool(sides), np.int32, len(capacity)),
+            used=_ring(256 + p["window"] * clocked * bool(sides), np.int64, len(capacity)),
             floor=np.zeros_like(capacity),
             sectors=np.full((sides, table_bytes // issue.SECTOR_BYTES + 1), -1),  # their arrivals, then a tag
         )  # fmt: skip
 
     def advance(self, lines: NDArray[np.int32], addresses: NDArray[np.int64]) -> None:
         while (done := self._advance(self.state, lines, addresses)) < len(lines):
-            lines, addresses, used = lines[done:], addresses[done:], self.state.used
-            cycles = self.state.core["forgotten"] + np.arange(len(used))
-            wider = _ring(4 * len(used), np.int32, used.shape[1])
-            wider[cycles % len(wider)] = used[cycles % len(used)]
-            self.state = self.state._replace(used=wider)
+            lines, addresses = lines[done:], addresses[done:]
+            self.state = self.state._replace(used=np.tile(self.state.used, (4, 1)))
 
     def causes(self) -> dict[str, int]:
-        self.advance(np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.int64))
-        core = self.state.core[0]
+        core = self.state.core
+        if core["retired"] < core["instructions"]:
+            self.advance(np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.int64))
         core["fetch"], core["fetched"], core["blocks"] = core["commit"] + 1, 0, 0
         return dict(zip(CAUSES, self.state.booked.tolist(), strict=True))
 
