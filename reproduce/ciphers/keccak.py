@@ -44,20 +44,33 @@ def lane(A: Memory, D: Row, x: int, y: int) -> Word:
     return rotl(A[column + 5 * x] ^ D[column], RHO[column + 5 * x])
 
 
-def compact(A: Memory) -> None:
-    """Keccak-f[1600] step by step, with the five planes of chi in a loop."""
-    B = scratch(25, 64)
-    for i in loop(24):
-        D = theta(A)
-        for y in range(5):
-            for x in range(5):
-                B[x + 5 * y] = lane(A, D, x, y)
-        for plane in loop(5):
-            at = 5 * plane
-            b = B[at], B[at + 1], B[at + 2], B[at + 3], B[at + 4]
-            for x in range(5):
-                A[at + x] = b[x] ^ ~b[(x + 1) % 5] & b[(x + 2) % 5]
-        A[0] ^= RC[i]
+def _compact(copied: bool) -> Function:
+    def compact(S: Memory) -> None:
+        """Keccak-f[1600] step by step, with the five planes of chi in a loop."""
+        A, B = scratch(25, 64) if copied else S, scratch(25, 64)
+        for j in range(25 if copied else 0):
+            A[j] = S[j]
+        for i in loop(24):
+            D = theta(A)
+            for y in range(5):
+                for x in range(5):
+                    B[x + 5 * y] = lane(A, D, x, y)
+            for plane in loop(5):
+                at = 5 * plane
+                b = B[at], B[at + 1], B[at + 2], B[at + 3], B[at + 4]
+                for x in range(5):
+                    A[at + x] = b[x] ^ ~b[(x + 1) % 5] & b[(x + 2) % 5]
+            A[0] ^= RC[i]
+        for j in range(25 if copied else 0):
+            S[j] = A[j]
+
+    return compact
+
+
+# Native code works on a copy of the state. LLVM cannot tell that S and RC lie apart, and would store all of
+# S in every round.
+compact = _compact(copied=False)
+vars(compact)["natively"] = _compact(copied=True)
 
 
 def _round(A: Memory, E: Memory, constant: Word) -> None:

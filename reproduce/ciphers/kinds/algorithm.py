@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,9 +42,11 @@ class Plan:
     description: str = ""
     messages: tuple[str, ...] = ("data",)
     message_bytes: Callable[[Mapping[str, Any]], int] = Trace.message_bytes
+    natively: Routines = field(default_factory=dict)  # faster forms of some routines, which are not traced
 
     def host(self) -> NativeHost:
-        return NativeHost({name: functions.native(*routine) for name, routine in self.routines.items()})
+        routines = {**self.routines, **self.natively}
+        return NativeHost({name: functions.native(*routine) for name, routine in routines.items()})
 
     def native(self, **inputs: Any) -> Any:
         return self.driver(self.host(), **inputs)
@@ -52,6 +54,7 @@ class Plan:
     def trace(self) -> Trace:
         routines = {name: functions.trace(*routine) for name, routine in self.routines.items()}
         fields: dict[str, Any] = vars(self) | {"routines": routines, "native": self.native}
+        del fields["natively"]
         return Trace(**fields)
 
 

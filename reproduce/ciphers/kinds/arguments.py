@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from reproduce.errors import InputError
-from reproduce.tracing import Array, CipherError, Host
-from reproduce.tracing.reach import defined_at
+from reproduce.tracing import Array, CipherError, Host, NativeHost
+from reproduce.tracing.reach import defined_at, is_users
 
 from . import checks
 from .algorithm import Routines, Words, lend
@@ -105,13 +105,18 @@ class Runner:
             blocks, rest = divmod(size := len(checks.octets(what, contents.get(read[0].name))), read[0].size)
             if rest:
                 raise InputError(f"{what} must be whole blocks of {read[0].size} bytes, not {size} bytes")
+        # Native code reads a long input where it lies, unless a user's function might store into it.
+        in_place = isinstance(self.host, NativeHost) and not is_users(getattr(function, "__globals__", {}))
         views, outputs = [], []
         for shape in shapes:
             use, given = self.declared[shape.name].use, contents.get(shape.name)
             size = shape.size * (blocks if shape in streams else 1)
             if given is not None or shape in read or (use == "in" and shape.name not in self.arrays):
                 given = checks.octets(f"{shape.name} of {name}", given, [size])
-            views.append(self._array(shape, size, given))
+            if given and use == "in" and shape in streams and in_place:
+                views.append(np.frombuffer(given, f"<u{shape.width}"))
+            else:
+                views.append(self._array(shape, size, given))
             if use == "out" or (use == "inout" and shape in streams):
                 outputs.append(views[-1])
         if blocks:

@@ -183,4 +183,7 @@ class Sponge(_Unkeyed):
             "squeeze": (modes.squeeze(words, order), (state, dst)),
             "blocks": (modes.absorb(self._permute, src.length, order), (state, src)),
         }
-        return Plan(self.name, routines, driver, inputs, src.size)
+        faster = modes.absorb(getattr(self._permute, "natively", self._permute), src.length, order)
+        return Plan(
+            self.name, routines, driver, inputs, src.size, natively={"blocks": (faster, (state, src))}
+        )
