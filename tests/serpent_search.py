@@ -1,7 +1,6 @@
 """A seeded search for Boolean circuits that compute Serpent's S-boxes.
 
-    python tests/serpent_search.py             # the circuits of reproduce/ciphers/serpent.py
-    python tests/serpent_search.py submission  # the circuits of reproduce/papers/wollinger/variants.py
+    python tests/serpent_search.py > reproduce/ciphers/serpent_circuits.toml
 
 The search is a random walk among correct circuits, starting from the algebraic normal form. A step
 rewires one gate in a way that no output notices, and Metropolis' rule steers toward small, shallow
@@ -12,7 +11,6 @@ being the lowest bit of the S-box's index; then come the gates, each after its o
 rows are wires to the outputs. Bit v of a truth table is the row's value when the index is v.
 """
 
-import sys
 from collections.abc import Sequence
 from functools import cache
 from string import ascii_lowercase as WIRES
@@ -251,6 +249,12 @@ def like_the_submission(box: int) -> str:
     return _text(circuit[:size], range(4, size - 4))
 
 
+HEADER = """\
+# Circuits for Serpent's eight S-boxes and then their inverses, in the notation of `serpent.s_box`.
+# `shallow` are the best that were found. `deep` have the AES submission's gate counts and depths.
+# Printed by `python tests/serpent_search.py`: change the search, not this file."""
+
 if __name__ == "__main__":
-    find = like_the_submission if sys.argv[1:] == ["submission"] else search
-    print(*map(find, range(len(TABLES))), sep="\n")
+    print(HEADER)
+    for name, find in ("shallow", search), ("deep", like_the_submission):
+        print(f"\n{name} = [", *(f'    "{find(box)}",' for box in range(len(TABLES))), "]", sep="\n")

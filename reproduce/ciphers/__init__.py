@@ -1,6 +1,8 @@
 """The algorithms by name, and the classes that make an algorithm from functions over words."""
 
+import tomllib
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from reproduce.errors import InputError
@@ -12,56 +14,7 @@ __all__ = [
     "StreamCipher", "cipher", "variants",
 ]  # fmt: skip
 
-# name -> variant -> "module:attribute". The first variant is the default.
-_TABLE = {
-    "rijndael": {
-        "four-tables": "rijndael.four_tables:CIPHER",
-        "one-table": "rijndael.v2:CIPHER",
-        "textbook": "rijndael.textbook:CIPHER",
-        "bytes": "rijndael.bytes:CIPHER",
-        "v1": "rijndael.v1:CIPHER",
-        "v1t": "rijndael.v1t:CIPHER",
-        "proposed": "rijndael.proposed:CIPHER",
-        "bc": "rijndael.bc:CIPHER",
-        "v2": "rijndael.v2:CIPHER",
-    },
-    "twofish": {"full-keying": "twofish:CIPHER"},
-    "rc6": {"20-rounds": "rc6:CIPHER", "18-rounds": "rc6:EIGHTEEN_ROUNDS"},
-    "mars": {"standard": "mars:CIPHER"},
-    "mars-original": {"standard": "mars:ORIGINAL"},
-    "serpent": {"bitslice": "serpent:CIPHER"},
-    "des": {
-        "sp-tables": "des.sp_tables:DES",
-        "xbox": "des.xbox:DES",
-        "sums": "des.sums:DES",
-        "textbook": "des.textbook:DES",
-    },
-    "3des": {
-        "sp-tables": "des.sp_tables:TRIPLE_DES",
-        "xbox": "des.xbox:TRIPLE_DES",
-        "sums": "des.sums:TRIPLE_DES",
-        "textbook": "des.textbook:TRIPLE_DES",
-    },
-    "blowfish": {"standard": "blowfish:CIPHER"},
-    "idea": {"standard": "idea:CIPHER"},
-    "rc4": {"standard": "rc4:CIPHER"},
-    "sha1": {"standard": "sha1:CIPHER"},
-    "ecdsa-k163": {"comb": "ecdsa_k163:CIPHER", "shift-and-add": "ecdsa_k163:SHIFT_AND_ADD"},
-    "chacha20": {"standard": "chacha20:CIPHER"},
-    "sha256": {"standard": "sha256:CIPHER"},
-    "sm4": {"standard": "sm4:CIPHER", "four-tables": "sm4_tables:CIPHER"},
-    "camellia": {"standard": "camellia:CIPHER"},
-    "speck": {"standard": "speck:CIPHER"},
-    "sha512": {"standard": "sha512:CIPHER"},
-    "sha3-256": {"compact": "keccak:SHA3_256", "planes": "keccak:SHA3_256_PLANES"},
-    "shake128": {"compact": "keccak:SHAKE128", "planes": "keccak:SHAKE128_PLANES"},
-    "ascon-hash256": {"standard": "ascon:HASH"},
-    "ascon-aead128": {"standard": "ascon:CIPHER"},
-    "poly1305": {"standard": "poly1305:CIPHER"},
-    "chacha20-poly1305": {"standard": "chacha20_poly1305:CIPHER"},
-    "aes-gcm": {"tables": "gcm:CIPHER", "clmul": "gcm:CLMUL"},
-    "ml-kem-ntt": {"forward": "ntt:FORWARD", "inverse": "ntt:INVERSE", "multiply": "ntt:MULTIPLY"},
-}
+_TABLE = tomllib.loads(Path(__file__).with_name("algorithms.toml").read_text("ascii"))
 CIPHERS = tuple(_TABLE)
 
 

@@ -3,6 +3,9 @@
 A block is the little-endian words X0 to X3, and bit q of an S-box's input comes from Xq.
 """
 
+import tomllib
+from pathlib import Path
+
 import numpy as np
 
 from reproduce.tracing import Memory, Word, loop, replace, rotl, rotr, scratch, word
@@ -10,26 +13,7 @@ from reproduce.tracing import Memory, Word, loop, replace, rotl, rotr, scratch, 
 from .kinds import Block, BlockCipher, Function
 
 PHI = 0x9E3779B9
-
-# The eight S-boxes and then their inverses, as `python tests/serpent_search.py` prints them.
-CIRCUITS = """
-a|d e^b a^d g&b h^a d~d g|c j^k g^c f^c i&m f^o l|n q^i q^m srpn
-c^d a^b f|d f&d h^a a~a j|b e^k g^j e^g e|m i|n o^i f^l p^l p^m qtrs
-b^c a&c f^d a|d h^b g&b e^a e^g i&k g^m g&i i|k o^p k~k r^j lqns
-b^d a|d a&b e^a e|g g|c h^j h^i f&c i&b i^m f^o o&k q^l k^m k^n rpts
-a|d a^c e^f e^c c|d a^d b~b k^c l&a g|b j^k o&i j|k q^g j^n p|m p^h ruts
-b~b a&b f^c e^d h^a h|c g^h e&k i&j l|m g^m k|d i&d q^k i~i s^p rtno
-b|c b^c a|d f^g a^b d~d e^i h^b j^b i^j h|i l^n k|n h^n h&m o^q q^r q^s vptu
-a&d c^d a^b a~a f^b b&c e^j e^h i&l g|h g|c f&o o^c o&n p^n r^k k^m q|m suvt
-a|b e^c a^b g^d d~d g&i g|i k^b j^b f^i f^h f|l m&o f^q p^o p^m srnt
-a|b a&d e^f a^c c~c b^d j&d h^k h^j i^j g|i m^o g^n q|l r^g r^n stpl
-c~c c^d f|b b^d a^d g^i e|h i^k e^h m^a l|j l&j m^o p^n n&j s^o jqrt
-c|d e&b a|d g^b g^c a^c a^d f&a f^i h&i k^n j|k p^b q|l r^d q&h t^j muos
-b|d b~b e&a c|d f^h c&d f^j g|j g^i i|a k&a k^n m^d o^m q&r s^l q~q rptu
-a&b e|c e|d a^c h&b g^i h^d a&d b~b l^m f^n k&n j^b p^j j^a a&o q^t suro
-a~a e|c a^c a^d b^d g|h f^i f^j i^j m&b g^b i|l o^p g^k k^n l^n srqt
-a^c c|d d~d a&d f^h e^g j|a e^b f&l i|b m^n i|l p^g p^k q&o s^i q^o ruot
-""".strip().splitlines()
+CIRCUITS = tomllib.loads(Path(__file__).with_name("serpent_circuits.toml").read_text("ascii"))
 AND, OR, XOR, NOT = map(ord, "&|^~")
 
 
@@ -127,7 +111,7 @@ def decryption(circuits: list[str]) -> Function:
     return decrypt
 
 
-S0, S1, S2, S3, S4, S5, S6, S7 = map(s_box, CIRCUITS[:8])
+S0, S1, S2, S3, S4, S5, S6, S7 = map(s_box, CIRCUITS["shallow"][:8])
 
 
 def setup(key: Memory, K: Memory) -> None:
@@ -151,5 +135,5 @@ def setup(key: Memory, K: Memory) -> None:
     _put(K, word(128), S3(_get(w, word(128))))
 
 
-encrypt, decrypt = encryption(CIRCUITS), decryption(CIRCUITS)
+encrypt, decrypt = encryption(CIRCUITS["shallow"]), decryption(CIRCUITS["shallow"])
 CIPHER = BlockCipher("serpent", encrypt, decrypt, setup, key_bits=(128, 192, 256), schedule_words=132)

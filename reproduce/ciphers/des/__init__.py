@@ -1,1 +1,1 @@
-"""DES and triple DES (FIPS 46-3): one module for each way of coding them."""
+"""DES and triple DES (FIPS 46-3): several ways of coding them."""

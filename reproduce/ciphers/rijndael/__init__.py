@@ -1,1 +1,1 @@
-"""Rijndael with the 128-bit block (FIPS 197): one module for each way of coding it."""
+"""Rijndael with the 128-bit block (FIPS 197): several ways of coding it."""

@@ -7,9 +7,9 @@ bytes in memory too. The tables and key schedules are those of the form on words
 from reproduce.tracing import Memory, as_bytes, loop, read, scratch
 
 from ..kinds import Block, Function
+from .compact import INVERSE_T, T, expand_inverse_key
 from .shared import INVERSE_S, S, rijndael
 from .textbook import add_round_key
-from .v2 import INVERSE_T, T, expand_inverse_key
 
 
 def shifted(row: int, column: int, direction: int) -> int:

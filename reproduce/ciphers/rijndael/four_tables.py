@@ -7,7 +7,6 @@ round reads the inverse S-box.
 from reproduce.tracing import Memory, Word, byte, loop
 
 from . import shared
-from .columns import decryption, encryption
 from .shared import INVERSE_MIX, INVERSE_S, INVERSE_S_VALUES, MIX, S_VALUES, S, expand_key
 
 T0, T1, T2, T3 = (shared.round_table(S_VALUES, MIX, row) for row in range(4))
@@ -45,5 +44,6 @@ def expand_inverse_key(key: Memory, K: Memory) -> None:
         K[i + 4] = D0[S[byte(w, 0)]] ^ D1[S[byte(w, 1)]] ^ D2[S[byte(w, 2)]] ^ D3[S[byte(w, 3)]]
 
 
-encrypt, decrypt = encryption(column, last_column), decryption(inverse_column, inverse_last_column)
+encrypt = shared.encryption(column, last_column)
+decrypt = shared.decryption(inverse_column, inverse_last_column)
 CIPHER = shared.rijndael(encrypt, decrypt, decrypt_setup=expand_inverse_key)

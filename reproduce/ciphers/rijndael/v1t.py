@@ -9,7 +9,7 @@ from collections.abc import Callable
 from reproduce.tracing import Memory, Word, byte, loop, read, word
 
 from ..kinds import Block
-from .compact import xtime
+from .compact import proposed_encrypt, xtime
 from .shared import INVERSE_S, RCON, S, rijndael
 
 
@@ -152,3 +152,5 @@ def expand_transposed_key(key: Memory, K: Memory) -> None:
 
 
 CIPHER = rijndael(encrypt, decrypt, expand_transposed_key)
+# Atasu's best compact pair: the proposed encryption and this decryption, each with its own round keys.
+BC = rijndael(proposed_encrypt, decrypt, decrypt_setup=expand_transposed_key)
