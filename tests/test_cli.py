@@ -238,7 +238,7 @@ sys.exit(cli.main(["list"]))
 """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     process = subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, start_new_session=True, **pipes)
-    assert process.stdout.readline() == "working\n"
+    assert any("working" in line for line in process.stderr)  # after the progress bar
     if how == "kill":
         process.kill()
     else:

@@ -18,7 +18,7 @@ from reproduce.report import comparison, published, scorecard, tables
 from reproduce.report.comparison import CLAIMS, COMPARISON, Paper
 from reproduce.report.evidence import Finding, Row
 from reproduce.tools import files, style
-from reproduce.tools.pool import all_cores, gather
+from reproduce.tools.pool import Workers, gather
 
 Contents = dict[str, str]  # a file's text, by its path under the output directory
 
@@ -63,7 +63,7 @@ def _compute(only: str | None, out: Path) -> tuple[Contents, str]:
     # The long jobs go first, and the short ones fill the cores at the end.
     jobs: dict[str, Callable[[], Any]] = {name: partial(_paper_with_files, name) for name in names}
     jobs |= {f"{name} {i + 1}": job for name, own in studies.items() for i, job in enumerate(own)}
-    with all_cores() as workers:
+    with Workers() as workers:
         done = gather(workers, jobs)
         papers, exhibits = zip(*(done[name] for name in names))
         fresh_rows = {key: row for paper in papers for key, row in paper.rows.items()}

@@ -4,15 +4,16 @@ import csv
 import io
 import math
 import os
+import signal
+import threading
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-
-from reproduce.tools.pool import uninterrupted
 
 Record = Mapping[str, str]
 
@@ -63,19 +64,19 @@ def _lines(content: str) -> list[list[str]]:
 def write(contents: Mapping[Path, str]) -> None:
     """Write every file beside its place, then swap them all in. A failure before that changes nothing."""
     staged: dict[Path, Path] = {}
-    with uninterrupted():
-        try:
-            for path, content in contents.items():
-                if path.is_dir():
-                    raise ValueError(f"{path} is a directory, so the file of that name cannot be written")
-                path.parent.mkdir(parents=True, exist_ok=True)
-                staged[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-                staged[path].write_text(content, encoding="utf-8", newline="\n")
-            for path, temporary in staged.items():
-                temporary.replace(path)
-        finally:
-            for temporary in staged.values():
-                temporary.unlink(missing_ok=True)
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():  # Ctrl-C and `kill` must not split the swap
+            for stop in signal.SIGINT, signal.SIGTERM:
+                undo.callback(signal.signal, stop, signal.signal(stop, signal.SIG_IGN))
+        for path, content in contents.items():
+            if path.is_dir():
+                raise ValueError(f"{path} is a directory, so the file of that name cannot be written")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+            undo.callback(staged[path].unlink, missing_ok=True)
+            staged[path].write_text(content, encoding="utf-8", newline="\n")
+        for path, temporary in staged.items():
+            temporary.replace(path)
 
 
 def differences(path: Path, content: str) -> list[str]:

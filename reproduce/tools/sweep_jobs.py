@@ -2,13 +2,10 @@
 
 import json
 import os
-import sys
 from collections.abc import Callable, Generator, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
-from itertools import islice
+from concurrent.futures import Executor, Future, as_completed
+from contextlib import closing, nullcontext
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from reproduce.tools import pool
@@ -19,7 +16,6 @@ _ADDED = "stack_bytes", "table_bytes"  # a point may lack these
 
 Result = dict[str, Any]
 Jobs = Mapping[str, Callable[[], Result]]
-Outcomes = Generator[tuple[str, Future[Result]]]
 
 
 def _finished(lines: bytes) -> Iterator[tuple[str, Result]]:
@@ -34,52 +30,27 @@ def _finished(lines: bytes) -> Iterator[tuple[str, Result]]:
             continue
 
 
-@contextmanager
-def _starting_workers() -> Iterator[None]:
-    """A new worker would run the user's script again, sweep and all. The jobs need nothing from it."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
-        with pool.uninterrupted():
-            yield
-    finally:
-        sys.modules["__main__"] = main
-
-
 def failure(error: BaseException) -> Result:
     """The result of a point that failed."""
     kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
     return {"error": kind + " ".join(str(error).split())}
 
 
-def _outcomes(jobs: Jobs, executor: Executor, submitting: AbstractContextManager[None]) -> Outcomes:
+def _outcomes(jobs: Jobs, given: Executor | None) -> Generator[tuple[str, Future[Result]]]:
     """Each job's key and future, as it finishes. Jobs still waiting when the reader stops are cancelled."""
     futures: dict[Future[Result], str] = {}
-    try:
-        with submitting:
+    with pool.Workers() if given is None else nullcontext(given) as executor:
+        try:
             for key, job in jobs.items():
                 if (future := executor.submit(job)).done():  # an executor may do its work in submit()
                     yield key, future
                 else:
                     futures[future] = key
-        for future in as_completed(futures):
-            yield futures.pop(future), future
-    finally:
-        for future in futures:
-            future.cancel()
-
-
-def _on_all_cores(jobs: Jobs) -> Outcomes:
-    """The same on processes of our own. A worker that dies takes all the unfinished jobs with it,
-    so the first of those then runs alone, where it can only fail by itself, and the others start again."""
-    left, alone = dict(jobs), False
-    while left:
-        with pool.all_cores() as workers, suppress(BrokenExecutor):
-            batch = dict(islice(left.items(), 1 if alone else None))
-            for key, future in _outcomes(batch, workers, _starting_workers()):
-                if alone or not isinstance(future.exception(), BrokenExecutor):
-                    del left[key]
-                    yield key, future
-        alone = not alone
+            for future in as_completed(futures):
+                yield futures.pop(future), future
+        finally:
+            for future in futures:
+                future.cancel()
 
 
 def run(jobs: Jobs, executor: Executor | None, kept: Path | None, progress: bool) -> dict[str, Result]:
@@ -91,7 +62,7 @@ def run(jobs: Jobs, executor: Executor | None, kept: Path | None, progress: bool
         results = dict(_finished(earlier := log.read()))
         log.write(b"\n" if earlier and not earlier.endswith(b"\n") else b"")
         todo = {key: job for key, job in jobs.items() if key not in results}
-        outcomes = _on_all_cores(todo) if executor is None else _outcomes(todo, executor, nullcontext())
+        outcomes = _outcomes(todo, executor)
         with closing(outcomes), pool.progress_bar(len(jobs), "point", len(jobs) - len(todo), progress) as bar:
             for key, future in outcomes:
                 try:

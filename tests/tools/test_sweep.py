@@ -6,7 +6,7 @@ import json
 import os
 import subprocess
 import sys
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -90,6 +90,12 @@ def test_script_needs_no_main_guard(tmp_path):
     path = {"PYTHONPATH": str(Path(reproduce.__file__).parents[1])}
     done = subprocess.run([sys.executable, script], env=os.environ | path, capture_output=True, timeout=300)
     assert done.stdout.split() == [b"1"]
+
+
+def test_the_default_executor_works_from_any_thread(tmp_path):
+    with ThreadPoolExecutor(1) as thread:
+        table = thread.submit(sweep, "speck", "clapp", executor=None, out=tmp_path / "s.csv").result()
+    assert list(table["error"]) == [""]
 
 
 def computed(*arguments, **options):
@@ -203,5 +209,5 @@ def test_a_point_that_kills_its_worker_fails_alone(on_dask):
             )
             executor = stack.enter_context(client).get_executor()
         results = sweep_jobs.run(jobs, executor, None, False)
-    assert results.pop("fatal")["error"].startswith("KilledWorker" if on_dask else "BrokenProcessPool")
+    assert results.pop("fatal")["error"].startswith("KilledWorker" if on_dask else "OSError: a worker")
     assert results == {"before": {"n": 1}, "after": {"n": 2}}

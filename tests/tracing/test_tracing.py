@@ -9,11 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import Interpreted, from_source, random_cipher
 
-from reproduce.tracing.operations import ARITY
 from reproduce.tracing.routine import Copier, Loop, operations
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*a word wraps here")
-LATER = set("sar mulhi addc carry subb borrow clmul clmulh zext trunc barrier".split())  # see test_words.py
 WAYS = st.sampled_from([("ecb", 1), ("cbc", 1), ("ctr", 1), ("ecb", 2), ("ctr", 3)])
 
 
@@ -54,10 +52,16 @@ def test_numba_agrees_with_python(seed):
     assert outline(compiled) == outline(python)
 
 
-def test_random_programs_use_every_operation_and_nest_loops(monkeypatch):
+def test_random_programs_use_every_basic_operation_and_nest_loops(monkeypatch):
     programs.use_twin(monkeypatch)
     bodies = [random_cipher(seed, statements=16).trace().routines["blocks"].body for seed in range(4)]
-    assert {op.name for body in bodies for op in operations(body)} == set(ARITY) - LATER
+    basic = "add sub mul and or xor not shl shr rotl rotr less equal select byte bswap mulmod"
+    assert {op.name for body in bodies for op in operations(body)} == {
+        *basic.split(),
+        "permute",
+        "load",
+        "store",
+    }
     loops = [item for body in bodies for item in body if isinstance(item, Loop)]
     assert any(isinstance(item, Loop) for outer in loops for item in outer.body)
 
