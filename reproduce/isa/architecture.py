@@ -1,15 +1,67 @@
-"""What a programmer sees of a machine: its instructions, its registers and its calling convention."""
+"""What a programmer sees of a machine: its parameters, instructions, registers and calling convention."""
 
+import re
+import tomllib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from .code import Code, Line, Packet, Section
 from .instruction import Instruction
-from .parameters import Parameter
 
 if TYPE_CHECKING:
     from .parser import Parser
+
+SWITCH = False, True
+CYCLES = range(1, 101)  # the usual range of a latency
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A value that a machine file gives, with what the tools need to know to vary it.
+
+    values: the valid values, in rising order.
+    better: whether `more` or `less` makes programs faster. None if neither does, as for a clock rate.
+    changes: what a new value alters. With `timing` the compiler would make the same code, so the
+        program need only run again. With `instructions` the machine gains or loses a feature, which
+        only a program compiled anew can use. With `code` the old program may gain too.
+    default: the value for a machine file that leaves the parameter out. None if it must be given.
+    source: where the default comes from. A machine file gives the source of each value of its own.
+    """
+
+    values: range | tuple[Any, ...]
+    better: Literal["more", "less"] | None = "more"
+    changes: Literal["timing", "code", "instructions"] = "code"
+    default: Any = None
+    source: str = "assumed"
+
+    def expected(self, value: Any) -> str:
+        """Empty if the value is valid; otherwise the valid values, in words."""
+        values = self.values
+        if isinstance(values, range):
+            steps = "" if values.step == 1 else f" in steps of {values.step}"
+            valid = type(value) is int and value in values
+            return "" if valid else f"a whole number from {values[0]} to {values[-1]}{steps}"
+        shown = ", ".join(str(v).lower() if isinstance(v, bool) else repr(v) for v in values)
+        return "" if any(type(value) is type(v) and value == v for v in values) else f"one of {shown}"
+
+    def improved(self, value: Any) -> Any:
+        """The value doubled or halved in the helpful direction, as far as the range allows."""
+        if self.better == "less":
+            return type(value)(max(self.values[0], (value + 1) // 2 if value > 1 else 0))
+        if self.better == "more":
+            return type(value)(min(self.values[-1], 2 * value or 1))
+        return value
+
+
+LATENCY = Parameter(CYCLES, "less")
+
+
+def powers_of_two(low: int, high: int) -> tuple[int, ...]:
+    """From 2**low to 2**high."""
+    return tuple(1 << n for n in range(low, high + 1))
 
 
 class RegisterClass(NamedTuple):
@@ -38,13 +90,13 @@ class Convention(NamedTuple):
 
 
 class Toolchain(NamedTuple):
-    """What GNU as must be told for a real processor, and how far a model may differ from that processor."""
+    """GNU assembly for a real processor, and how far a model may differ from that processor."""
 
     machine: str  # the built-in machine that is the real processor
-    directives: tuple[str, ...]
     caution: str  # what a caller must know
-    at_most: tuple[str, ...] = ("registers",)  # parameters that count what code may use
-    exactly: tuple[str, ...] = ()  # parameters that a correct result depends on
+    directives: Sequence[str] = ()  # what GNU as must be told
+    at_most: Sequence[str] = ("registers",)  # parameters that count what code may use
+    exactly: Sequence[str] = ()  # parameters that a correct result depends on
     style: str | None = None  # the only style that it can run, if the others need new instructions
     prefix: str = ""  # of C names in assembly
     remark: str = "/* {} */"  # the form of a comment after an instruction
@@ -53,9 +105,17 @@ class Toolchain(NamedTuple):
     widest: int = 1  # how many instructions `||` may join
     word_bytes: int = 4  # the size of `.word`
     aligns_in_bytes: bool = False  # whether `.align` counts bytes, and not low bits of the address
+    ignored: Sequence[str] = ()  # directives that mean nothing to a model
+    aliases: Mapping[str, str] = {}  # other names of registers, in lower case
+    respellings: Mapping[str, str] = {}  # regular expression -> how the instructions' syntax has that
+    # A syntax that is tried if no instruction fits -> the real instructions for it, parted by semicolons.
+    pseudo: Mapping[str, str] = {}
+    remedies: Mapping[str, str] = {}  # how an unknown mnemonic starts, as a regular expression -> advice
 
-
-STACK_NOT_EXECUTABLE = '.section .note.GNU-stack, "", %progbits'
+    @classmethod
+    def beside(cls, module: str) -> "Toolchain":
+        """What `assembly.toml` says, in the folder of a module's file."""
+        return cls(**tomllib.loads(Path(module).with_name("assembly.toml").read_text(encoding="utf-8")))
 
 
 def defined_in(*modules: ModuleType) -> Iterator[Instruction]:
@@ -86,15 +146,13 @@ class Architecture:
     register_bytes = 4
     convention: Convention
     toolchain: Toolchain | None = None  # None if no real processor runs the code
+    limits = ""  # what to add to the message for a constant that an instruction cannot hold
     exposed = False  # whether a result lands after its latency with no interlock to wait for it
 
     # What the assembler must know besides the instructions' syntax.
     zero: tuple[str, ...] = ()  # the zero register's name as a source, and another one for it as a result
-    aliases: Mapping[str, str] = {}  # other names of registers, in lower case
     operators: Mapping[str, Callable[[int], int]] = {}  # for expressions, such as `%hi`
-    # A syntax that is tried if no instruction fits -> the real instructions that it stands for, parted
-    # by semicolons, or a function of its operands that gives them.
-    pseudo: Mapping[str, str | Callable[..., str]] = {}
+    pseudo: Mapping[str, str | Callable[..., str]] = {}  # besides the toolchain's; or functions of operands
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         self.parameters = parameters
@@ -110,6 +168,9 @@ class Architecture:
 
     def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
         """Raise ValueError if the code breaks a rule of the manual. Shares nothing with the scheduler."""
+        for line in code.lines:
+            if any(line.operands[name] not in values for name, values in line.instruction.immediates.items()):
+                raise ValueError(f"the constant of `{line}` is out of the instruction's reach{self.limits}")
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:
         """A packet as rows of assembly, each with the line that it shows."""
@@ -135,6 +196,9 @@ class Architecture:
 
     def unknown(self, mnemonic: str) -> str:
         """The sentence for a mnemonic that no instruction has."""
+        for start, advice in self.toolchain.remedies.items() if self.toolchain else ():
+            if re.match(start, mnemonic):
+                return f"{mnemonic} {advice}"
         return f"this model has no instruction `{mnemonic}`"
 
     def directive(self, name: str, arguments: list[str], parser: "Parser") -> bool:

@@ -12,9 +12,8 @@ from .architecture import Architecture
 from .code import CODE_AT, Code, Extent, Illegal, Line, Section
 from .expression import TABLES_AT
 from .instruction import ANY, Instruction
-from .macros import expanded
 from .parser import Parser
-from .tokens import CHARACTER, NAME, STRING, Statement, statements, unescaped, with_unique_labels
+from .tokens import CHARACTER, NAME, STRING, Statement, statements, unescaped
 
 MAX_TEXT = 1 << 23  # characters
 MAX_CODE, MAX_DATA = 1 << 20, 1 << 24  # bytes
@@ -39,14 +38,12 @@ class _Pass:
     """One reading of all the statements. What depends on later ones is taken from the `last` pass."""
 
     def __init__(self, parser: Parser, last: "_Pass | None") -> None:
-        self.parser, self.isa = parser, parser.isa
+        self.parser, self.isa, self.toolchain = parser, parser.isa, parser.toolchain
         self.bases: dict[str, int] = last.bases if last else {}  # the addresses of the data sections
         self.shifts: dict[str, int] = last.shifts if last else {}  # how far linking moves each label
         self.known: dict[str, list[Line]] = last.known if last else {}  # instructions that use no symbol
-        assert self.isa.toolchain
-        self.toolchain = self.isa.toolchain
         self.widths = WIDTHS | {".word": self.toolchain.word_bytes}
-        self.ignored = {*IGNORED, *(text.split()[0] for text in self.toolchain.directives)}
+        self.ignored = {*IGNORED, *self.toolchain.ignored, *(d.split()[0] for d in self.toolchain.directives)}
         self.section: str | None = None  # None for code, whose sections are taken as one
         self.code, self.code_end, self.source = [Section("", [])], CODE_AT, dict[Line, Statement]()
         self.data = defaultdict[str, bytearray](bytearray)
@@ -201,10 +198,8 @@ def assemble(
     """Assemble a text, and check the code against the machine's rules. Raises ValueError with the line."""
     if len(text) > MAX_TEXT:
         raise InputError(f"assembly has at most {MAX_TEXT:,} characters, not {len(text):,}")
-    assert isa.toolchain
-    written = statements(text, isa.toolchain.comment, isa.toolchain.separator)
-    found = list(with_unique_labels(expanded(written)))
     parser, last = Parser(isa, own), None
+    found = statements(text, parser.toolchain.comment, parser.toolchain.separator)
     for _ in range(MAX_PASSES):
         before, reading, fault = dict(parser.symbols), _Pass(parser, last), None
         for statement in found:

@@ -1,5 +1,6 @@
 """Reads one instruction of assembly, by matching it against the syntax that instructions are printed in."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from string import Formatter
 from typing import Any, NamedTuple
@@ -48,6 +49,8 @@ class Parser:
     """
 
     def __init__(self, isa: Architecture, own: Sequence[Instruction] = ()) -> None:
+        assert isa.toolchain
+        self.toolchain, pseudo = isa.toolchain, {**isa.pseudo, **isa.toolchain.pseudo}
         self.isa, self.symbols, self.targets, self.used = isa, dict[str, int](), dict[str, int](), set[str]()
         self.previous: Code | None = None  # the code of the assembler's last pass
         self.options: list[str] = []  # what a family's own directives have set in this pass
@@ -55,13 +58,13 @@ class Parser:
         self.names = {name.lower(): name for names in self.classes.values() for name in names}
         self.forms = [(_form(i), i) for i in dict.fromkeys([*isa.readable(), *own]) if i.size]
         self.forms.sort(key=lambda pair: (pair[1].size, "address" not in pair[0].kinds.values()))
-        self.pseudo = [(Form(s, PSEUDO_REGISTERS, "target".__eq__), into) for s, into in isa.pseudo.items()]
+        self.pseudo = [(Form(s, PSEUDO_REGISTERS, "target".__eq__), into) for s, into in pseudo.items()]
         self.starts = {form.items[0] for form, _ in (*self.forms, *self.pseudo)}
         self.algebraic = any(isinstance(start, Field) for start in self.starts)  # as in `R0 = R1 + R2`
 
     def word(self, token: str) -> str:
         """A token in lower case, and a register by its usual name."""
-        return self.isa.aliases.get(token.lower(), token).lower()
+        return self.toolchain.aliases.get(token.lower(), token).lower()
 
     def _symbol(self, name: str) -> int:
         self.used.add(name)
@@ -148,6 +151,8 @@ class Parser:
 
         `place` may complete a line, or refuse it with ValueError so that the next form is tried.
         """
+        for pattern, replacement in () if real else self.toolchain.respellings.items():
+            text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
         unmatched, invalid = list[ValueError](), list[ValueError]()
         for instruction, operands in self._matches(self.forms, text, unmatched):
             try:

@@ -1,9 +1,10 @@
-"""The lexical rules of GNU as: comments, statements, labels, tokens and expressions."""
+"""The lexical rules of GNU as: comments, statements, macros, labels, tokens and expressions."""
 
 import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from reproduce.errors import InputError
@@ -14,6 +15,8 @@ NAME = re.compile(r"[A-Za-z_.$][\w.$]*", re.ASCII)
 tokenise = re.compile(rf"{STRING}|{CHARACTER}|[\w.$]+|<<|>>|\S", re.ASCII).findall
 _LABEL = re.compile(rf"\s*({NAME.pattern}|[0-9]+)\s*:")
 _LOCAL_REFERENCE = re.compile(rf"{STRING}|(?<![\w.$])([0-9]+)([bf])(?![\w.$])")
+MAX_STATEMENTS, MAX_LENGTH, MAX_DEPTH = 1 << 18, 4096, 50  # of all that is expanded, and of one statement
+ENDS = {".macro": ".endm", ".rept": ".endr", ".irp": ".endr"}
 
 # The binary operators and their precedence, which is not C's: shifts bind tightest, and `+` loosest.
 _BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
@@ -47,8 +50,12 @@ class Statement(NamedTuple):
         return InputError(f"line {self.line}, `{text[:57] + '...' if text[60:] else text}`: {fault!s:.200}")
 
 
-def statements(text: str, comment: str, separator: str) -> Iterator[Statement]:
+def statements(text: str, comment: str, separator: str) -> list[Statement]:
     """The statements of a file. `comment` is a pattern for what starts a comment to the end of the line."""
+    return [*_with_unique_labels(_expanded(_written(text, comment, separator)))]
+
+
+def _written(text: str, comment: str, separator: str) -> Iterator[Statement]:
     pieces = rf"/\*(?s:.*?)(?:\*/|\Z)|(?P<comment>^[ \t]*#|{comment}).*|{STRING}|{CHARACTER}|\w+|\|\|\s*|.|\n"
     line, parts = 1, list[str]()
     for found in re.finditer(pieces, text.removeprefix("\ufeff") + "\n" + separator, re.MULTILINE):
@@ -66,7 +73,62 @@ def statements(text: str, comment: str, separator: str) -> Iterator[Statement]:
         line += piece.count("\n")
 
 
-def with_unique_labels(found: Iterable[Statement]) -> Iterator[Statement]:
+def _words(statement: Statement) -> list[str]:
+    """A statement's name and its arguments, which commas or spaces part. An operator joins its operands."""
+    name, rest = [*statement.text.split(maxsplit=1), ""][:2]
+    return [name.lower(), *re.findall(r"(?:\s*[-+*/&|^<>=]\s*|[^\s,])+", rest.rstrip(",").replace(", ", ","))]
+
+
+def _body(opening: Statement, end: str, following: Iterator[Statement]) -> list[Statement]:
+    """Take the statements of a block, up to its own end."""
+    body, depth = list[Statement](), 1
+    for statement in following:
+        name = _words(statement)[0]
+        if not (depth := depth + (ENDS.get(name) == end) - (name == end)):
+            return body
+        body.append(statement)
+    raise opening.error(f"its {end} is missing")
+
+
+def _expanded(written: Iterator[Statement]) -> Iterator[Statement]:
+    """The statements, with each `.macro`, `.rept` and `.irp` written out. Copies keep their lines."""
+    macros, uses, made = dict[str, tuple[dict[str, str], list[Statement]]](), count(), count()
+
+    def copy(
+        use: Statement, body: list[Statement], values: Mapping[str, str], depth: int
+    ) -> Iterator[Statement]:
+        values = {**values, "()": ""}
+        for _ in [use, *body]:
+            if next(made) > MAX_STATEMENTS or depth > MAX_DEPTH:
+                raise use.error(f"macros give at most {MAX_STATEMENTS:,} statements, {MAX_DEPTH} deep")
+        texts = (re.sub(r"\\(\w+|@|\(\))", lambda at: values.get(at[1], at[0]), s.text) for s in body)
+        return read((Statement(s.line, text) for s, text in zip(body, texts) if text), depth + 1)
+
+    def read(found: Iterator[Statement], depth: int) -> Iterator[Statement]:
+        for statement in found:
+            if depth and len(statement.text) > MAX_LENGTH:
+                raise statement.error(f"a macro's statement has at most {MAX_LENGTH:,} characters")
+            name, *arguments = _words(statement)
+            body = _body(statement, ENDS[name], found) if name in ENDS else []
+            if name == ".macro" and arguments:
+                macros[arguments[0].lower()] = dict(a.partition("=")[::2] for a in arguments[1:]), body
+            elif name == ".rept" and len(arguments) == 1 and (times := number(arguments[0])) is not None:
+                for _ in range(times):
+                    yield from copy(statement, body, {}, depth)
+            elif name == ".irp" and arguments:
+                for value in arguments[1:]:
+                    yield from copy(statement, body, {arguments[0]: value}, depth)
+            elif name in macros and len(arguments) <= len(macros[name][0]):
+                defaults, body = macros[name]
+                values = defaults | dict(zip(defaults, arguments)) | {"@": str(next(uses))}
+                yield from copy(statement, body, values, depth)
+            else:
+                yield statement
+
+    return read(written, 0)
+
+
+def _with_unique_labels(found: Iterable[Statement]) -> Iterator[Statement]:
     """Give each definition of a numeric label, as in `1:`, `1b` and `1f`, a name of its own."""
     defined = Counter[str]()
 

@@ -20,8 +20,8 @@ from reproduce import models
 from reproduce.compiler.machine import Machine
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.errors import InputError
+from reproduce.isa.architecture import SWITCH
 from reproduce.isa.instruction import Instruction
-from reproduce.isa.parameters import SWITCH
 from reproduce.models.files import nearest
 from reproduce.tools import files, loading, sweep_jobs
 from reproduce.tools.sweep_jobs import Result

@@ -4,11 +4,20 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from reproduce.isa import architecture
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
+from reproduce.isa.architecture import (
+    CYCLES,
+    LATENCY,
+    SWITCH,
+    Architecture,
+    Convention,
+    Parameter,
+    RegisterClass,
+    Toolchain,
+    defined_in,
+    powers_of_two,
+)
 from reproduce.isa.expression import jump, op64
 from reproduce.isa.instruction import Instruction
-from reproduce.isa.parameters import CYCLES, LATENCY, SWITCH, Parameter, powers_of_two
 from reproduce.simulator.timing import cache
 from reproduce.simulator.timing.out_of_order import UNLIMITED
 
@@ -78,22 +87,8 @@ class AlphaArchitecture(Architecture):
         stack_class="pointer",
         result="$0",
     )
-    toolchain = Toolchain(
-        "4w-base",
-        (".arch ev6", ".set noat", ".set nomacro", architecture.STACK_NOT_EXECUTABLE),
-        "Link into the same program or library as the caller, whose global pointer finds the tables.",
-        style="original",
-        word_bytes=2,
-    )
+    toolchain = Toolchain.beside(__file__)
     zero = "$31", "$r31"
-    aliases = {"$at": "$28", "$gp": "$29", "$sp": "$30", "$fp": "$15", "$r31": "$31"}
-    pseudo = {
-        "nop": "bis $31, $31, $31",
-        "clr {d}": "bis $31, $31, {d}",
-        "mov {a}, {d}": "bis $31, {a}, {d}",
-        "mov {n}, {d}": "lda {d}, {n}($31)",
-        **dict.fromkeys(("ret", "ret ($26)", "ret $31, ($26)"), "ret $31, ($26), 1"),
-    }
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         super().__init__(parameters)
@@ -112,10 +107,7 @@ class AlphaArchitecture(Architecture):
         return ""
 
     def readable(self) -> Iterable[Instruction]:
-        return *self.instructions, *architecture.defined_in(instructions), *BY_HAND
+        return *self.instructions, *defined_in(instructions), *BY_HAND
 
     def registers(self, regclass: str) -> Collection[str]:
         return *super().registers(regclass), "$29"
-
-    def directive(self, name: str, arguments: list[str], parser: object) -> bool:
-        return name in (".ent", ".frame", ".mask", ".prologue")

@@ -1,21 +1,34 @@
 """ARMv4 under the ARM procedure call standard, and the parameters of the StrongARM."""
 
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from reproduce.errors import InputError
-from reproduce.isa import architecture
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
-from reproduce.isa.code import Code, Line
-from reproduce.isa.instruction import Instruction
-from reproduce.isa.parameters import LATENCY, SWITCH, Parameter, powers_of_two
+from reproduce.isa.architecture import (
+    LATENCY,
+    SWITCH,
+    Architecture,
+    Convention,
+    Parameter,
+    RegisterClass,
+    Toolchain,
+    defined_in,
+    powers_of_two,
+)
+from reproduce.isa.code import Line
+from reproduce.isa.expression import jump
+from reproduce.isa.instruction import Instruction, Where
 from reproduce.isa.parser import Parser
 from reproduce.simulator.timing import cache
+from reproduce.tracing.operations import MASK
 
-from . import syntax
-from .instructions import INSTRUCTIONS
+from . import frame, instructions
+from .instructions import BNE, CONSTANT, Z, encodable
 
 CACHES = {"icache": "round-robin", "dcache": "round-robin", "minicache": "lru"}
+ORDER = [*(f"r{n}" for n in (*range(13), *range(16, 34))), "lr", "pc"]  # of the registers in a list
+_MULTIPLE = re.compile(r"(?:(push|stm(?:db|fd) sp ?! ?,)|pop|ldm(?:ia|fd)? sp ?! ?,) ?\{(.*)\}")
 
 
 class ArmArchitecture(Architecture):
@@ -31,17 +44,13 @@ class ArmArchitecture(Architecture):
         **{f"{name}_ways": Parameter(range(1, 257), changes="timing") for name in CACHES},
         "sboxes_in_minicache": Parameter(SWITCH, changes="timing"),
     }
-    instructions = INSTRUCTIONS
+    instructions = instructions.INSTRUCTIONS
     classes = dict.fromkeys(("word", "carry - 1", "-borrow"), RegisterClass("r"))
     classes |= dict.fromkeys(("flags", "carry", "borrow"), RegisterClass("flags"))
     flags = frozenset({"flags"})
-    toolchain = Toolchain(
-        "sa1110",
-        (".cpu strongarm1110", ".syntax unified", ".arm", architecture.STACK_NOT_EXECUTABLE),
-        "Call from ARM code, not Thumb. Addresses are absolute, so link with -no-pie or -static.",
-        comment="@|//",
-    )
-    aliases, pseudo = syntax.ALIASES, syntax.PSEUDO
+    toolchain = Toolchain.beside(__file__)
+    pseudo = {"ldr {d}, ={n}": lambda d, n: f"mov {d}, #{n}" if encodable(n & MASK) else f"mvn {d}, #{~n}"}
+    limits = "; a frame holds at most 4 KB"
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         super().__init__(parameters)
@@ -58,16 +67,21 @@ class ArmArchitecture(Architecture):
                 return f"{name}_bytes must be {name}_ways times line_bytes times a power of two"
         return ""
 
-    def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
-        for line in code.lines:
-            if any(line.operands[name] not in values for name, values in line.instruction.immediates.items()):
-                raise InputError(f"`{line}` is out of an ARM instruction's reach; a frame holds at most 4 KB")
-
     def readable(self) -> Iterable[Instruction]:
-        return syntax.READABLE
-
-    def directive(self, name: str, arguments: list[str], parser: Parser) -> bool:
-        return name in (".arch", ".fpu", ".eabi_attribute", ".ltorg", ".pool")
+        yield from (i for i in defined_in(instructions, frame) if i is not CONSTANT)
+        literal = Where(lambda n: not encodable(n & MASK) and not encodable(~n & MASK))
+        yield replace(CONSTANT, immediates={"n": literal})
+        yield replace(BNE, syntax="beq {target}", meaning=lambda a, target: jump(target, a & Z))
 
     def read(self, text: str, parser: Parser) -> list[Line]:
-        return syntax.read(text, parser)
+        """A push or a pop, whose list makes it an instruction of its own, or any other instruction."""
+        if not (found := _MULTIPLE.fullmatch(" ".join(text.lower().split()))):
+            return parser.lines(text)
+        allowed = [name for name in ORDER if name in parser.names or name == "pc" and not found[1]]
+        names = set[str]()
+        for part in found[2].split(","):
+            ends = [parser.word(name.strip()) for name in part.split("-")]
+            if not set(ends).issubset(allowed):
+                raise ValueError(f"`{part.strip()}` cannot stand in this list of registers")
+            names.update(ends, allowed[allowed.index(ends[0]) : allowed.index(ends[-1])])
+        return [Line((frame.push if found[1] else frame.pop)(tuple(sorted(names, key=ORDER.index))))]

@@ -1,15 +1,25 @@
 """The Blackfin under the calling convention of its C compilers, and its parameters."""
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from itertools import product
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
+from reproduce.isa.architecture import (
+    CYCLES,
+    LATENCY,
+    SWITCH,
+    Architecture,
+    Convention,
+    Parameter,
+    RegisterClass,
+    Toolchain,
+    defined_in,
+)
 from reproduce.isa.code import Code, Illegal, Line, Packet, Section
 from reproduce.isa.instruction import Instruction
-from reproduce.isa.parameters import CYCLES, LATENCY, SWITCH, Parameter
-from reproduce.isa.parser import Parser
 
-from . import legality, syntax
-from .instructions import DISJOINT, EXTRACT, MULTIPLY, SELECTABLE
+from . import instructions as isa
+from . import legality
 
 _ENERGY = Parameter(range(1, 10_001), None, "timing")
 
@@ -27,7 +37,7 @@ class BlackfinArchitecture(Architecture):
         "multiplier_stall": Parameter(range(101), "less"),
         **dict.fromkeys(("memory_energy", "multiply_energy", "stall_energy"), _ENERGY),
     }
-    instructions = [*SELECTABLE, MULTIPLY, *DISJOINT, EXTRACT]
+    instructions = isa.INSTRUCTIONS
     files = {"D": tuple(f"R{n}" for n in range(8)), "P": tuple(f"P{n}" for n in range(6)), "CC": ("CC",)}
     flags = frozenset({"CC"})
     classes = {
@@ -46,18 +56,7 @@ class BlackfinArchitecture(Architecture):
         stack_arguments_at=12,
         stack_class="pointer",
     )
-    toolchain = Toolchain(
-        "blackfin",
-        (),
-        "L0 to L3 must be 0, as they are in C. Addresses are absolute.",
-        (),
-        prefix="_",
-        comment="#|//",
-        widest=3,
-        word_bytes=2,
-        aligns_in_bytes=True,
-    )
-    pseudo = syntax.PSEUDO
+    toolchain = Toolchain.beside(__file__)
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:
         shown = next((line for line in packet if line.origin), packet[0])
@@ -70,14 +69,31 @@ class BlackfinArchitecture(Architecture):
                 raise Illegal(f"illegal bundle `{text}`: {fault}", packet[0])
 
     def readable(self) -> Iterable[Instruction]:
-        return syntax.readable()
+        """Every real instruction. A constant of 32 bits is none, but two."""
+        halves = [replace(half, immediates={"n": range(1 << 16)}) for half in (isa.LOW_HALF, isa.HIGH_HALF)]
+        yield from (i for i in defined_in(isa) if i.size < 8 and i not in (isa.LOW_HALF, isa.HIGH_HALF))
+        yield from halves
+        yield from (replace(i, classes={"a": "pointer"}) for i in (*halves, *isa.ADDRESS_HALVES, isa.PUSH))
+        for storing, direction in product((False, True), (1, -1)):
+            yield from isa.displaced(storing, 4, "pointer")
+            yield from (isa.stepping(storing, width, direction) for width in (1, 2, 4))
+        for index in "I0", "I1", "I2", "I3":
+            yield isa.set_index(index)
+            yield from (isa.streaming(s, index, way) for s, way in product((False, True), (1, 0, -1)))
 
     def registers(self, regclass: str) -> Collection[str]:
         file, _, only = self.classes[regclass]
         return only or (*self.files[file], *("SP", "FP") * (file == "P"))
 
-    def read(self, text: str, parser: Parser) -> list[Line]:
-        return parser.lines(syntax.respelled(text))
-
     def link(self, sections: list[Section]) -> None:
-        syntax.close_loops(sections)
+        """Put each hardware loop's end, which has no text, after its last instruction."""
+        lines = [line for section in sections for packet in section.packets for line in packet]
+        places = {section.label: j for j, section in enumerate(sections)}
+        for setup, end in reversed(isa.HARDWARE_LOOPS):  # of two that end together, the inner one is first
+            for line in (line for line in lines if line.instruction is setup):
+                later = sections[places.get(line.operands["last"], len(sections)) :]
+                if not (packets := next((section.packets for section in later if section.packets), None)):
+                    raise Illegal("a loop must end at the label of an instruction", line)
+                closing = Line(end, {"target": line.operands["first"]})
+                if not any(packet[0].instruction is end for packet in packets[1:3]):
+                    packets.insert(1, [closing])

@@ -383,7 +383,7 @@ def _hardware_loop(counter: str) -> tuple[Instruction, Instruction]:
 # Each is (set-up, end), innermost first. The end stands for the sequencer, and is no instruction.
 HARDWARE_LOOPS = _hardware_loop("LC1"), _hardware_loop("LC0")
 
-SELECTABLE = [
+INSTRUCTIONS = [
     *ARITHMETIC,
     *CONDITIONS,
     *CONSTANTS["word"],
@@ -394,4 +394,7 @@ SELECTABLE = [
     STEP,
     *SCALED,
     *(way for storing in (False, True) for width in (4, 2, 1) for way in displaced(storing, width)),
+    MULTIPLY,
+    *DISJOINT,
+    EXTRACT,
 ]

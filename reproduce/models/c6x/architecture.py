@@ -1,18 +1,50 @@
 """The C62x and C64x under TI's calling convention, and their parameters."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain, defined_in
+from reproduce.isa.architecture import (
+    LATENCY,
+    SWITCH,
+    Architecture,
+    Convention,
+    Parameter,
+    RegisterClass,
+    Toolchain,
+    defined_in,
+    powers_of_two,
+)
 from reproduce.isa.code import Code, Line, Packet, Section
 from reproduce.isa.instruction import Instruction
-from reproduce.isa.parameters import LATENCY, SWITCH, Parameter, powers_of_two
 from reproduce.isa.parser import Parser
 
-from . import frame, instructions, legality, syntax
+from . import frame, instructions, issue, legality
 
-_UNITS = "l_units", "s_units", "m_units", "d_units", "cross_paths"
-_LATENCIES = "load_latency", "multiply_latency", "rotate_latency", "branch_latency"
+GNU = Toolchain.beside(__file__)
+# Most encodings let only the second source cross. These do the same with their sources exchanged.
+MIRRORS = {name: name for name in ("add", "and", "or", "xor", "cmpeq", "mpyu", "mpyhu")}
+MIRRORS |= {"cmpltu": "cmpgtu", "mpylhu": "mpyhlu"}
+_UNIT = re.compile(r"\.[LSMD][12](X|T[12])?\b", re.IGNORECASE)
+
+
+def _unit(resources: tuple[str, ...]) -> str:
+    return "." + resources[0] + "".join(r if r[0] == "T" else "X" for r in resources[2:])
+
+
+def _assembly(line: Line) -> str:
+    """A line's text with its unit, and with operands in the order that the unit's encoding has them."""
+    name, operands, syntax = legality.mnemonic(line.instruction), dict(line.operands), line.instruction.syntax
+    if not line.resources:
+        return syntax
+    unit = _unit(line.resources)
+    if legality.crossed(line) == ["a"] and "b" in operands and name in MIRRORS and not line.instruction.own:
+        operands["a"], operands["b"] = operands["b"], operands["a"]
+        syntax, name = syntax.replace(name, MIRRORS[name], 1), MIRRORS[name]
+    if name == "add" and unit[1] == "D" and line.instruction.immediates:
+        syntax = "add {a}, {n}, {d}"
+    text = syntax.replace(f"{name} ", f"{name} {unit} ", 1).format(**operands)
+    return text.replace(f"*+{operands.get('p')}(-", f"*-{operands.get('p')}(")
 
 
 class C6xArchitecture(Architecture):
@@ -23,8 +55,8 @@ class C6xArchitecture(Architecture):
         "clock_mhz": Parameter(range(1, 100_001), None, "timing"),
         "issue_width": Parameter(range(1, 9)),
         "registers": Parameter(range(16, 65)),
-        **dict.fromkeys(_UNITS, Parameter(range(1, 9))),
-        **dict.fromkeys(_LATENCIES, LATENCY),
+        **dict.fromkeys(("l_units", "s_units", "m_units", "d_units", "cross_paths"), Parameter(range(1, 9))),
+        **{f"{name}_latency": LATENCY for name in ("load", "multiply", "rotate", "branch")},
         "cross_path_stall": Parameter(SWITCH, "less"),
         "bank_conflicts": Parameter(SWITCH, "less"),
         "banks": Parameter(powers_of_two(1, 5)),
@@ -40,7 +72,7 @@ class C6xArchitecture(Architecture):
         stack_class="stack",
     )
     exposed = True
-    pseudo = syntax.PSEUDO
+    pseudo = {f"{mirror} {{b}}, {{a}}, {{d}}": f"{x} {{a}}, {{b}}, {{d}}" for x, mirror in MIRRORS.items()}
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         super().__init__(parameters)
@@ -58,23 +90,14 @@ class C6xArchitecture(Architecture):
             "stack": RegisterClass("B", ("word",)),
             "predicate": RegisterClass("A", only=predicates),
         }
-        self.toolchain = Toolchain(
-            "c64x" if c64x else "c6201",
-            (f".arch {parameters['generation']}",),
-            "Call with interrupts off: registers are in use while new values are on their way to them.",
-            at_most=("issue_width", "registers", *_UNITS),
-            exactly=_LATENCIES,
-            remark="; {}",
-            comment=r";|^\*",
-            separator="@",
-            widest=8,
-        )
+        directives = [f".arch {parameters['generation']}"]
+        self.toolchain = GNU._replace(machine="c64x" if c64x else GNU.machine, directives=directives)
 
     def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
         legality.check(code, self.parameters, latency)
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:
-        return [(("|| " if j else "   ") + syntax.assembly(line), line) for j, line in enumerate(packet)]
+        return [(("|| " if j else "   ") + _assembly(line), line) for j, line in enumerate(packet)]
 
     def readable(self) -> Iterable[Instruction]:
         others = (i for i in defined_in(instructions) if i not in instructions.C64X)
@@ -85,7 +108,21 @@ class C6xArchitecture(Architecture):
         return special.get(regclass) or (*self.files["A"], *self.files["B"], "B15")
 
     def read(self, text: str, parser: Parser) -> list[Line]:
-        return syntax.read(text, parser, self.c64x)
+        """An instruction with its unit. An access need not name its path to memory."""
+        unit = found[0].upper() if (found := _UNIT.search(text)) else ""
+
+        def place(line: Line) -> None:
+            if (instruction := line.instruction).kind == "padding":
+                return
+            files = [line.operands[name][0] for name in instruction.sources + instruction.results]
+            ways = {_unit(way): way for way in issue.open_to(instruction, self.c64x, *files)}
+            if instruction.jumps:  # a predicate may be on either side
+                ways = {_unit(way.resources): way.resources for way in issue.ways(instruction, self.c64x)}
+            if not (named := [way for name, way in ways.items() if unit in (name, name.partition("T")[0])]):
+                raise ValueError(f"with these operands it needs {' or '.join(ways) or 'other sides'}")
+            line.resources = named[0]
+
+        return parser.lines(_UNIT.sub(" ", text, count=1), place)
 
     def link(self, sections: list[Section]) -> None:
         if not self.c64x:

@@ -11,11 +11,10 @@ from reproduce.compiler.ir import Node
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import Term
 from reproduce.compiler.target import Target
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass
+from reproduce.isa.architecture import LATENCY, Architecture, Convention, Parameter, RegisterClass
 from reproduce.isa.code import Code, Extent, Frame, Line, Packet, Section
 from reproduce.isa.expression import address, jump, lea, load, op, register, store
 from reproduce.isa.instruction import ANY, Instruction
-from reproduce.isa.parameters import LATENCY, Parameter
 from reproduce.models.c6x.frame import with_nops
 from reproduce.simulator.costs import Costs, Timing, Unit
 from reproduce.simulator.timing.exposed import ExposedTiming

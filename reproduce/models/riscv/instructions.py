@@ -157,6 +157,15 @@ SPECIAL_CASES = [
     ),
 ]
 
+# The assembler leaves two instructions for each of these, and the linker shortens them to a JAL.
+CALLS = [
+    Instruction("call {target}", lambda target: {"ra": HERE + 4, "_": jump(target)}, "jump"),
+    Instruction("tail {target}", lambda target: jump(target), "jump"),
+]
+# No handler is there to take a trap, so these end a run with an error.
+TRAPS = [Instruction(name, lambda: jump(HERE & 0), "jump") for name in ("ecall", "ebreak", "unimp")]
+FENCE = Instruction("fence", lambda: {}, "fence")
+
 
 def _scaled_field(a: Word, n: int, m: int, k: int) -> Word:
     """A table's index is cut out and scaled by one shift and one mask."""
