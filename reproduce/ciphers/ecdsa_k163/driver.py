@@ -4,7 +4,9 @@ The point formulas and the binary inversion are those of Hankerson, Menezes and 
 Elliptic Curve Cryptography" (2004), for y^2 + xy = x^3 + x^2 + 1.
 """
 
+import tomllib
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,7 @@ from .scalar import ORDER
 
 GX = 0x2_FE13C053_7BBC11AC_AA07D793_DE4E6D5E_5C94EEE8
 GY = 0x2_89070FB0_5D38FF58_321F2E80_0536D538_CCDAA3D9
+FORMULAS = tomllib.loads(Path(__file__).with_name("formulas.toml").read_text("ascii"))
 
 Number = NDArray[np.uint32]  # a field element or a scalar, in the host's memory
 
@@ -63,6 +66,14 @@ class Driver:
         """Branch on one bit."""
         return self.host.branch(bool(number[i // 32] >> i % 32 & 1))
 
+    def compute(self, formula: str, **numbers: Number) -> None:
+        """Run the steps of one of FORMULAS, such as "z = t * u", on the numbers that it names."""
+        for result, _, a, operator, b in map(str.split, FORMULAS[formula]):
+            if operator == "^":
+                self.square(numbers[result], numbers[a])
+            else:
+                (self.add if operator == "+" else self.multiply)(numbers[result], numbers[a], numbers[b])
+
     def equal(self, a: Number, b: Number) -> bool:
         self.add(self.temporaries[0], a, b)
         return self.test("is_zero", self.temporaries[0])
@@ -101,20 +112,8 @@ class Driver:
     def double_point(self, p: Projective) -> None:
         """p = 2p, in 3 products and 5 squares."""
         (x, y, z), (t, u, _, _) = p, self.temporaries
-        if self.test("is_zero", z):
-            return
-        self.square(t, z)
-        self.square(u, x)
-        self.multiply(z, t, u)  # Z' = X^2 Z^2
-        self.square(t, t)
-        self.square(x, u)
-        self.add(x, x, t)  # X' = X^4 + Z^4
-        self.square(y, y)
-        self.add(y, y, z)
-        self.add(y, y, t)
-        self.multiply(y, y, x)
-        self.multiply(t, t, z)
-        self.add(y, y, t)  # Y' = X' (Y^2 + Z' + Z^4) + Z^4 Z'
+        if not self.test("is_zero", z):
+            self.compute("double", x=x, y=y, z=z, t=t, u=u)
 
     def add_point(self, p: Projective, q: Affine) -> None:
         """p = p + q, in 8 products and 5 squares."""
@@ -124,34 +123,14 @@ class Driver:
             self.copy(y, q.y)
             self.copy(z, self.one)
             return
-        self.square(t, z)
-        self.multiply(a, q.y, t)
-        self.add(a, a, y)  # A = qy Z^2 + Y
-        self.multiply(b, q.x, z)
-        self.add(b, b, x)  # B = qx Z + X
-        if self.test("is_zero", b):  # q is p or -p
-            if self.test("is_zero", a):
-                self.double_point(p)
-            else:
-                self.copy(z, self.zero)
-            return
-        self.multiply(c, z, b)  # C = Z B
-        self.square(z, c)  # Z' = C^2
-        self.add(t, t, c)
-        self.square(b, b)
-        self.multiply(b, b, t)  # D = B^2 (C + Z^2)
-        self.multiply(c, c, a)  # E = A C
-        self.square(x, a)
-        self.add(x, x, b)
-        self.add(x, x, c)  # X' = A^2 + D + E
-        self.multiply(a, q.x, z)
-        self.add(a, a, x)  # F = X' + qx Z'
-        self.add(b, q.x, q.y)
-        self.square(t, z)
-        self.multiply(b, b, t)  # G = (qx + qy) Z'^2
-        self.add(c, c, z)
-        self.multiply(y, c, a)
-        self.add(y, y, b)  # Y' = (E + Z') F + G
+        numbers = {"x": x, "y": y, "z": z, "qx": q.x, "qy": q.y, "a": a, "b": b, "c": c, "t": t}
+        self.compute("differences", **numbers)
+        if not self.test("is_zero", b):
+            self.compute("sum", **numbers)
+        elif self.test("is_zero", a):  # q is p
+            self.double_point(p)
+        else:  # q is -p
+            self.copy(z, self.zero)
 
     def multiple(self, k: Number, q: Affine) -> Projective:
         """k q, by double-and-add from the left."""
@@ -184,12 +163,7 @@ class Driver:
         coefficient of x^2. That spares the multiplication by n.
         """
         _, left, right, t = self.temporaries
-        self.add(left, q.y, q.x)
-        self.multiply(left, left, q.y)
-        self.square(right, q.x)
-        self.multiply(t, right, q.x)
-        self.add(right, right, t)
-        self.add(right, right, self.one)
+        self.compute("curve", qx=q.x, qy=q.y, one=self.one, left=left, right=right, t=t)
         return self.equal(left, right) and self.test("has_trace_one", q.x)
 
     def public_key(self, d: int) -> tuple[int, int]:

@@ -1,7 +1,8 @@
-"""Functions over named arrays: how a user declares the arrays, and how a driver runs the functions."""
+"""Functions over named arrays: how a user declares the arrays, and how a driver or a Kernel runs them."""
 
 import inspect
-from collections.abc import Mapping
+import random
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from reproduce.tracing import Array, CipherError, Host, NativeHost
 from reproduce.tracing.reach import defined_at, is_users
 
 from . import checks
-from .algorithm import Routines, Words, lend
+from .algorithm import Algorithm, Options, Plan, Routines, Words, lend
 from .modes import Function
 
 
@@ -57,21 +58,17 @@ def declared(arrays: Any) -> Arguments:
 
 def routine(function: Function, arrays: Arguments) -> tuple[Function, list[Array]]:
     """The function with the shapes of its parameters. Those with defaults, at the end, may be no arrays."""
-    names = []
+    names, source = [], defined_at(function)
     for name, parameter in inspect.signature(function).parameters.items():
         if name not in arrays and parameter.default is not parameter.empty:
             break
         if name not in arrays:
-            sentence = (
-                f"the parameter {name} must be one of the arrays, {checks.listed([*arrays] or ['none'])}."
-            )
-            raise CipherError(defined_at(function), sentence)
+            valid = checks.listed([*arrays] or ["none"])
+            raise CipherError(source, f"the parameter {name} must be one of the arrays, {valid}.")
         names.append(name)
     streamed = {arrays[name].use for name in names if arrays[name].stream}
     if not names or streamed == {"out"}:
-        raise CipherError(
-            defined_at(function), "this must take an array, and read a stream if it writes one."
-        )
+        raise CipherError(source, "this must take an array, and read a stream if it writes one.")
 
     def shape(name: str, given: Argument) -> Array:
         kind = "stream" if given.stream else "state" if streamed and given.use == "inout" else "argument"
@@ -92,9 +89,8 @@ class Runner:
     def __call__(self, function: Function, /, **contents: bytes) -> bytes:
         """Fill the arrays that are named, run the function, and give the bytes of its outputs."""
         if function not in self.routines:
-            raise InputError(
-                f"{getattr(function, '__name__', function)} is run, so list it among the routines"
-            )
+            unlisted = getattr(function, "__name__", function)
+            raise InputError(f"{unlisted} is run, so list it among the routines")
         name, shapes = self.routines[function]
         checks.only(name, contents, [shape.name for shape in shapes])
         streams = [shape for shape in shapes if shape.kind == "stream"]
@@ -132,3 +128,68 @@ class Runner:
         if contents is not None:
             view[:] = np.frombuffer(contents, dtype)
         return view
+
+
+class Kernel(Algorithm):
+    """One function, such as a permutation, a field product or an NTT, whose parameters are the named
+    `arrays`. It stores its results, and returns nothing.
+
+    >>> def add(c, a, b):
+    ...     c[0] = a[0] + b[0]
+    >>> operand = Argument(1, use="in")
+    >>> Kernel("add", add, {"c": Argument(1, use="out"), "a": operand, "b": operand}).run(a=[2], b=[3])
+    {'c': [5]}
+    """
+
+    _nature = "is a kernel"
+
+    def __init__(self, name: str, function: Function, arrays: Arguments) -> None:
+        super().__init__(name)
+        self._arrays = declared(arrays)
+        self._function = checks.function("function", function, *self._arrays)
+        for reserved in {"self", "cold", "observer"} & {*arrays}:
+            raise InputError(f"{reserved} is a keyword of run(), so give that array another name")
+        if any(array.stream for array in arrays.values()) or all(a.use == "in" for a in arrays.values()):
+            raise InputError('a kernel needs an array whose use is "out" or "inout", and takes no streams')
+        self._inputs = {name: array for name, array in arrays.items() if array.use != "out"}
+        self.block_bytes = sum(a.length * a.bits // 8 for a in (self._inputs or arrays).values())
+
+    def run(self, **inputs: Sequence[int]) -> dict[str, list[int]]:
+        """Run natively, on a sequence of integers for each input. Gives each array that is written."""
+        return self._plan(Options()).native(**inputs)
+
+    def _sample(self, size: int) -> dict[str, list[int]]:
+        generator = random.Random(0)
+        return {
+            name: [generator.randrange(array.below or 1 << array.bits) for _ in range(array.length)]
+            for name, array in self._inputs.items()
+        }
+
+    def _plan(self, options: Options) -> Plan:
+        _, shapes = routine(self._function, self._arrays)
+
+        def driver(host: Host, /, **inputs: Any) -> dict[str, list[int]]:
+            checks.only(self.name, inputs, [*self._inputs] or ["an empty call"])
+            given = {name: _entries(name, inputs.get(name), array) for name, array in self._inputs.items()}
+            contents = {a.name: np.array(given.get(a.name, [0] * a.length), f"<u{a.width}") for a in shapes}
+            arrays = {name: host.array(array) for name, array in contents.items()}
+            host.call("run", *arrays.values())
+            return {name: array.tolist() for name, array in arrays.items() if self._arrays[name].use != "in"}
+
+        routines, size = {"run": (self._function, shapes)}, self.block_bytes
+        return Plan(
+            self.name, routines, driver, self._sample, size, messages=(), message_bytes=lambda _: size
+        )
+
+
+def _entries(name: str, given: Any, array: Argument) -> list[int]:
+    limit = array.below or 1 << array.bits
+    wanted = f"{name} must be {array.length} integers from 0 to {limit - 1}"
+    if not isinstance(given, Sequence) and np.ndim(given) != 1:
+        raise InputError(f"{wanted}, in a list, not {type(given).__name__}")
+    if len(given) != array.length:
+        raise InputError(f"{wanted}, not {len(given)}")
+    for entry in given:
+        if not isinstance(entry, int | np.integer) or not 0 <= int(entry) < limit:
+            raise InputError(f"{wanted}, but one is {entry!r}")
+    return [*map(int, given)]

@@ -128,18 +128,15 @@ class AEAD(_Authenticated):
         self, key: bytes, data: bytes, nonce: bytes | None = None, associated: bytes = b"", **others: None
     ) -> bytes:
         """Undo `encrypt`. Raises ValueError if the tag is wrong."""
-        return self._native(
-            Options(decrypt=True), key=key, data=data, nonce=nonce, associated=associated, **others
-        )
+        options = Options(decrypt=True)
+        return self._native(options, key=key, data=data, nonce=nonce, associated=associated, **others)
 
     def _comparison(self) -> Arguments:
         """The arrays of `compare_tags`."""
         width = 1 if self._tag_bytes % 4 else 4
         tag = partial(Argument, self._tag_bytes // width, 8 * width, "in")
         return {
-            "difference": Argument(
-                1, use="out", description="0 if the tags agree; if not, discard the output"
-            ),
+            "difference": Argument(1, 32, "out", "0 if the tags agree; if not, discard the output"),
             "computed": tag("the bytes of the tag that decryption gave"),
             "received": tag("the bytes of the tag that came with the ciphertext"),
         }
@@ -152,10 +149,8 @@ class AEAD(_Authenticated):
 
         def driver(host: Host, **inputs: Any) -> bytes:
             checks.only(self.name, inputs, ["key", "data", "nonce", "associated"])
-            key, nonce = (
-                self._input(inputs, "key", bits // 8),
-                self._input(inputs, "nonce", self._nonce_bytes),
-            )
+            key = self._input(inputs, "key", bits // 8)
+            nonce = self._input(inputs, "nonce", self._nonce_bytes)
             header = inputs.get("associated")
             given = key, nonce, b"" if header is None else checks.octets("associated", header)
             run, data = Runner(host, routines, arrays), checks.octets("data", inputs.get("data"))
@@ -187,9 +182,8 @@ class AEAD(_Authenticated):
         match driver(*arguments):
             case (bytes() | bytearray() as text, bytes() | bytearray() as tag) if len(tag) == self._tag_bytes:
                 return bytes(text), bytes(tag)
-        raise CipherError(
-            defined_at(driver), f"this must return its output and a tag of {self._tag_bytes} bytes."
-        )
+        sentence = f"this must return its output and a tag of {self._tag_bytes} bytes."
+        raise CipherError(defined_at(driver), sentence)
 
 
 def _named(what: str, given: Any) -> tuple[Function, ...]:

@@ -113,11 +113,9 @@ def returns(function: Callable[..., Any], count: int, *arguments: Array | int, w
             if not isinstance(item, Word | int | np.integer):
                 raise CipherError(f"{sentence}, but one is a {type(item).__name__}.")
             if isinstance(item, Word) and item.bits != 8 * width:
-                remedy = (
-                    f"convert it with {'word64' if width > 4 else 'word'}(), or give word_bits={item.bits}"
-                )
+                conversion = "word64" if width > 4 else "word"
+                remedy = f"convert it with {conversion}(), or give word_bits={item.bits}"
                 raise CipherError(f"{sentence} of {8 * width} bits, but one has {item.bits}; {remedy}.")
 
-    functions.check(
-        probe, [Array("words", given, width) if isinstance(given, int) else given for given in arguments]
-    )
+    shapes = [Array("words", given, width) if isinstance(given, int) else given for given in arguments]
+    functions.check(probe, shapes)

@@ -10,7 +10,7 @@ from reproduce.errors import InputError
 from reproduce.tracing import Array, Host, NativeHost
 
 from . import checks, modes
-from .algorithm import Algorithm, Options, Plan, Words, lend, sample, to_words
+from .algorithm import Algorithm, Options, Plan, Routines, Words, lend, sample, to_words
 from .modes import Function
 
 Padding = bytes | Callable[[int], bytes]
@@ -33,10 +33,10 @@ class _Unkeyed(Algorithm):
     ) -> None:
         super().__init__(name)
         self._width, self._byteorder = checks.word_bits(word_bits) // 8, checks.byteorder(byteorder)
+        self._order = modes.ORDERS[self._byteorder, self._width]
         words = list(initial) if isinstance(initial, Iterable) else []
-        if not 0 < len(words) <= 64 or not all(
-            isinstance(w, int | np.integer) and 0 <= int(w) < 1 << word_bits for w in words
-        ):
+        fit = all(isinstance(w, int | np.integer) and 0 <= int(w) < 1 << word_bits for w in words)
+        if not (fit and 0 < len(words) <= 64):
             raise InputError(f"initial must be 1 to 64 integers, each of at most {word_bits} bits")
         self.block_bytes, self._initial = block_bits // 8, np.array([*map(int, words)], f"<u{self._width}")
         self._padding = padding if callable(padding) else checks.octets("padding, if no function,", padding)
@@ -89,15 +89,13 @@ class Hash(_Unkeyed):
         length_bits: int = 64,
         digest_bits: int | None = None,
     ) -> None:
-        super().__init__(
-            name, initial, checks.block_bits(block_bits, word_bits), word_bits, byteorder, padding
-        )
+        block_bits = checks.block_bits(block_bits, word_bits)
+        super().__init__(name, initial, block_bits, word_bits, byteorder, padding)
         self._compress = checks.function("compress", compress, "H", "block")
         self._length_bits = checks.choice("length_bits", length_bits, range(0, 513, 8))
         sizes = range(8, 8 * self._initial.nbytes + 1, 8)
-        self._digest_bytes = (
-            checks.choice("digest_bits", sizes[-1] if digest_bits is None else digest_bits, sizes) // 8
-        )
+        digest_bits = sizes[-1] if digest_bits is None else digest_bits
+        self._digest_bytes = checks.choice("digest_bits", digest_bits, sizes) // 8
 
     def digest(self, data: bytes, **others: None) -> bytes:
         """Hash natively."""
@@ -113,12 +111,9 @@ class Hash(_Unkeyed):
     def _plan(self, options: Options) -> Plan:
         state, src = self._arrays(f"at last the digest, read as {self._byteorder}-endian words")
         checks.returns(self._compress, state.length, state.length, src.length, width=self._width)
-        step = modes.chain(
-            self._compress, src.length, modes.ORDERS[self._byteorder, self._width], state.length
-        )
-        return Plan(
-            self.name, {"blocks": (step, (state, src))}, self._drive, partial(sample, {}, src.size), src.size
-        )
+        step = modes.chain(self._compress, src.length, self._order, state.length)
+        routines = {"blocks": (step, (state, src))}
+        return Plan(self.name, routines, self._drive, partial(sample, {}, src.size), src.size)
 
 
 class Sponge(_Unkeyed):
@@ -156,10 +151,7 @@ class Sponge(_Unkeyed):
     def _plan(self, options: Options) -> Plan:
         (state, src), fixed = self._arrays("kept from call to call"), self._digest_bytes
         checks.returns(self._permute, 0, state)
-        order, words = (
-            modes.ORDERS[self._byteorder, self._width],
-            -(-min(fixed or src.size, src.size) // src.width),
-        )
+        words = -(-min(fixed or src.size, src.size) // src.width)
         holds = "the next bytes of the output; for more, first take in a block of zeros"
         dst = Array("dst", words, src.width, description=holds)
 
@@ -179,11 +171,9 @@ class Sponge(_Unkeyed):
         def inputs(size: int) -> dict[str, Any]:
             return sample({}, src.size, size) | ({} if fixed else {"length": 32})
 
-        routines = {
-            "squeeze": (modes.squeeze(words, order), (state, dst)),
-            "blocks": (modes.absorb(self._permute, src.length, order), (state, src)),
-        }
-        faster = modes.absorb(getattr(self._permute, "natively", self._permute), src.length, order)
-        return Plan(
-            self.name, routines, driver, inputs, src.size, natively={"blocks": (faster, (state, src))}
-        )
+        def blocks(permute: Function) -> Routines:
+            return {"blocks": (modes.absorb(permute, src.length, self._order), (state, src))}
+
+        routines = {"squeeze": (modes.squeeze(words, self._order), (state, dst)), **blocks(self._permute)}
+        natively = blocks(getattr(self._permute, "natively", self._permute))  # a faster form, if it has one
+        return Plan(self.name, routines, driver, inputs, src.size, natively=natively)

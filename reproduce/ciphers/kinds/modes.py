@@ -1,4 +1,4 @@
-"""Modes of operation. Each function here wraps an algorithm's function into the routine for one block.
+"""Modes of operation. They wrap an algorithm's function into the routine for one block.
 
 `n` is the number of words in a block, and `order` turns a word as it lies in memory into the
 cipher's word and back: it swaps the bytes for a big-endian cipher, and does nothing for a little-endian one.
@@ -74,18 +74,16 @@ def cbc_decrypt(decrypt: Function, n: int, order: Order) -> Function:
     return cbc_decrypt
 
 
-def ctr(encrypt: Function, n: int, order: Order, from_big_endian: Order) -> Function:
-    """The state is the counter block as one big-endian number, its top word first (SP 800-38A)."""
+def ctr(encrypt: Function, n: int, from_big_endian: Order) -> Function:
+    """A keystream. The state is the counter block as one big-endian number, top word first (SP 800-38A)."""
 
-    def ctr(K: Memory, state: Memory, src: Memory, dst: Memory) -> None:
+    def ctr(K: Memory, state: Memory) -> Block:
         counter, carry = read(state, n), word(1)
         for j in range(n - 1, -1, -1):
             state[j] = total = counter[j] + carry
             if j:
                 carry = word(less(total, carry))
-        out = _words(encrypt(K, _each(from_big_endian, counter)))
-        for j in range(n):
-            dst[j] = src[j] ^ order(out[j])
+        return encrypt(K, _each(from_big_endian, counter))
 
     return ctr
 
