@@ -6,6 +6,7 @@ round reads the inverse S-box.
 
 from reproduce.tracing import Memory, Word, byte, loop
 
+from ..kinds import Function
 from . import shared
 from .shared import INVERSE_MIX, INVERSE_S, INVERSE_S_VALUES, MIX, S_VALUES, S, expand_key
 
@@ -13,8 +14,13 @@ T0, T1, T2, T3 = (shared.round_table(S_VALUES, MIX, row) for row in range(4))
 D0, D1, D2, D3 = (shared.round_table(INVERSE_S_VALUES, INVERSE_MIX, row) for row in range(4))
 
 
-def column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
-    return k ^ T0[byte(a, 0)] ^ T1[byte(b, 1)] ^ T2[byte(c, 2)] ^ T3[byte(d, 3)]
+def look_ups(t0: Memory, t1: Memory, t2: Memory, t3: Memory) -> Function:
+    """The way to make a column from these tables, one for each row."""
+
+    def column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
+        return k ^ t0[byte(a, 0)] ^ t1[byte(b, 1)] ^ t2[byte(c, 2)] ^ t3[byte(d, 3)]
+
+    return column
 
 
 def last_column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
@@ -23,10 +29,6 @@ def last_column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
     k ^= T3[byte(b, 1)] & 0x0000FF00
     k ^= T0[byte(c, 2)] & 0x00FF0000
     return k ^ T1[byte(d, 3)] & 0xFF000000
-
-
-def inverse_column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
-    return k ^ D0[byte(a, 0)] ^ D1[byte(b, 1)] ^ D2[byte(c, 2)] ^ D3[byte(d, 3)]
 
 
 def inverse_last_column(k: Word, a: Word, b: Word, c: Word, d: Word) -> Word:
@@ -44,6 +46,7 @@ def expand_inverse_key(key: Memory, K: Memory) -> None:
         K[i + 4] = D0[S[byte(w, 0)]] ^ D1[S[byte(w, 1)]] ^ D2[S[byte(w, 2)]] ^ D3[S[byte(w, 3)]]
 
 
+column, inverse_column = look_ups(T0, T1, T2, T3), look_ups(D0, D1, D2, D3)
 encrypt = shared.encryption(column, last_column)
 decrypt = shared.decryption(inverse_column, inverse_last_column)
 CIPHER = shared.rijndael(encrypt, decrypt, decrypt_setup=expand_inverse_key)

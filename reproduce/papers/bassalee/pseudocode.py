@@ -7,9 +7,9 @@ computes its three functions and picks one. The C in `tests/crosscheck/witness/`
 from reproduce.ciphers import BlockCipher, Hash, sha1
 from reproduce.ciphers.des import fips, sp_tables
 from reproduce.ciphers.kinds import Block, Function
+from reproduce.ciphers.rijndael.bytes import xtime
 from reproduce.ciphers.rijndael.compact import T
 from reproduce.ciphers.rijndael.shared import S, expand_key
-from reproduce.ciphers.rijndael.textbook import xtime
 from reproduce.tracing import (
     Memory,
     Word,
