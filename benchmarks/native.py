@@ -69,8 +69,11 @@ def _tracing(name: str, encrypt: Callable[[Memory, Block], Block], words: int) -
 
 
 def measure() -> list[Line]:
-    """Block ciphers run in CBC mode, on 2 MB, key set-up included. PyCryptodome's ChaCha20 is vector code,
-    and is left out."""
+    """Block ciphers run in CBC mode, on 2 MB, key set-up included.
+
+    ChaCha20 is left out. On x86-64, even the build that PyCryptodome calls portable works on four blocks
+    at a time, with SSE2 intrinsics.
+    """
     from reproduce.ciphers import rc6, serpent
     from reproduce.ciphers.rijndael import four_tables
 

@@ -115,6 +115,15 @@ def test_own_mac():
     assert SIPHASH.digest(**inputs) == ARM.compile(SIPHASH.trace()).run(**inputs).output == tag
 
 
+def test_a_routine_that_stores_into_its_input_leaves_the_callers_bytes_alone():
+    def wipe(m):
+        m[0] = 0
+
+    data = bytes(range(1, 17))
+    MAC("wipe", lambda run, key, data: run(wipe, m=data), [wipe], ARRAYS).digest(data, KEY)
+    assert list(data) == list(range(1, 17))
+
+
 def test_a_mac_without_a_key_is_a_hash():
     fixed = MAC(
         "fixed", lambda run, key, data: siphash(run, key + KEY, data), ROUTINES, ARRAYS, key_bits=None
