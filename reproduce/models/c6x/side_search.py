@@ -40,6 +40,7 @@ class Problem(NamedTuple):
     early: Any  # node -> whether it loads a key or the like, for a reader in its block
     operands: Any  # node -> its three sources and its result
     follows: Any  # node -> the value whose side its result should have, as both belong to one phi
+    arrives: Any  # node -> the side on which its first source arrives, if it reads an argument on entry
     bank: Any
     stall: Any
     bits: Any  # way -> a bit for each of its pools
@@ -74,7 +75,7 @@ def _place(p: Problem, c: Clusters, s: State, part: Any, lives: Any, keep: int) 
     """Schedule a range of nodes, and give its cost. The nodes below `keep` hold on to their resources."""
     edge_start, edge_from, edge_latency, operands = p.edge_start, p.edge_from, p.edge_latency, p.operands
     head, height, early, follows = p.head, p.height, p.early, p.follows
-    bank, stall, bits = p.bank, p.stall, p.bits
+    arrives, bank, stall, bits = p.arrives, p.bank, p.stall, p.bits
     ways, producers, latency, crossing, sides, crossed, pools, capacity = c
     wishes, side, chosen, start, wanted, used, full, sharer, changes = s
     length, starts, extra, lean = 0, 0, 0, 0  # lean: how many more nodes side B has than side A
@@ -100,7 +101,7 @@ def _place(p: Problem, c: Clusters, s: State, part: Any, lives: Any, keep: int) 
             i = producers[j, U(k)] if k >= 0 else -1
             if i >= 0:
                 at = max(at, start[U(i)] + latency[U(i)] + crossing[U(i)])
-            at += wrong > 0
+            at = max(at + (wrong > 0), arrives[j] == 1 - sides[other, 0])
             if score + 8 * at < best:
                 while full[U(at)] & bits[other] or stall[U(bank[j]), U(sharer[U(at)])] >= GRAIN:
                     at += 1

@@ -95,6 +95,7 @@ def _problem(
     (head, height, position, early), (bank, stall) = padded(facts).T.copy(), banks(nodes, function, target)
     edge_start, edge_from, edge_latency = by_end(edges, len(nodes))
     c = clusters(blocks, target)
+    arrives = {n: SIDES.index(v.file) for n in blocks[0] for v in n.sources[:1] if v in function.arguments}
     problem = Problem(
         edge_start,
         edge_from,
@@ -107,6 +108,7 @@ def _problem(
         early=early,
         operands=operands,
         follows=ints([follows.get(node.results[0], -1) if node.results else -1 for node in nodes]),
+        arrives=ints(arrives.get(node, FREE) for node in nodes),
         bank=bank,
         stall=stall,
         bits=as_bits(c.pools),
