@@ -1,7 +1,7 @@
 """The search for the fastest program: idioms and regrouping, then unrolling and pipelining.
 
-Candidates are judged by running them, so
-stalls that no schedule shows count too. Effort is counted in steps, so the result is always the same.
+Candidates are judged by running them, so stalls that no schedule shows count too. Effort is counted in steps,
+so the result is always the same.
 """
 
 from dataclasses import replace

@@ -104,7 +104,6 @@ class Program(Shown):
         """Each routine, as scheduled and as finished."""
         if self._code_of:
             return self._code_of.routines
-
         *others, main = self.trace.routines
         self._others.update({name: self._compile(name) for name in others if name not in self._others})
         return self._others | {main: self._compile(main)}
@@ -144,11 +143,9 @@ class Program(Shown):
         if self._code_of:
             return self._code_of.tables
         tables = tables_of(self.trace, self.target)
-        loaded = (
-            accessed(map(self.selected, self.trace.routines))
-            if catalogue_of(self.target).has_tables
-            else tables
-        )
+        if not catalogue_of(self.target).has_tables:
+            return tables
+        loaded = accessed(map(self.selected, self.trace.routines))
         return {table: offset for table, offset in tables.items() if table in loaded}
 
     @cached_property
@@ -270,18 +267,8 @@ class Program(Shown):
         causes, counts = host.causes(), computer.counts
         cycles, instructions = sum(causes.values()), computer.instructions()
         again = partial(self.simulate, driver, inputs, cold)
-        return Run(
-            output,
-            cycles,
-            instructions,
-            causes,
-            host.by_routine,
-            host.calls,
-            host.blocks,
-            counts,
-            self,
-            again,
-        )
+        routines = host.by_routine, host.calls, host.blocks
+        return Run(output, cycles, instructions, causes, *routines, counts, self, again)
 
     def run(self, *, cold: bool = False, observer: Observer | None = None, **inputs: Any) -> Run:
         """Execute the program on its inputs, named as the cipher's own methods name them.

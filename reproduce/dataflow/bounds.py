@@ -38,11 +38,7 @@ class Bound(NamedTuple):
 def _sides_delay(sides: Clusters, node: int, low: int, start: Any, distance: Any) -> bool:
     """Whether the sides provably keep a node from starting as soon as `start` says."""
     nearest = np.argsort(distance[low : min(node + 1, len(sides.ways))][::-1].copy(), kind="mergesort")
-    tight, earliest, latest = (
-        np.empty(NEAREST, np.int64),
-        np.empty(NEAREST, np.int64),
-        np.empty(NEAREST, np.int64),
-    )
+    tight, earliest, latest = np.empty((3, NEAREST), np.int64)
     for loosest in SLACKS:
         n = 0
         for u in low + len(nearest) - 1 - nearest:

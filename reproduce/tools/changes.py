@@ -7,6 +7,7 @@ program that the compiler makes for the changed machine.
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from reproduce import dataflow, models
@@ -81,8 +82,13 @@ class _Screen:
         saved = {name: unit.latency - new.units[name].latency for name, unit in old.units.items()}
         sooner = {node: cycles for node, own in graph.nodes(data=True) if (cycles := saved[own["unit"]])}
         path = self.program.critical_path - dataflow.critical_path(graph, sooner) if sooner else 0
-        jumps = ((line.instruction, n) for line, n in self.executed if line.instruction.jumps)
-        branches = sum(n * (old.latency(jump) - new.latency(jump)) for jump, n in jumps)
+        branches, times = 0, {id(line): n for line, n in self.executed}
+        for section in chain.from_iterable(self.program.code.routines.values()):
+            cycles = sum(packet[0].instruction.occupancy for packet in section.packets)
+            for jump in (line for packet in section.packets for line in packet if line.instruction.jumps):
+                delay = old.latency(jump.instruction)
+                if cycles <= delay + 2:  # a longer block hides the delay behind its own work
+                    branches += times[id(jump)] * (delay - new.latency(jump.instruction))
         return (2 * path * self.groups + branches) / self.run.cycles
 
     def promise(self, key: str, machine: Machine) -> float:
@@ -90,17 +96,14 @@ class _Screen:
         new = machine.target(old.style)
         if machine.family.architecture.schema[key].changes == "instructions":
             # An extension can help only if one of its instructions is selected.
-            added, trial = (
-                {*new.instructions} - {*old.instructions},
-                Program(trace, machine, new, self.program.options),
-            )
+            added = {*new.instructions} - {*old.instructions}
+            trial = Program(trace, machine, new, self.program.options)
             nodes = (node for name in trace.routines for node in trial.selected(name).body.nodes())
             return not added or any(node.instruction in added for node in nodes)
         if new.isa.files != old.isa.files:
             return self._registers()
-        if (
-            old.isa.exposed and new.costs.resources != old.costs.resources
-        ):  # here the old schedule would gain nothing
+        # Without interlocks, the old schedule would gain nothing from more units or shorter latencies.
+        if old.isa.exposed and new.costs.resources != old.costs.resources:
             return self._units(new.costs)
         if old.isa.exposed and new.costs.units != old.costs.units:
             return self._latencies(new.costs)

@@ -5,7 +5,7 @@ isolated by copies, which are then taken out wherever live ranges allow. After i
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -176,6 +176,13 @@ def _occupied(function: Function, target: Target, cycles: Mapping[Node, int]) ->
     return life
 
 
+def _is_free(taken: bytearray, spans: Spans) -> bool:
+    for start, end in spans:  # noqa: SIM110 (a generator would take most of the time of colouring)
+        if taken.find(1, start, end) >= 0:
+            return False
+    return True
+
+
 def colour(
     function: Function, target: Target, webs: Mapping[Value, Web], cycles: Mapping[Node, int]
 ) -> dict[Value, str] | str:
@@ -192,18 +199,19 @@ def colour(
         chosen: dict[Web, str] = {}
         for web in queue:
             own, file = spans[web], web.values[0].file
-            free: Sequence[str] = web.only or target.isa.files[file]
-            for start, end in own:
-                free = [r for r in free if taken[r].find(1, start, end) < 0]
-            if not free:
+            free = (r for r in web.only or target.isa.files[file] if _is_free(taken[r], own))
+            if attempt and own:  # after a failure, take the register that is wanted again soonest
+                register = min(free, key=lambda r: taken[r].find(1, own[-1][1]), default="")
+            else:
+                register = next(free, "")
+            if not register:
                 if attempt:
                     queue.remove(web)
                     queue.insert(sum(len(other.only) == 1 for other in queue), web)
                 break
-            # After a failure, take the register that is wanted again soonest.
-            chosen[web] = min(free, key=lambda r: taken[r].find(1, end)) if attempt and own else free[0]
+            chosen[web] = register
             for start, end in own:
-                taken[chosen[web]][start:end] = b"\1" * (end - start)
+                taken[register][start:end] = b"\1" * (end - start)
         else:
             return {value: register for web, register in chosen.items() for value in web.values}
     return file

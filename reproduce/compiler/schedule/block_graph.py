@@ -57,6 +57,6 @@ def block_graph(nodes: Sequence[Node], target: Target) -> "nx.DiGraph[int]":
         forwarded = {load for _, load, _ in memory}
     else:
         memory, forwarded = [*memory_edges(nodes, target, math.inf)], set()
-    for i, j, latency in sorted((*register_edges(nodes, target), *memory)):  # of two, the longer stays
-        graph.add_edge(i, j, latency=FORWARDING if i in forwarded else latency)
+    edges = sorted((*register_edges(nodes, target), *memory))  # of two, the longer stays
+    graph.add_edges_from((i, j, {"latency": FORWARDING if i in forwarded else n}) for i, j, n in edges)
     return graph

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial, reduce
+from itertools import chain
 from operator import or_
 
 from reproduce.errors import InputError
@@ -22,7 +23,7 @@ from .splitting import Halves, split
 from .terms import Expr, LookUp, Scope, Term, folded, possible_ones, unknown, with_constant
 
 SHIFTS = "shl", "shr", "sar", "rotl", "rotr"
-INVERSES = {"zext": "trunc", "trunc": "zext"}
+INVERSES = {"not": "not", "bswap": "bswap", "zext": "trunc", "trunc": "zext"}
 
 
 @lru_cache(1024)
@@ -31,6 +32,13 @@ def _tabulated(name: str, *args: tuple[int, ...] | int) -> tuple[int, ...]:
     (kind, bits), length = operation(name), min(len(arg) for arg in args if isinstance(arg, tuple))
     columns = [arg if isinstance(arg, tuple) else [arg] * length for arg in args]
     return tuple(evaluate(kind, *row, bits=bits) for row in zip(*columns, strict=False))
+
+
+@lru_cache(4096)
+def _split_trees(kind: str, *halves: str | int) -> list[Tree]:
+    """The two halves of an operation's result, given the halves of its operands as names and constants."""
+    symbols = [*map(Symbol, halves)]
+    return [tree_of(half) for half in split(kind, *map(Halves, symbols[::2], symbols[1::2])) or ()]
 
 
 class Algebra:
@@ -54,11 +62,10 @@ class Algebra:
         if (made := self.known[name := sized(kind, bits)].get(args)) is None:
             term = made = folded(name, args, self.origin)
             if isinstance(term, Term) and term not in args:
-                made = (
-                    self._canonical(kind, bits, *args)
-                    if term.args == args
-                    else self.make(kind, *term.args, bits=bits)
-                )
+                if term.args == args:
+                    made = self._canonical(kind, bits, *args)
+                else:
+                    made = self.make(kind, *term.args, bits=bits)
                 made = self._legalised(kind, term) if made is None else made
                 made = self._added(kind, term) if made is None else made
             if self.optimise:
@@ -104,9 +111,7 @@ class Algebra:
     def _canonical(self, kind: str, bits: int, a: Expr, b: Expr = -1, c: Expr = -1) -> Expr | None:
         make = partial(self.make, bits=bits)
         match kind:
-            case "not" | "bswap" | "trunc" | "zext" if isinstance(a, Term) and a.kind == INVERSES.get(
-                kind, kind
-            ):
+            case _ if isinstance(a, Term) and a.kind == INVERSES.get(kind):
                 return make("and", a.args[0], MASK) if kind == "zext" else a.args[0]
             case "byte":
                 return make("and", make("shr", a, make("shl", make("and", b, bits // 8 - 1), 3)), 255)
@@ -143,10 +148,9 @@ class Algebra:
             # A field of a rotated word is a field of the word, unless it wraps.
             word, shift = (a, n) if kind == "shr" else with_constant(a, "shr") or (a, 0)
             mask = (full if kind == "shr" else n) & full >> shift
-            if (rotated := with_constant(word, "rotl")) and mask << (
-                start := (shift - rotated[1]) % bits
-            ) <= full:
-                return make("and", make("shr", rotated[0], start), mask)
+            if rotated := with_constant(word, "rotl"):
+                start = (shift - rotated[1]) % bits
+                return make("and", make("shr", rotated[0], start), mask) if mask << start <= full else None
         return None
 
     def _legalised(self, kind: str, term: Term) -> Expr | None:
@@ -155,11 +159,10 @@ class Algebra:
             return self.in_registers(term.args[0], 64)[0]
         if wide := term.bits > self.register_bits:
             pairs = [(arg, 0) if kind == "zext" else self.in_registers(arg, 64) for arg in term.args]
-            if halves := split(kind, *(Halves(*map(Symbol, pair)) for pair in pairs)):
-                parts = [self.build(tree_of(half)) for half in halves]
-                self.halves[term] = [
-                    _within(part, term.ones >> 32 * j & MASK) for j, part in enumerate(parts)
-                ]
+            leaves = dict(zip("abcdef", chain.from_iterable(pairs)))
+            if trees := _split_trees(kind, *[x if type(x) is int else n for n, x in leaves.items()]):
+                parts = [self.build(tree, leaves) for tree in trees]
+                self.halves[term] = [*map(_within, parts, (term.ones & MASK, term.ones >> 32))]
                 return term  # it is in no scope: only its halves are ever computed
         if kind in EXPANSIONS and (wide or not (self.operations is None or term.name in self.operations)):
             expansion = EXPANSIONS[kind](*(Symbol(arg, term.bits) for arg in term.args))

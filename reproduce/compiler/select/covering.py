@@ -178,12 +178,8 @@ class Coverer:
         credit, root = 0.0, covered[0]
         for term in covered[1:]:
             if term.access and term.access.kind != "table":  # a load may move only where nothing is stored
-                if (
-                    isinstance(candidate, Rule)
-                    or not root.uses
-                    or not term.uses
-                    or self.follows[term] is not self.follows[root]
-                ):
+                in_the_routine = isinstance(candidate, Pattern) and root.uses and term.uses
+                if not in_the_routine or self.follows[term] is not self.follows[root]:
                     return None
             if term.uses and term.depth == root.depth:
                 credit += min(self.cover(term).cost, 9) / term.uses

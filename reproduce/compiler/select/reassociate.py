@@ -79,11 +79,8 @@ class _Reassociator:
         offered = sorted(leaves, key=special.__contains__)
         for pattern, parts in self.wanted[root.name]:
             order = sorted(range(len(parts)), key=lambda j: isinstance(parts[j], str))
-            for picks in (
-                _picks([parts[j] for j in order], offered, pattern.immediates, ({}, ()))
-                if len(parts) <= len(leaves)
-                else ()
-            ):
+            ways = _picks([parts[j] for j in order], offered, pattern.immediates, ({}, ()))
+            for picks in ways if len(parts) <= len(leaves) else ():
                 chosen = [offered[picks[order.index(j)]] for j in range(len(parts))]
                 for leaf in chosen:
                     leaves.remove(leaf)

@@ -76,11 +76,8 @@ def _paired(make: Make, join: str, shift: Term, back: Term) -> Expr | None:
     else:
         return None
     there, again = _count(shift.args[1], bits), _count(back.args[1], bits)
-    if (
-        there.base is not again.base
-        or there.sign + again.sign
-        or (there.constant + again.constant + early) % bits
-    ):
+    opposite = there.base is again.base and there.sign == -again.sign
+    if not opposite or (there.constant + again.constant + early) % bits:
         return None
     # By a count of 0, both shifts give the word itself, and only OR makes the word of that.
     if join != "or" and not early and not _never_zero(there, bits):
