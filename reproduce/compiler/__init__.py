@@ -1,4 +1,4 @@
-"""The compiler: from a trace to one machine's code. `passes` runs these in order on each routine.
+"""The compiler: from a trace to one machine's code. Each routine goes through these in order.
 
 select/                    simplify the trace and cover it with instructions, giving the SSA form of `ir`
 Target.passes              the family's own passes, such as the C6x's choice of sides

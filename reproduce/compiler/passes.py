@@ -1,17 +1,12 @@
-"""The compiler's passes, in order, for one routine."""
+"""The passes that follow instruction selection, in order, for one routine."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from operator import attrgetter
-from weakref import WeakKeyDictionary
 
-from reproduce.errors import InputError
 from reproduce.isa.code import Frame, Line, Packet, Section
-from reproduce.tracing import Array, Trace
-from reproduce.tracing.multiblock import multiblock
-from reproduce.tracing.routine import Copier, Loop, Routine, operations, size
 
 from .allocate.allocation import Allocation, allocations
 from .allocate.spilling import demote
@@ -19,94 +14,11 @@ from .ir import Function, Node, Placement, Value
 from .schedule.pipelining import Kernel, Pipeliner, Plan
 from .schedule.pools import choose_units
 from .schedule.pressure_order import order
-from .select.catalogue import catalogue_of
-from .select.emit import SESSION, Selector
-from .select.matching import applies
-from .select.reassociate import ARRIVALS, reassociate
-from .select.simplify import Simplifier
-from .select.terms import count_uses
-from .tables import lay_out_tables
+from .select.emit import SESSION
 from .target import Options, Target
 
-MAX_OPERATIONS = 50_000  # in a routine's code, after unrolling
-MAX_SELECTED = 32  # selections kept for one trace
 SEEDS = 3  # that `_no_slower` tries
 COST = attrgetter("cost")
-
-_SELECTED: WeakKeyDictionary[Trace, dict[Hashable, Function]] = WeakKeyDictionary()
-_LAYOUTS: WeakKeyDictionary[Trace, dict[Hashable, dict[Array, int]]] = WeakKeyDictionary()
-
-
-def unroll(routine: Routine, factor: bool | int) -> Routine:
-    """Unroll every counted loop if the factor is True, or else the innermost ones by the factor."""
-
-    def times(loop: Loop) -> int:
-        innermost = not any(isinstance(item, Loop) for item in loop.body)
-        return 1 << 30 if factor is True else factor if innermost else 1
-
-    grown = size(routine.body) if factor is True else min(size(routine.body), factor * _count(routine))
-    if max(grown, _count(routine)) > MAX_OPERATIONS:
-        raise InputError(
-            f"{routine.name} would have over {MAX_OPERATIONS:,} operations of code; keep more loops"
-        )
-    return replace(routine, body=Copier(times).copy(routine.body)) if factor else routine
-
-
-def _count(routine: Routine) -> int:
-    return sum(1 for _ in operations(routine.body))
-
-
-def select(trace: Trace, name: str, target: Target, options: Options, looped: bool) -> Function:
-    """A routine in the target's instructions. Machines that select alike share it, so change only a copy.
-
-    The key of that cache has every option but those named here, so a new option is safe by default.
-    """
-    options = replace(options, seed=0, steps=0, in_order=False, place_data=False, pipeline=False)
-    options = replace(options, per_call=not looped, unroll=options.unroll if name == trace.main else False)
-    reassociates = options.reassociate or target.reassociate or catalogue_of(target).reassociates
-    latencies = tuple(target.costs.units[unit].latency for unit in ARRIVALS if reassociates)
-    key = name, repr(options), latencies, target.selects_by  # repr, as unroll=True equals unroll=1
-    kept = _SELECTED.setdefault(trace, {})
-    if key not in kept:
-        if len(kept) >= MAX_SELECTED:
-            kept.clear()
-        kept[key] = _select(trace, name, target, options, tables_of(trace, target))
-    return kept[key]
-
-
-def tables_of(trace: Trace, target: Target) -> dict[Array, int]:
-    """Each table's offset. Those that the machine's instructions can stand in for come last, so that a
-    program which never loads from them can leave them out."""
-    routines, kept = trace.routines.values(), _LAYOUTS.setdefault(trace, {})
-    if not catalogue_of(target).has_tables:
-        return lay_out_tables(routines)
-    if target.selects_by not in kept:
-        tables = lay_out_tables(routines)
-        trials = (_select(trace, name, target, Options(per_call=True), tables) for name in trace.routines)
-        kept[target.selects_by] = lay_out_tables(routines, tables.keys() - accessed(trials))
-    return kept[target.selects_by]
-
-
-def accessed(functions: Iterable[Function]) -> set[object]:
-    """The arrays that some load or store of the functions goes to."""
-    return {node.access.region for function in functions for node in function.body.nodes() if node.access}
-
-
-def _select(
-    trace: Trace, name: str, target: Target, options: Options, tables: Mapping[Array, int]
-) -> Function:
-    blocks = trace.interleave if name == trace.main else 1
-    routine = multiblock(trace.routines[name], blocks, not options.per_call, not options.state_in_memory)
-    terms = Simplifier(unroll(routine, options.unroll), target, tables)
-    count_uses(terms.top)
-    everywhere = options.reassociate or target.reassociate
-    if target.optimise and (everywhere or catalogue_of(target).reassociates):
-        reassociate(terms.top, target, everywhere)
-    function = Selector(terms, name.replace("-", "_"), options.idiom).function
-    function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
-    function.arrays = *tables, *routine.arguments
-    target.combine(function)
-    return function
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,11 @@ from reproduce.tracing.python import quietly
 
 from .host import MachineHost
 from .ir import Function
-from .passes import Compiled, accessed, compile_function, select, tables_of
+from .passes import Compiled, compile_function
 from .schedule.block_graph import block_graph
 from .schedule.pipelining import Kernel
 from .select.catalogue import catalogue_of
+from .select.selection import accessed, select, tables_of
 from .target import Options, Target
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import programs
 import pytest
 
 import reproduce
-from reproduce.compiler import passes
+from reproduce.compiler.select import selection
 from reproduce.compiler.target import Options
 from reproduce.tools.changes import candidates
 
@@ -36,7 +36,9 @@ def test_a_changed_machine_selects_as_if_it_came_first(name, regroup, monkeypatc
     trace = programs.random_cipher(3, statements=10, depth=2, variables=6, memory=True).trace(mode="cbc")
 
     def selected(trace, machine):
-        return passes.select(trace, trace.main, machine.target(), Options(reassociate=regroup), looped=True)
+        return selection.select(
+            trace, trace.main, machine.target(), Options(reassociate=regroup), looped=True
+        )
 
     base = reproduce.machine(name)
     for key, machine in variations(base):

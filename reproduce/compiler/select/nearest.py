@@ -3,12 +3,12 @@
 from inspect import unwrap
 from typing import TYPE_CHECKING, NamedTuple
 
-from reproduce.compiler.tables import lay_out_tables
 from reproduce.isa.expression import Tree, operation
 from reproduce.isa.instruction import Instruction
 
 from .matching import Binding, Immediates, matches
 from .reassociate import CHAINS, chained
+from .selection import lay_out_tables
 from .simplify import Simplifier
 from .terms import SWAPPABLE, Expr, Term, count_uses
 
