@@ -5,15 +5,18 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import NoReturn
 
 import reproduce
 from reproduce.report import PAPERS, STUDIES
 from reproduce.tools.pool import collect_garbage_seldom
 
-# Each names a module with add_arguments(parser) and main(args).
+_PAPER = "regenerate {}'s paper, keeping the others' rows"
+# Each names a module with add_arguments(parser) and main(args), but for `list`, which is here.
 COMMANDS = {
+    "all": ("report.regenerate", "compute everything, write data/ and figures/, print the scorecard"),
+    **{name: ("report.regenerate", _PAPER.format(name.capitalize())) for name in PAPERS},
+    "list": ("", "name the ciphers, machines, papers and studies"),
     "notebooks": ("report.notebooks", "run each notebook in a fresh kernel and render it as HTML"),
     "explain": ("tools.explain", "say why a cipher takes its cycles on a machine"),
     "export": ("tools.export", "print a compiled cipher as GNU assembly"),
@@ -28,23 +31,12 @@ class _Parser(argparse.ArgumentParser):
         raise ValueError(message)
 
 
-def _regenerate(args: argparse.Namespace) -> int:
-    from reproduce.report import regenerate
-
-    action = regenerate.check if args.check else regenerate.write
-    return action(None if args.command == "all" else args.command, args.out)
-
-
 def _list(args: argparse.Namespace) -> int:
     from reproduce.ciphers import CIPHERS
     from reproduce.models import MACHINES
 
-    for kind, names in {
-        "ciphers": CIPHERS,
-        "machines": MACHINES,
-        "papers": PAPERS,
-        "studies": STUDIES,
-    }.items():
+    known = {"ciphers": CIPHERS, "machines": MACHINES, "papers": PAPERS, "studies": STUDIES}
+    for kind, names in known.items():
         print(f"{kind + ':':9}", *names)
     return 0
 
@@ -55,23 +47,11 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"reproduce {reproduce.__version__}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    summaries = {"all": "compute everything, write data/ and figures/, print the scorecard"}
-    summaries |= {
-        name: f"regenerate {name.capitalize()}'s paper, keeping the others' rows" for name in PAPERS
-    }
-    for name, summary in summaries.items():
-        command = commands.add_parser(name, help=summary, description=summary)
-        command.add_argument(
-            "--out", type=Path, default=Path(), metavar="DIR", help="holds data/ and figures/ (default: here)"
-        )
-        command.add_argument("--check", action="store_true", help="write nothing; fail if data/ differs")
-        command.set_defaults(main=_regenerate)
-    commands.add_parser("list", help="name the ciphers, machines, papers and studies").set_defaults(
-        main=_list
-    )
     for name, (where, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
-        if name == chosen:
+        if not where:
+            command.set_defaults(main=_list)
+        elif name == chosen:
             module = import_module(f"reproduce.{where}")
             module.add_arguments(command)
             command.set_defaults(main=module.main)

@@ -57,7 +57,7 @@ def world(monkeypatch):
     monkeypatch.setattr(dataflow, "MACHINES", ["c6201", "sa1110"])
     monkeypatch.setattr(dataflow, "_measure", measure)
     monkeypatch.setattr("reproduce.report.exhibits.dataflow._picture", lambda table: style.figure(1, 1)[0])
-    monkeypatch.setattr(regenerate.scorecard, "picture", lambda rows: style.figure(1, 1)[0])
+    monkeypatch.setattr("reproduce.report.scorecard.picture", lambda rows: style.figure(1, 1)[0])
     monkeypatch.setattr(regenerate, "gather", lambda _, jobs: {name: job() for name, job in jobs.items()})
     return world
 

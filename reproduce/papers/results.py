@@ -3,7 +3,6 @@
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -41,7 +40,6 @@ class Results:
     tables: dict[str, Table] = field(default_factory=dict)  # all that the exhibits draw
     steps: dict[Choice, Rows] = field(default_factory=dict)  # the rows that each choice in turn reaches
     second_claims: dict[str, Claim] = field(default_factory=dict)  # one left out is as in `claims`
-    sources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # derived row -> what it comes from
 
 
 def full_id(paper: str, key: str) -> str:
@@ -75,13 +73,11 @@ class Readings(Generic[Reading]):
         tables: dict[str, Table],
         experiments: Mapping[str, Rows],
         fitted: Mapping[str, str],
-        sources: Mapping[str, Iterable[str]],
     ) -> Results:
         """Compute the rows after each choice, and judge the claims. Ids may leave out the paper's name."""
-        full = partial(full_id, self.paper)
 
         def named(entries: Mapping[str, Any]) -> dict[str, Any]:
-            return {full(key): entry for key, entry in entries.items()}
+            return {full_id(self.paper, key): entry for key, entry in entries.items()}
 
         return Results(
             named(rows(self.first)),
@@ -91,5 +87,4 @@ class Readings(Generic[Reading]):
             tables,
             {choice: named(rows(reading)) for choice, reading in self.steps.items()},
             named(claims(self.second)),
-            {full(key): tuple(map(full, ids)) for key, ids in sources.items()},
         )

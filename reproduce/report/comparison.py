@@ -18,6 +18,7 @@ FIRST_COMPARISON = (
 COMPARISON = *FIRST_COMPARISON, "kind", "second", "second_deviation_percent", "second_verdict"
 FIRST_CLAIMS = "id", "paper", "claim", "holds", "evidence"
 CLAIMS = *FIRST_CLAIMS, "holds_second", "verdict", "evidence_second"
+_TRUTH = {"true": True, "false": False}
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,14 @@ def quoted(name: str) -> dict[str, float]:
     return {r.id: r.published for r in published.values().values() if r.paper == name and r.role == "quote"}
 
 
-def _check(name: str, results: Results, wanted: Collection[str], claims: Collection[str]) -> None:
+def _check(name: str, results: Results, rows: Collection[Row], claims: Collection[str]) -> None:
+    wanted = [row.id for row in rows if row.role != "quote"]
+    sources = [full_id(name, source) for row in rows for source in row.sources.split()]
+    _refuse(f"{name} has sources among unknown or quoted rows", _outside(sources, wanted))
     _refuse(f"{name} gives no value for", _outside(wanted, results.values))
     _refuse(f"{name} does not judge the claims", _outside(claims, results.claims))
     _refuse(f"{name} judges unknown claims", _outside([*results.claims, *results.second_claims], claims))
     _refuse(f"{name} marks unknown or quoted rows as fitted", _outside(results.fitted, wanted))
-    named = [key for derived, sources in results.sources.items() for key in (derived, *sources)]
-    _refuse(f"{name} gives sources among unknown or quoted rows", _outside(named, wanted))
     parts = {f"{name}'s experiment {title!r}": after for title, after in results.experiments.items()}
     parts |= {f"{name}'s choice {choice.name!r}": after for choice, after in results.steps.items()}
     for part, values in {name: results.values, **parts}.items():
@@ -58,7 +60,7 @@ def compare(name: str, results: Results) -> Paper:
     """Judge a paper's results. Raises ValueError unless they cover just its unquoted rows and its claims."""
     rows = {key: row for key, row in published.values().items() if row.paper == name}
     claims = {key: claim for key, claim in published.claims().items() if claim.paper == name}
-    _check(name, results, [key for key, row in rows.items() if row.role != "quote"], claims)
+    _check(name, results, rows.values(), claims)
 
     first = _as_written(results.values)
     second, moves = dict(first), {key: dict[Choice, float]() for key in first}
@@ -70,8 +72,8 @@ def compare(name: str, results: Results) -> Paper:
         row = replace(rows[key], reproduced=first[key], second=second[key])
         names = (choice.name for choice in moves[key])
         rows[key] = replace(row, fitted=results.fitted.get(key, ""), cause=cause(row, names))
-    for key, ids in results.sources.items():
-        row, sources = rows[key], [rows[source] for source in ids]
+    for key, row in [(key, row) for key, row in rows.items() if row.sources]:
+        sources = [rows[full_id(name, source)] for source in row.sources.split()]
         fits = dict.fromkeys(each.fitted for each in (row, *sources) if each.fitted)
         rows[key] = replace(row, fitted="; ".join(fits), cause=inherited_cause(row, sources))
 
@@ -110,23 +112,17 @@ def claim_record(finding: Finding) -> dict[str, object]:
     return {column: getattr(finding, column) for column in CLAIMS}
 
 
-def stored_rows(data: Path) -> dict[str, Row]:
-    """The rows of the comparison.csv in a folder, if there is one."""
-    rows, stored = published.values(), {}
+def stored(data: Path) -> tuple[dict[str, Row], dict[str, Finding]]:
+    """The rows of the comparison.csv in a folder and the claims of its claims.csv, where it has those."""
+    known_rows, known_claims, rows, claims = published.values(), published.claims(), {}, {}
     for line in read_csv(data / "comparison.csv", FIRST_COMPARISON):
-        if row := rows.get(line["id"]):
+        if row := known_rows.get(line["id"]):
             one, two = (float(line[key]) if line.get(key) else None for key in ("reproduced", "second"))
             row = replace(row, reproduced=one, second=two)
-            stored[row.id] = replace(row, fitted=line["fitted"], cause=line["cause"])
-    return stored
-
-
-def stored_claims(data: Path) -> dict[str, Finding]:
-    """The same for claims.csv."""
-    claims, stored, truth = published.claims(), {}, {"true": True, "false": False}
+            rows[row.id] = replace(row, fitted=line["fitted"], cause=line["cause"])
     for line in read_csv(data / "claims.csv", FIRST_CLAIMS):
-        if claim := claims.get(line["id"]):
-            one, two = (truth.get(line.get(key, "").lower()) for key in ("holds", "holds_second"))
-            claim = replace(claim, holds=one, evidence=line["evidence"], holds_second=two)
-            stored[claim.id] = replace(claim, evidence_second=line.get("evidence_second", ""))
-    return stored
+        if claim := known_claims.get(line["id"]):
+            holds, second = (_TRUTH.get(line.get(key, "").lower()) for key in ("holds", "holds_second"))
+            claim = replace(claim, holds=holds, evidence=line["evidence"], holds_second=second)
+            claims[claim.id] = replace(claim, evidence_second=line.get("evidence_second", ""))
+    return rows, claims

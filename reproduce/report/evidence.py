@@ -32,6 +32,7 @@ class Row:
     second: float | None = None
     fitted: str = ""
     cause: str = ""
+    sources: str = ""  # for a derived row, the ids of those that it comes from, with spaces between
 
     def compared(self, value: float) -> float:
         """A value of this row as it is compared and shown: a percent change becomes its ratio."""

@@ -9,7 +9,7 @@ from reproduce.tools import files
 
 def with_scorecard(text: str, data: Path) -> str:
     """The text with the scorecard of the results in `data` between its two marks."""
-    rows, claims = comparison.stored_rows(data), comparison.stored_claims(data)
+    rows, claims = comparison.stored(data)
     table = scorecard.markdown(rows.values(), claims.values())
     return re.sub(r"(?s)(?<=<!-- scorecard -->\n).*(?=<!-- end -->)", lambda _: table, text)
 

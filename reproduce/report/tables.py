@@ -15,7 +15,7 @@ from reproduce.report.comparison import Paper
 from reproduce.report.evidence import Row
 from reproduce.tools import files
 from reproduce.tools.display import as_text
-from reproduce.tools.style import VERDICT_COLOURS, image, tint
+from reproduce.tools.style import VERDICT_COLOURS, image, svg, tint
 
 KEY = "published → <b>first reading</b> (deviation); below it the <i>second reading</i>, where that differs"
 
@@ -176,6 +176,13 @@ def _flat(frame: pd.DataFrame) -> tuple[list[str], list[list[Any]]]:
 def csv(frame: pd.DataFrame) -> str:
     """A table as the text of a CSV file."""
     return files.to_csv(*_flat(frame))
+
+
+def as_file(key: str, exhibit: pd.DataFrame | Figure) -> tuple[str, str]:
+    """An exhibit's path and text. A figure's key may end in .svg, so as to share its name with a table."""
+    if isinstance(exhibit, Figure):
+        return f"figures/{key.removesuffix('.svg')}.svg", svg(exhibit)
+    return f"data/{key}.csv", csv(exhibit)
 
 
 def _grouped(text: str) -> str:

@@ -36,12 +36,18 @@ def test_the_cells_are_the_cycle_counts_of_tables_1_and_3_with_the_papers_groups
 
 
 def test_the_printed_cycles_give_the_printed_rates_ratios_and_means():
-    found = {key: (value, sources) for key, value, sources in derived(PRINTED, quoted("wollinger"))}
+    found = derived(PRINTED, quoted("wollinger"))
     assert found.keys() == {k for k in ROWS if ROWS[k].role == "derive"}
-    off = {k for k in found if abs(found[k][0] - PRINTED[k]) > (0.051 if k.endswith("ratio") else 0.1)}
+    off = {k for k in found if abs(found[k] - PRINTED[k]) > (0.051 if k.endswith("ratio") else 0.1)}
     assert off == {"wollinger.mean.mars.multi", *(key for key in ROWS if ".draft." in key)}  # the errata
-    both = tuple(f"wollinger.t1.rc6.{way}.single.cycles" for way in ("enc", "dec"))
-    assert found["wollinger.mean.rc6.single"][1] == both
+
+
+def test_a_derived_row_moves_with_just_the_counts_that_it_names_as_its_sources():
+    before = derived(PRINTED, quoted("wollinger"))
+    for case in cases():
+        after = derived(PRINTED | {case.id: 1}, quoted("wollinger"))
+        source = case.id.removeprefix("wollinger.")
+        assert {k for k in after if after[k] != before[k]} == {k for k in ROWS if source in ROWS[k].sources}
 
 
 def test_every_claim_holds_for_the_printed_numbers():

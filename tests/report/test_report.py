@@ -50,6 +50,9 @@ def test_every_published_value_claim_and_erratum_is_there():
     assert {r.relation for r in rows} == {"=", "~", "<=", ">="}
     assert {r.kind for r in rows} == set(KINDS) and sum(not c.decidable for c in claims) == 3
     assert {r.role for r in rows} == {"predict", "derive", "quote"}
+    assert all(bool(r.sources) == (r.role == "derive") for r in rows)
+    unquoted = {r.id for r in rows if r.role != "quote"}
+    assert {f"{r.paper}.{source}" for r in rows for source in r.sources.split()} <= unquoted
     for name in report.PAPERS:
         errata = published.errata(name)
         assert errata
@@ -132,7 +135,7 @@ def test_a_paper_is_compared_row_by_row_and_no_sensitivity_is_a_cause():
 def test_a_derived_row_takes_the_cause_and_the_fit_of_its_source(second, expected):
     after = {LOOPS: {PROPOSED: second, BC: 1150}}  # which alone would not explain BC
     results = echo("atasu", {PROPOSED: 1300, BC: 1200}, steps=after, fitted={PROPOSED: "cost"})
-    derived = comparison.compare("atasu", replace(results, sources={BC: (PROPOSED,)}))[BC]
+    derived = comparison.compare("atasu", results)[BC]
     assert (derived.cause, derived.fitted) == (expected, "cost")
 
 
@@ -167,7 +170,6 @@ def test_only_quoted_numbers_are_handed_to_a_paper():
         ({"values": echo("atasu").values | {V1: math.nan}}, f"no finite number for: {V1}"),
         ({"experiments": {"loops": {"atasu.t9": 1}}}, "experiment 'loops' gives unknown"),
         ({"steps": {LOOPS: {V1: math.inf}}}, "choice 'loops' gives no finite"),
-        ({"sources": {BC: ("atasu.t9",)}}, "sources among unknown or quoted rows: atasu.t9"),
         ({"fitted": {"atasu.t9": "miss cost"}}, "as fitted: atasu.t9"),
     ],
 )

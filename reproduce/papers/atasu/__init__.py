@@ -3,29 +3,36 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..results import Results
-from . import claims, rows, tables
-from .runs import FIRST, READINGS
+from ..results import Results, Table
+from .claims import claims
+from .rows import COMPACT, SIZED, look_up_tables, mix_share, one_mix_column, values
+from .runs import DIRECTIONS, FIRST, MISS_CYCLES, READINGS, Case, Reading, break_even, cold
 
-SOURCES = {
-    "t3.proposed.dec": ["t3.v1.dec"],
-    "t4.bc.128.enc": ["t3.proposed.enc"],
-    "t4.bc.128.dec": ["t3.v1t.dec"],
-    **{f"t5.{v}.total": [f"t5.{v}.{part}" for part in ("code", "ro", "zi")] for v in rows.SIZED},
-    "t7.bc.1": ["t6.v1.enc.minicache"],
-    "t7.v2.1": ["t6.v2.enc.minicache"],
-    "t8.bc.1": ["t6.v1t.dec.minicache"],
-    "t8.v2.1": ["t6.v2.dec.minicache"],
-}
+MISS_COSTS = sorted({0, 10, 20, 30, 60, 80, 100, MISS_CYCLES})
+
+
+def _shares(reading: Reading) -> Table:
+    return [{"version": v} | {d: mix_share(Case(v, d), reading) for d in DIRECTIONS} for v in COMPACT]
+
+
+def _tables() -> dict[str, Table]:
+    """What the exhibits show beside the paper's rows. Columns `enc` and `dec` are the two directions."""
+    return {
+        "used": [{"version": v} | {d: list(look_up_tables(v, d)) for d in DIRECTIONS} for v in SIZED],
+        "shares": READINGS.both(_shares),
+        "listing": [
+            {"instruction": str(line), "source": str(line.origin and line.origin.source)}
+            for line in one_mix_column("proposed")
+        ],
+        "cold-causes": [
+            {"version": v, "direction": d} | cold(Case(v, d), 1) for d in DIRECTIONS for v in ("bc", "v2")
+        ],
+        "miss-cost": [{"miss_cycles": n} | {d: break_even(d, n) for d in DIRECTIONS} for n in MISS_COSTS],
+    }
 
 
 def results(quoted: Mapping[str, float]) -> Results:
     """Every row and claim, under both readings. The paper quotes nothing."""
-    return READINGS.results(
-        rows.rows,
-        lambda reading: claims.claims(rows.rows(reading), reading),
-        tables.tables(),
-        experiments={"one round an iteration": rows.rows(replace(FIRST, rounds_an_iteration=1))},
-        fitted={key: "miss cost" for key in rows.rows(FIRST) if key.startswith(("t6.", "t7.", "t8."))},
-        sources=SOURCES,
-    )
+    experiments = {"one round an iteration": values(replace(FIRST, rounds_an_iteration=1))}
+    fitted = {key: "miss cost" for key in values(FIRST) if key.startswith(("t6.", "t7.", "t8."))}
+    return READINGS.results(values, lambda r: claims(values(r), r), _tables(), experiments, fitted)

@@ -8,9 +8,9 @@ from reproduce.isa.code import Line
 from reproduce.tracing import Array
 from reproduce.tracing.routine import Loop, Op, operations
 
-from ..profile import profile
 from ..results import Rows
-from .runs import DIRECTIONS, KEY_BITS, Case, Reading, cold, inputs, program, warm
+from ..running import profile
+from .runs import DIRECTIONS, KEY_BITS, MISS_CYCLES, Case, Reading, cold, inputs, program, warm
 
 COMPACT = "v1", "v1t", "proposed"
 SIZED = "v1", "v1t", "v2"
@@ -60,7 +60,7 @@ def mix_share(case: Case, reading: Reading) -> float:
     """The percentage of a warm block's cycles that go to the instructions that mix."""
     code = program(case, reading)
     first = code.code.labels["blocks"]
-    cycles = profile(code, inputs(128, 1))[first:]
+    cycles = profile(code, inputs(128, 1))[1][first:]
     return float(100 * cycles[list(map(mixes, code.code.lines[first:]))].sum() / cycles.sum())
 
 
@@ -79,10 +79,8 @@ def _warm_rows(reading: Reading) -> Rows:
     rows = {"mixcolumn.share": mix_share(Case("v1", "enc"), reading)}
     for direction in DIRECTIONS:
         rows |= {f"t3.{version}.{direction}": warm(Case(version, direction), reading) for version in COMPACT}
-        for version in "bc", "v2":
-            rows |= {
-                f"t4.{version}.{n}.{direction}": warm(Case(version, direction, n), reading) for n in KEY_BITS
-            }
+        for version, n in product(("bc", "v2"), KEY_BITS):
+            rows[f"t4.{version}.{n}.{direction}"] = warm(Case(version, direction, n), reading)
     return rows
 
 
@@ -116,12 +114,11 @@ def _cold_rows(reading: Reading) -> Rows:
         for version, blocks in product(("bc", "v2"), range(1, 5)):
             rows[f"{table}.{version}.{blocks}"] = cold(Case(version, direction), blocks, reading).total()
         plain, mapped = (cold(Case("bc", direction, minicache=m), 1, reading) for m in (False, True))
-        miss_cycles = program(Case("bc", direction), reading).machine.parameters["miss_cycles"]
-        rows[f"misses-saved.{direction}"] = (plain["data miss"] - mapped["data miss"]) / miss_cycles
+        rows[f"misses-saved.{direction}"] = (plain["data miss"] - mapped["data miss"]) / MISS_CYCLES
     return rows
 
 
 @cache
-def rows(reading: Reading) -> Rows:
+def values(reading: Reading) -> Rows:
     """Every row."""
     return _fixed_rows() | _warm_rows(reading) | _memory_rows(reading) | _cold_rows(reading)

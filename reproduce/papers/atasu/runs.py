@@ -9,17 +9,18 @@ from itertools import count
 from typing import Any
 
 from reproduce.ciphers import cipher
-from reproduce.compiler.machine import Machine
 from reproduce.compiler.program import Program
 from reproduce.models import machine
 from reproduce.tracing import Array, Host, Trace
 from reproduce.tracing.routine import Body, Copier, Op, Operand
 
 from ..results import Readings
+from ..running import compile_once, machine_once
 
 DIRECTIONS = "enc", "dec"
 KEY_BITS = 128, 192, 256
 SAMPLES = 4
+MISS_CYCLES: int = machine("sa1110").parameters["miss_cycles"]  # as fitted
 SAME_CODE = {("bc", "enc"): "proposed", ("bc", "dec"): "v1t", ("proposed", "dec"): "v1"}
 
 
@@ -45,12 +46,7 @@ class Case:
     direction: str
     key_bits: int = 128
     minicache: bool = True  # whether the S-boxes are in the mini-cache
-    miss_cycles: int | None = None  # in place of the machine's
-
-
-@cache
-def _machine(**changes: Any) -> Machine:
-    return machine("sa1110", **{key: value for key, value in changes.items() if value is not None})
+    miss_cycles: int = MISS_CYCLES
 
 
 class _ByBytes(Copier):
@@ -93,18 +89,14 @@ class _XtimeMultiplies(Copier):
 
 
 @cache
-def _compiled(version: str, direction: str, key_bits: int, reading: Reading) -> Program:
+def _trace(version: str, direction: str, key_bits: int, by_bytes: bool, xtime_multiplies: bool) -> Trace:
     trace = cipher("rijndael", version).trace(key_bits=key_bits, decrypt=direction == "dec", setup=True)
     (key, _), (_, src, dst) = (routine.arguments for routine in trace.routines.values())
     routines = {}
     for name, routine in trace.routines.items():
-        body = _ByBytes([key, src, dst]).copy(routine.body) if reading.by_bytes else routine.body
-        routines[name] = replace(
-            routine, body=_XtimeMultiplies().copy(body) if reading.xtime_multiplies else body
-        )
-    return _machine().compile(
-        replace(trace, routines=routines), unroll=reading.rounds_an_iteration, per_call=True
-    )
+        body = _ByBytes([key, src, dst]).copy(routine.body) if by_bytes else routine.body
+        routines[name] = replace(routine, body=_XtimeMultiplies().copy(body) if xtime_multiplies else body)
+    return replace(trace, routines=routines)
 
 
 def _calling_loop(trace: Trace, host: Host, key: bytes, data: bytes) -> Any:
@@ -117,13 +109,12 @@ def _calling_loop(trace: Trace, host: Host, key: bytes, data: bytes) -> Any:
 def program(case: Case, reading: Reading = FIRST) -> Program:
     """The case's key schedule (`setup`) and its function for one block (`blocks`)."""
     version = SAME_CODE.get((case.version, case.direction), case.version)
-    compiled = _compiled(version, case.direction, case.key_bits, replace(reading, calling_loop=False))
-    trace = compiled.trace
+    trace = _trace(version, case.direction, case.key_bits, reading.by_bytes, reading.xtime_multiplies)
+    compiled = compile_once(machine("sa1110"), trace, unroll=reading.rounds_an_iteration, per_call=True)
     if reading.calling_loop:
         trace = replace(trace, driver=partial(_calling_loop, trace))
-    return compiled.timed_on(
-        _machine(sboxes_in_minicache=case.minicache, miss_cycles=case.miss_cycles), trace
-    )
+    on = machine_once("sa1110", sboxes_in_minicache=case.minicache, miss_cycles=case.miss_cycles)
+    return compiled.timed_on(on, trace)
 
 
 def inputs(key_bits: int, blocks: int, sample: int = 0) -> dict[str, Any]:

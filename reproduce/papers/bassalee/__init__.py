@@ -6,13 +6,8 @@ from ..results import Results
 from . import claims, rows, tables
 from .runs import FIRST, READINGS
 
-SOURCES = {
-    "headline.speedup": ("t1.aes.optim", "t1.aes.exten"),
-    "headline.energy-saved": ("t2.aes.optim", "t2.aes.exten"),
-}
-
 
 def results(quoted: Mapping[str, float]) -> Results:
     """Every row and claim, under both readings. The paper quotes nothing."""
     fitted = {key: "energy scale" for key in rows.rows(FIRST) if key.startswith("t2.")}
-    return READINGS.results(rows.rows, claims.claims, tables.tables(), {}, fitted, SOURCES)
+    return READINGS.results(rows.rows, claims.claims, tables.tables(), {}, fitted)

@@ -8,8 +8,8 @@ import networkx as nx
 from reproduce.compiler.schedule.block_graph import block_graph
 from reproduce.isa.code import Packet
 
-from ..profile import profile
-from .runs import FIRST, Case, Reading, inputs, runs
+from ..running import profile
+from .runs import FIRST, Case, Reading, compiled, inputs
 
 ROUNDS = {"aes": 9, "3des": 48, "sha1": 20}  # that one loop serves: the full rounds, or one function's steps
 
@@ -27,13 +27,12 @@ class InnerLoop(NamedTuple):
 @cache
 def inner_loops(case: Case) -> list[InnerLoop]:
     """The main routine's innermost loops at Exten. under the first reading, in the source's order."""
-    (run,) = runs(case, FIRST)
-    compiled, counts = run.program, run.counts
-    name, code, target = compiled.trace.main, compiled.code, compiled.target
-    function = compiled.selected(name)
-    target.passes(function, compiled.options)
-    schedules = {section.label: section.packets for section in compiled.routines[name].scheduled}
-    spent, found = profile(compiled, inputs(compiled)), []
+    program = compiled(case, FIRST)
+    name, code, target = program.trace.main, program.code, program.target
+    function = program.selected(name)
+    target.passes(function, program.options)
+    schedules = {section.label: section.packets for section in program.routines[name].scheduled}
+    (counts, spent), found = profile(program, inputs(program)), []
     for _, loop, _ in function.body.loops():
         if len(loop.parts) == 1:
             block = loop.block(0)
@@ -42,11 +41,8 @@ def inner_loops(case: Case) -> list[InnerLoop]:
             iterations, nodes = int(counts[first]), block.nodes[:-1]
             source = next(node.origin.source for node in nodes[::-1] if node.origin and node.origin.source)
             graph, cycles = block_graph(nodes, target), int(spent[first:end].sum()) / iterations
-            found.append(
-                InnerLoop(
-                    f"{source.function}, {source}", graph, schedules[block.label][:-1], iterations, cycles
-                )
-            )
+            schedule = schedules[block.label][:-1]
+            found.append(InnerLoop(f"{source.function}, {source}", graph, schedule, iterations, cycles))
     return found
 
 
@@ -58,16 +54,14 @@ def longest(case: Case) -> InnerLoop:
 @cache
 def round_cycles(case: Case, reading: Reading) -> float:
     """The cycles of one round or step, with any loops inside it."""
-    (run,) = runs(case, reading)
-    code, rounds = run.program.code, ROUNDS[case.algorithm]
-    spent, main = profile(run.program, inputs(run.program)), code.labels[run.program.trace.main]
+    program, rounds = compiled(case, reading), ROUNDS[case.algorithm]
+    code, (counts, spent) = program.code, profile(program, inputs(program))
+    main = code.labels[program.trace.main]
     loops = [
         (code.labels[line.operands["target"]], last)
         for last, line in enumerate(code.lines[main:], main)
         if "target" in line.operands
     ]
     # An iteration of the loop over rounds has one round or two; of SHA-1's four such loops, take the slowest.
-    totals = [
-        spent[first : last + 1].sum() for first, last in loops if run.counts[first] in (rounds, rounds / 2)
-    ]
+    totals = [spent[first : last + 1].sum() for first, last in loops if counts[first] in (rounds, rounds / 2)]
     return float(max(totals)) / rounds

@@ -10,8 +10,10 @@ from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.models.blackfin.energy import energy
 from reproduce.models.blackfin.target import Blackfin
+from reproduce.tracing import Trace
 
 from ..results import Readings
+from ..running import trace_once
 from . import pseudocode
 
 ALGORITHMS = {"aes": "AES", "3des": "3DES", "sha1": "SHA-1", "ecdsa": "ECDSA"}
@@ -93,13 +95,10 @@ def _source(case: Case, reading: Reading) -> Any:
 
 
 @cache
-def _compiled(
-    source: Any, setup: bool, style: str, multi_issue: bool, rest_at_optim: bool = False
-) -> Program:
+def _compiled(source: Any, setup: bool, style: str, multi_issue: bool, rest_at_optim: bool) -> Program:
     if not rest_at_optim:
-        return blackfin(multi_issue=multi_issue).compile(
-            source.trace(setup=setup), style=style, per_call=True
-        )
+        trace = trace_once(source, setup=setup)
+        return blackfin(multi_issue=multi_issue).compile(trace, style=style, per_call=True)
     whole, optim = (_compiled(source, setup, each, multi_issue, False) for each in (style, "optim"))
     return Program(whole.trace, whole.machine, whole.target, whole.options, others=dict(optim.routines))
 
@@ -112,25 +111,26 @@ def inputs(program: Program) -> dict[str, Any]:
 
 
 @cache
-def _run(program: Program) -> Run:
+def _run(program: Program, driven_by: Trace | None = None) -> Run:
+    """A run of the program, or of its code under the driver of another trace."""
+    program = program.timed_on(program.machine, driven_by) if driven_by else program
     return program.run(**inputs(program))
 
 
-@cache
-def _verifier(source: Any, signer: Program) -> Program:
-    return signer.timed_on(signer.machine, source.trace(verify=True))
+def compiled(case: Case, reading: Reading) -> Program:
+    """The case's program. ECDSA's signs."""
+    setup = reading.key_setup and case.algorithm in CIPHERS
+    style = f"sequence {case.sequence}" if case.sequence else case.level
+    mixed = reading.hot_routines_only and (case.algorithm, case.level) == ("ecdsa", "exten")
+    return _compiled(_source(case, reading), setup, style, case.multi_issue, mixed)
 
 
 def runs(case: Case, reading: Reading) -> list[Run]:
     """The checked runs of the case's workload: one, or a signature and its verification."""
-    source, ecdsa = _source(case, reading), case.algorithm == "ecdsa"
-    setup = reading.key_setup and case.algorithm in CIPHERS
-    style = f"sequence {case.sequence}" if case.sequence else case.level
-    mixed = reading.hot_routines_only and ecdsa and case.level == "exten"
-    program = _compiled(source, setup, style, case.multi_issue, mixed)
-    return (
-        [_run(program), _run(_verifier(source, program))] if ecdsa and reading.verifying else [_run(program)]
-    )
+    program = compiled(case, reading)
+    if case.algorithm == "ecdsa" and reading.verifying:
+        return [_run(program), _run(program, trace_once(_source(case, reading), verify=True))]
+    return [_run(program)]
 
 
 _energy = cache(energy)

@@ -1,30 +1,18 @@
 """What the exhibits show beside the paper's rows, as lists of lines."""
 
-import csv
 from collections import Counter
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from reproduce import dataflow
 from reproduce.isa.code import Line
+from reproduce.tools.files import read_csv
 
 from ..results import Table
+from . import runs
 from .loops import ROUNDS, inner_loops, longest, round_cycles
 from .rows import CASES, algorithm_gain
-from .runs import (
-    ALGORITHMS,
-    CIPHERS,
-    FIRST,
-    LEVELS,
-    READINGS,
-    SECOND,
-    Case,
-    Reading,
-    blackfin,
-    cost,
-    inputs,
-    runs,
-)
+from .runs import ALGORITHMS, CIPHERS, FIRST, LEVELS, READINGS, SECOND, Case, Reading, cost
 from .sequences import SEQUENCES, cycles, execute
 
 NO_STALLS = {"pointer_latency": 1, "pointer_load_latency": 1, "multiplier_stall": 0, "bank_conflicts": False}
@@ -36,14 +24,11 @@ def _causes(reading: Reading) -> Table:
     """Each case's instructions and bytes of code, and what its cycles are booked to."""
     lines = []
     for case in CASES:
-        done = runs(case, reading)
+        done = runs.runs(case, reading)
         causes = sum((Counter(run.causes) for run in done), Counter[str]())
         lines.append(
             {"algorithm": ALGORITHMS[case.algorithm], "level": LEVELS[case.level]}
-            | {
-                "code bytes": done[0].program.code_bytes,
-                "instructions": sum(run.instructions for run in done),
-            }
+            | {"code bytes": done[0].program.code_bytes, "instructions": sum(r.instructions for r in done)}
             | {"cycles": causes.total(), **{cause: causes[cause] for cause in CAUSES}}
         )
     return lines
@@ -65,7 +50,7 @@ def _algorithm_gains(reading: Reading) -> Table:
 
 def _routines() -> Table:
     """Each routine's percentage of a signature's cycles, under the first reading."""
-    done = {title: runs(Case("ecdsa", level), FIRST)[0] for level, title in LEVELS.items()}
+    done = {title: runs.runs(Case("ecdsa", level), FIRST)[0] for level, title in LEVELS.items()}
     spent = {title: {**run.by_routine, "driver": run.causes["driver"]} for title, run in done.items()}
     optim = LEVELS["optim"]
     return [
@@ -80,7 +65,7 @@ def witness() -> Table:
 
     `make crosscheck` measures them again, and checks the outputs; `docs/machines-blackfin.md` has the method.
     """
-    lines = csv.DictReader(files(__package__).joinpath("witness.csv").read_text("utf-8").splitlines())
+    lines = read_csv(Path(__file__).with_name("witness.csv"), ())
     return [{**line, "cycles": int(line["cycles"])} for line in lines]
 
 
@@ -89,8 +74,8 @@ def _beside_the_model(line: dict[str, Any]) -> dict[str, Any]:
     if line["form"] not in ("second reading", "textbook"):
         return line | {"model": None}
     case = Case(line["algorithm"], line["level"], textbook=line["form"] == "textbook")
-    program = runs(case, SECOND)[0].program.timed_on(blackfin(**NO_STALLS))
-    run, main = program.run(**inputs(program)), program.trace.main
+    program = runs.compiled(case, SECOND).timed_on(runs.blackfin(**NO_STALLS))
+    run, main = program.run(**runs.inputs(program)), program.trace.main
     return line | {"model": round(run.by_routine[main] / run.calls[main])}
 
 
@@ -119,19 +104,14 @@ def _in_loops(reading: Reading) -> Table:
         *((str(n or 6), Case(a, "exten", sequence=n)) for a in CIPHERS for n in (4, 5, None)),
     ]
 
-    def bound(case: Case) -> float:
-        loop = longest(case)
-        return dataflow.lower_bound(loop.graph).cycles * loop.iterations / ROUNDS[case.algorithm]
+    def line(sequence: str, case: Case) -> dict[str, Any]:
+        loop, cycles = longest(case), round(round_cycles(case, reading), 1)
+        bound = dataflow.lower_bound(loop.graph).cycles * loop.iterations / ROUNDS[case.algorithm]
+        about = {"algorithm": ALGORITHMS[case.algorithm], "sequence": sequence, "cycles": cycles}
+        whole = cost(case, reading).cycles
+        return about | {"lower bound": bound if reading is FIRST else "", "whole workload": whole}
 
-    return [
-        {"algorithm": ALGORITHMS[case.algorithm], "sequence": sequence}
-        | {
-            "cycles": round(round_cycles(case, reading), 1),
-            "lower bound": bound(case) if reading is FIRST else "",
-        }
-        | {"whole workload": cost(case, reading).cycles}
-        for sequence, case in cases
-    ]
+    return [line(*case) for case in cases]
 
 
 def _loops() -> Table:

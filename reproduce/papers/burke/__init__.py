@@ -36,5 +36,4 @@ def results(quoted: Mapping[str, float]) -> Results:
             "predicting source values only": prediction.row(FIRST, prediction.DATA),
         },
         fitted={f"permutation.{row}": "permutation chosen from the data" for row in _PERMUTATION},
-        sources={},
     )

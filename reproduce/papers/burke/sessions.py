@@ -12,6 +12,7 @@ from reproduce.models import machine
 from reproduce.tracing import Trace
 
 from ..results import Readings
+from ..running import checked, compile_once, machine_once, trace_once
 from . import variants
 
 Changes = tuple[tuple[str, Any], ...]
@@ -61,11 +62,6 @@ def dataflow(*bottlenecks: str) -> Changes:
     return tuple((key, machine("df").parameters[key]) for key in lifted)
 
 
-@cache
-def _machine(name: str, changes: Changes) -> Machine:
-    return machine(name, **dict(changes))
-
-
 def _algorithm(name: str, style: str, reading: Reading) -> Any:
     if style == "optimised" and name == "3des":
         return cipher(name, "xbox")
@@ -76,31 +72,18 @@ def _algorithm(name: str, style: str, reading: Reading) -> Any:
     return cipher(name, "18-rounds" if name == "rc6" else None)
 
 
-@cache
-def _trace(algorithm: Any, **options: Any) -> Trace:
-    return algorithm.trace(**({"mode": "cbc"} if algorithm.modes else {}) | options)
-
-
 def trace(name: str, style: str = "original", reading: Reading = FIRST, **options: Any) -> Trace:
     """A cipher as it is coded for a style. It encrypts in CBC mode, unless the options say otherwise."""
-    return _trace(_algorithm(name, style, reading), **options)
-
-
-@cache
-def _program(traced: Trace, style: str, **options: Any) -> Program:
-    return machine("4w-base" if style == "original" else "4w").compile(traced, style=style, **options)
+    algorithm = _algorithm(name, style, reading)
+    return trace_once(algorithm, **({"mode": "cbc"} if algorithm.modes else {}) | options)
 
 
 def program(name: str, style: str = "original", reading: Reading = FIRST, **options: Any) -> Program:
     """The one binary of that trace."""
     by_hand = style == "optimised"
     in_memory, regroup = not by_hand and name == reading.in_memory, by_hand and reading.tuned
-    return _program(trace(name, style, reading, **options), style, state_in_memory=in_memory, regroup=regroup)
-
-
-def checked(compiled: Program, size: int = SESSION_BYTES, cold: bool = False) -> Run:
-    """A run on seeded inputs whose output is right."""
-    return compiled.run(cold=cold, **compiled.trace.sample(size))
+    on, traced = machine("4w-base" if style == "original" else "4w"), trace(name, style, reading, **options)
+    return compile_once(on, traced, style=style, state_in_memory=in_memory, regroup=regroup)
 
 
 @cache
@@ -118,7 +101,7 @@ def timed(
     """A binary on a machine with some parameters changed. `4w-base` gets the extensions if it needs them."""
     if compiled.target.style != "original" and on == "4w-base":
         changes = (*changes, ("extensions", True))
-    return _timed(compiled, _machine(on, changes), size, cold)
+    return _timed(compiled, machine_once(on, **dict(changes)), size, cold)
 
 
 def session(
@@ -143,4 +126,5 @@ def with_fresh_message(compiled: Program, changes: Changes) -> Run:
 
         return compiled.trace.driver(SimpleNamespace(array=host.array, call=call), **inputs)
 
-    return checked(compiled.timed_on(_machine("4w-base", changes), replace(compiled.trace, driver=driver)))
+    on = machine("4w-base", **dict(changes))
+    return checked(compiled.timed_on(on, replace(compiled.trace, driver=driver)), SESSION_BYTES)

@@ -6,18 +6,8 @@ from statistics import fmean
 from reproduce.models import machine
 
 from ..results import Rows, Table
-from .sessions import (
-    BOTTLENECKS,
-    CIPHERS,
-    SESSION_BYTES,
-    TABLE_2,
-    Reading,
-    dataflow,
-    program,
-    session,
-    timed,
-    with_fresh_message,
-)
+from . import sessions
+from .sessions import BOTTLENECKS, CIPHERS, SESSION_BYTES, TABLE_2, Reading, dataflow, program, timed
 
 FIGURE_4 = "3des", "rijndael", "rc4"  # those whose throughput the text gives
 FIGURE_5 = "3des", "mars", "rc4", "rijndael", "twofish"
@@ -37,15 +27,14 @@ def rows(reading: Reading) -> Rows:
     """Every published timing."""
 
     def cycles(style: str, on: str) -> dict[str, int]:
-        return {name: session(name, style, on, reading=reading).cycles for name in CIPHERS}
+        return {name: timed(program(name, style, reading), on).cycles for name in CIPHERS}
 
     base, optimised = cycles("original", "4w-base"), cycles("optimised", "4w")
     original, rotates = cycles("original", reading.baseline), cycles("rotates", reading.baseline)
     values = {f"f4.{name}.4w": rate(base[name]) for name in FIGURE_4}
     for name in "blowfish", "idea", "rc6", "3des", "mars", "twofish":
-        values[f"f4.{name}.df-headroom"] = _gain(
-            base[name], session(name, changes=dataflow(), reading=reading).cycles
-        )
+        free = timed(program(name, reading=reading), changes=dataflow())
+        values[f"f4.{name}.df-headroom"] = _gain(base[name], free.cycles)
     for name in "idea", "rijndael", "blowfish", "3des", "rc4", "twofish":
         values[f"f10.{name}.speedup"] = _gain(rotates[name], optimised[name])
     for name in "mars", "rc6":
@@ -92,7 +81,7 @@ def bottlenecks(reading: Reading) -> Table:
     for name, title in CIPHERS.items():
         code = program(name, reading=reading)
         runs = {bar: timed(code, "4w-base", dataflow(bar)) for bar in BOTTLENECKS if bar != "Mem"}
-        runs = dict(sorted((runs | {"Mem": with_fresh_message(code, dataflow("Mem"))}).items()))
+        runs = dict(sorted((runs | {"Mem": sessions.with_fresh_message(code, dataflow("Mem"))}).items()))
         runs |= {"All": timed(code), "Mem from cold": timed(code, "4w-base", dataflow("Mem"), cold=True)}
         free = timed(code, "4w-base", dataflow()).cycles
         table.append({"cipher": title} | {bar: free / run.cycles for bar, run in runs.items()})

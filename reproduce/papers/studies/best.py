@@ -5,16 +5,16 @@ It is timed as the paper's own is: a call for each block or group, entry and exi
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 from reproduce.ciphers import cipher, variants
-from reproduce.compiler.best import best as search
 from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 
 from ..atasu import runs as atasu
 from ..results import Table
-from ..wollinger.cases import BLOCKS, Case, cases, compiled, measure, timed
+from ..wollinger.cases import BLOCKS, Case, cases, measure, searched
 
 DIRECTIONS = {"enc": "encrypt", "dec": "decrypt"}
 
@@ -42,9 +42,9 @@ def _line(key: str, run: Run, blocks: int, bounded: Program) -> dict[str, Any]:
 
 
 def _dsp(pair: list[Case]) -> Table:
-    lines, searched = [], {case: timed(search(compiled(case).program)) for case in pair}
+    lines, best = [], {case: searched(case) for case in pair}
     for case in pair:
-        plain, tried = measure(case), (searched[case], searched[case.single])
+        plain, tried = measure(case), (best[case], best[case.single])
         bounded = min((measured.program for measured in tried), key=lambda program: program.lower_bound)
         line = _line(case.id, min(tried, key=lambda measured: measured.cycles).run, BLOCKS, bounded)
         line |= {"cipher": case.cipher, "variant": variants(case.cipher)[0], "key_bits": 128}
@@ -55,16 +55,14 @@ def _dsp(pair: list[Case]) -> Table:
 
 def _arm(variant: str) -> Table:
     lines = []
-    for key_bits in atasu.KEY_BITS:
-        for short, direction in DIRECTIONS.items():
-            trace = cipher("rijndael", variant).trace(key_bits=key_bits, decrypt=short == "dec")
-            program = machine("sa1110").compile(trace, per_call=True, effort="best")
-            case, run = atasu.Case(variant, short, key_bits), program.run(**atasu.inputs(key_bits, 1))
-            line = _line(f"atasu.t4.{variant}.{key_bits}.{short}", run, 1, program)
-            line |= {"cipher": "rijndael", "variant": variant, "key_bits": key_bits, "interleave": 1}
-            line |= {"reproduced": atasu.warm(case), "direction": direction}
-            plain = atasu.program(case).code
-            lines.append(line | {"reproduced_code_bytes": plain.sizes["blocks"]})
+    for key_bits, (short, direction) in product(atasu.KEY_BITS, DIRECTIONS.items()):
+        trace = cipher("rijndael", variant).trace(key_bits=key_bits, decrypt=short == "dec")
+        program = machine("sa1110").compile(trace, per_call=True, effort="best")
+        case, run = atasu.Case(variant, short, key_bits), program.run(**atasu.inputs(key_bits, 1))
+        line = _line(f"atasu.t4.{variant}.{key_bits}.{short}", run, 1, program)
+        line |= {"cipher": "rijndael", "variant": variant, "key_bits": key_bits, "interleave": 1}
+        line |= {"reproduced": atasu.warm(case), "direction": direction}
+        lines.append(line | {"reproduced_code_bytes": atasu.program(case).code.sizes["blocks"]})
     return lines
 
 

@@ -18,10 +18,8 @@ _SUBJECTS = {
     "atasu": ("rijndael", "sa1110"),
     "bassalee": ("rijndael des 3des sha1", "blackfin"),
 }
-_NO_BLOCK = (
-    "ecdsa-k163",
-    *WHOLE_MESSAGES,
-)  # a signature's control depends on its data, so no one graph describes it
+# A signature's control depends on its data, so no one graph describes it.
+_NO_BLOCK = "ecdsa-k163", *WHOLE_MESSAGES
 
 
 def _measure(name: str, machines: Sequence[str]) -> Table:

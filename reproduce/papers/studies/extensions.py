@@ -95,7 +95,5 @@ def _aes_block(zkne: bool) -> Table:
 
 def jobs() -> list[Callable[[], Table]]:
     """One job for each algorithm, and two for a block of AES."""
-    return [
-        *(partial(_measure, name) for name in BURKES + TODAYS),
-        *(partial(_aes_block, z) for z in (False, True)),
-    ]
+    blocks = [partial(_aes_block, zkne) for zkne in (False, True)]
+    return [*(partial(_measure, name) for name in BURKES + TODAYS), *blocks]

@@ -14,8 +14,9 @@ from reproduce.ciphers import cipher
 from reproduce.compiler.program import Run
 from reproduce.models import machine
 
-from ..burke.sessions import SESSION_BYTES, TABLE_2, checked
+from ..burke.sessions import SESSION_BYTES, TABLE_2
 from ..results import Table
+from ..running import checked
 
 # These are measured only on whole messages: a run calls several routines, or a block's graph is large.
 WHOLE_MESSAGES = (
@@ -41,7 +42,7 @@ def measure(algorithm: Any) -> Table:
     """One line: cycles per byte for each of `BARS`, two speed-ups, and the extensions that were used."""
     trace = algorithm.trace(mode="cbc" if algorithm.modes else None)
     programs = {style: machine("4w").compile(trace, style=style) for style in machine("4w").styles}
-    runs = {f"{style} on {on}": checked(programs[style].timed_on(machine(on))) for style, on in BARS}
+    runs = {f"{s} on {on}": checked(programs[s].timed_on(machine(on)), SESSION_BYTES) for s, on in BARS}
     best, size = runs["optimised on 4w"], trace.message_bytes(trace.sample(SESSION_BYTES))
     return [
         {"cipher": algorithm.name}

@@ -35,10 +35,8 @@ def _check(line: dict[str, str]) -> Table:
         causes = code.call(line["function"], *timing.arguments(arguments.split())).causes
         return sum(causes.get(cause, 0) for cause in (judge["causes"].split() or causes))
 
-    model = (cycles(line["arguments"]) - (cycles(line["less"]) if line["less"] else 0)) / int(
-        line["per"] or 1
-    )
-    outside = float(line["outside"])
+    extra = cycles(line["arguments"]) - (cycles(line["less"]) if line["less"] else 0)
+    model, outside = extra / int(line["per"] or 1), float(line["outside"])
     return [row | {"model": model, "outside": outside, "deviation_percent": 100 * (model / outside - 1)}]
 
 

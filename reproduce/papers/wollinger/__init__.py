@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 from ..results import Claim, Results, Rows
-from .cases import FIRST, READINGS, Reading, cases, compiled
+from .cases import READINGS, Reading, cases, compiled
 from .claims import claims
 from .details import details
-from .experiments import experiments
-from .rows import PATHS, derived, measured
+from .rows import PATHS, derived, experiments, measured
 
 
 def results(quoted: Mapping[str, float]) -> Results:
@@ -15,7 +14,7 @@ def results(quoted: Mapping[str, float]) -> Results:
 
     def rows(reading: Reading) -> Rows:
         given = measured(reading)
-        return given | {key: value for key, value, _ in derived(given, quoted)}
+        return given | derived(given, quoted)
 
     def judged(reading: Reading) -> dict[str, Claim]:
         multi = (case for case in cases() if (case.table, case.mode) == ("t1", "multi"))
@@ -29,5 +28,4 @@ def results(quoted: Mapping[str, float]) -> Results:
         experiments(),
         # Serpent's path has no load and no multiplication.
         fitted={key: "load and multiply latency" for key, case in PATHS.items() if case.name != "serpent"},
-        sources={key: sources for key, _, sources in derived(rows(FIRST), quoted)},
     )

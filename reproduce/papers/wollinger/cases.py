@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 from reproduce.ciphers import cipher
+from reproduce.compiler.best import best
 from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
 from ..results import Readings
+from ..running import checked, compile_once, trace_once
 from . import variants
 
 # In the order of Table 1.
@@ -92,39 +93,38 @@ def cases() -> list[Case]:
     ]
 
 
-@cache
-def _trace(algorithm: Any, decrypt: bool, blocks: int) -> Trace:
-    return algorithm.trace(key_bits=128, mode="ecb", decrypt=decrypt, interleave=blocks)
-
-
 def trace(case: Case, reading: Reading = FIRST) -> Trace:
     """The case's cipher, in ECB mode with a 128-bit key."""
     recoded = {
         "serpent": reading.submission_circuits and variants.DEEP_SERPENT,
         "rijndael": reading.last_round_tables and variants.EIGHT_TABLE_RIJNDAEL,
     }
-    return _trace(recoded.get(case.name) or cipher(case.cipher), case.decrypt, case.blocks)
+    algorithm = recoded.get(case.name) or cipher(case.cipher)
+    return trace_once(algorithm, key_bits=128, mode="ecb", decrypt=case.decrypt, interleave=case.blocks)
 
 
 def timed(program: Program) -> Measurement:
-    """Run a program on the seeded blocks. Raises RuntimeError unless it agrees with the native cipher."""
-    inputs = program.trace.sample(BLOCKS * program.trace.block_bytes)
-    return Measurement(program, program.run(**inputs))
+    """Run a program on the seeded blocks."""
+    return Measurement(program, checked(program, BLOCKS * program.trace.block_bytes))
 
 
-@cache
-def _compiled(traced: Trace, on: str, **options: Any) -> Measurement:
-    return timed(machine(on).compile(traced, per_call=True, **options))
+_timed_once = cache(timed)
 
 
-def compiled(case: Case, reading: Reading = FIRST, **options: Any) -> Measurement:
-    """The case's own program, with further options of `Machine.compile`."""
+def compiled(case: Case, reading: Reading = FIRST, seed: int = 0) -> Measurement:
+    """The case's own program. A seed breaks the scheduler's ties by lot."""
     pipeline = reading.pipeline and (case.name, case.decrypt) != ("serpent", True)
-    return _compiled(trace(case, reading), case.machine, pipeline=pipeline, **options)
+    on, traced = machine(case.machine), trace(case, reading)
+    return _timed_once(compile_once(on, traced, per_call=True, pipeline=pipeline, seed=seed))
 
 
-def measure(case: Case, reading: Reading = FIRST, **options: Any) -> Measurement:
+def searched(case: Case) -> Measurement:
+    """The fastest program that `effort="best"` finds for the case, under the first reading."""
+    return timed(best(compiled(case).program))
+
+
+def measure(case: Case, reading: Reading = FIRST) -> Measurement:
     """The program whose cycles stand for the case: the faster of its own and the single-block one."""
-    own, single = compiled(case, reading, **options), compiled(case.single, reading, **options)
+    own, single = compiled(case, reading), compiled(case.single, reading)
     repeated = case.name == "rijndael" or (case.name, case.decrypt) == ("serpent", True)
     return single if single.cycles < own.cycles or (reading.single_repeated and repeated) else own

@@ -13,7 +13,7 @@ from reproduce.tracing.routine import Loop
 
 from ..results import Table
 from .cases import BLOCKS, NAMES, READINGS, SECOND, Case, Reading, cases, compiled, measure
-from .rows import size_id
+from .rows import ON_C6201, size_id
 
 
 def title(case: Case) -> str:
@@ -95,7 +95,6 @@ def _tie_breaks(case: Case) -> dict[str, Any]:
 
 def details() -> dict[str, Table]:
     """The tables by name. A row's id in a table stands for its published and reproduced values."""
-    on_c6201 = [case for case in cases() if case.machine == "c6201"]
     multi = [case for case in cases() if case.blocks > 1]
     return {
         "round": round_graph(),
@@ -103,7 +102,7 @@ def details() -> dict[str, Table]:
         "ctr": round_schedule("ctr", 2),
         "cycles": READINGS.both(lambda reading: (_cycles(case, reading) for case in cases())),
         "interleaving": READINGS.both(lambda reading: (_interleaving(case, reading) for case in multi)),
-        "bytes": [{"program": title(case), "bytes": size_id(case)} | _bytes(case) for case in on_c6201],
+        "bytes": [{"program": title(case), "bytes": size_id(case)} | _bytes(case) for case in ON_C6201],
         "tie-breaks": [_tie_breaks(Case(name, "c6201", False, 1)) for name in ("twofish", "rc6", "rijndael")],
         "bounds": [
             {"program": title(replace(case, blocks=program.trace.interleave)), "cycles": case.id}

@@ -1,9 +1,11 @@
 """From measurements to the paper's rows: cycles, sizes and paths, and the arithmetic on them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from statistics import fmean
+from typing import Any
 
 from reproduce.compiler.program import Program
 from reproduce.compiler.target import Options
@@ -12,8 +14,9 @@ from reproduce.tracing import Trace
 from reproduce.tracing.routine import operations
 
 from ..results import Rows
-from .cases import MODES, NAMES, Case, Reading, cases, compiled, measure, trace
+from .cases import DIRECTIONS, MODES, NAMES, Case, Reading, cases, compiled, measure, searched, timed, trace
 
+ON_C6201 = [case for case in cases() if case.machine == "c6201"]
 HAND = "wollinger.c64x.rc6.hand.cycles"
 # Each critical path -> the single-block case whose trace it is taken from.
 PATHS = {
@@ -50,26 +53,46 @@ def rom(traces: Iterable[Trace]) -> int:
 def measured(reading: Reading) -> Rows:
     """The cycles, sizes and paths. No choice bears on the estimate for hand assembly."""
     rows: Rows = {case.id: measure(case, reading).cycles for case in cases()}
-    on_c6201 = [case for case in cases() if case.machine == "c6201"]
-    rows |= {size_id(case): compiled(case, reading).program.code_bytes for case in on_c6201}
+    rows |= {size_id(case): compiled(case, reading).program.code_bytes for case in ON_C6201}
     for name in NAMES:
-        rows[f"wollinger.t2.{name}.rom"] = rom(trace(c, reading) for c in on_c6201 if c.name == name)
+        rows[f"wollinger.t2.{name}.rom"] = rom(trace(c, reading) for c in ON_C6201 if c.name == name)
     rows |= {key: critical_path(trace(case, reading)) for key, case in PATHS.items()}
     by_hand = (Case("rc6", "c64x", decrypt, 1) for decrypt in (False, True))
-    return rows | {HAND: fmean(compiled(case, effort="best").cycles for case in by_hand)}
+    return rows | {HAND: fmean(searched(case).cycles for case in by_hand)}
 
 
-def derived(given: Rows, quoted: Mapping[str, float]) -> Iterator[tuple[str, float, tuple[str, ...]]]:
-    """Every rate, ratio, mean and cell of the draft: its id, its value, and the counts that it comes from."""
+def derived(given: Rows, quoted: Mapping[str, float]) -> Rows:
+    """Every rate, ratio, mean and cell of the draft, from the cycle counts."""
+    rows: Rows = {}
     for case in cases():
-        line, speed = f"wollinger.{case.table}.{case.name}.{case.direction}", rate(case, given[case.id])
-        yield f"{line}.{case.mode}.rate", speed, (case.id,)
+        line = f"wollinger.{case.table}.{case.name}.{case.direction}"
+        rows[f"{line}.{case.mode}.rate"] = speed = rate(case, given[case.id])
         if case.blocks > 1:
-            yield f"{line}.ratio", speed / quoted[f"{line}.pentium.rate"], (case.id,)
+            rows[f"{line}.ratio"] = speed / quoted[f"{line}.pentium.rate"]
         elif (case.name, case.machine) == ("rc6", "c6201"):
-            yield f"wollinger.draft.rc6.{case.direction}.single.cycles", given[case.id], (case.id,)
-            yield f"wollinger.draft.rc6.{case.direction}.single.rate", speed, (case.id,)
+            draft = f"wollinger.draft.rc6.{case.direction}.single"
+            rows |= {f"{draft}.cycles": given[case.id], f"{draft}.rate": speed}
     for name, mode in product(NAMES, MODES):
-        both = [case for case in cases() if (case.name, case.machine, case.mode) == (name, "c6201", mode)]
-        mean = fmean(rate(case, given[case.id]) for case in both)
-        yield f"wollinger.mean.{name}.{mode}", mean, tuple(case.id for case in both)
+        both = (rows[f"wollinger.t1.{name}.{direction}.{mode}.rate"] for direction in DIRECTIONS)
+        rows[f"wollinger.mean.{name}.{mode}"] = fmean(both)
+    return rows
+
+
+def experiments() -> dict[str, Rows]:
+    """Three sensitivities, each one change to the first reading. The paper supports none of them."""
+
+    def changed(chosen: list[Case], change: Callable[[Program], Program]) -> Rows:
+        own = {case: timed(change(compiled(case).program)).cycles for case in chosen}
+        return {case.id: min(own[case], own[case.single]) for case in chosen}
+
+    def recompiled(**options: Any) -> Callable[[Program], Program]:
+        return lambda program: program.with_options(replace(program.options, **options))
+
+    tabled = [case for case in cases() if case.name in ("twofish", "rijndael", "mars")]
+    rc6 = [case for case in ON_C6201 if case.name == "rc6"]
+    serpent = [case for case in cases() if (case.name, case.blocks) == ("serpent", 1)]
+    return {
+        "no bank conflicts": changed(tabled, lambda p: p.timed_on(machine("c6201", bank_conflicts=False))),
+        "RC6 with two multiplies": changed(rc6, recompiled(idiom="two multiplies")),
+        "Serpent in source order": changed(serpent, recompiled(in_order=True)),
+    }

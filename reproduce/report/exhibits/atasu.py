@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reproduce import machine
 from reproduce.papers.atasu import runs
 from reproduce.report.comparison import Paper
 from reproduce.tools import style
@@ -45,12 +44,11 @@ def _crossover(paper: Paper) -> Figure:
 
 def _miss_cost(paper: Paper, frame: pd.DataFrame) -> Figure:
     fig, ax = style.figure(6.5, 3.6)
-    fitted = machine("sa1110").parameters["miss_cycles"]
     for (direction, name), colour in zip(DIRECTIONS.items(), style.COLOURS, strict=False):
         ax.plot(frame["miss_cycles"], frame[direction], "o-", color=colour, label=name)
         theirs = runs.crossing(leads(paper, direction, "published"))
         label = f"{name}, published, at the fitted cost"
-        ax.plot(fitted, theirs, "D", color=colour, mfc="white", label=label)
+        ax.plot(runs.MISS_CYCLES, theirs, "D", color=colour, mfc="white", label=label)
     ax.set(xlabel="cycles a miss costs", ylabel="blocks until V2 has caught up with BC")
     ax.legend()
     return fig
