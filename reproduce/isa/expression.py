@@ -16,6 +16,7 @@ from reproduce.tracing import Memory, Word, word
 from reproduce.tracing.operations import MEANINGS, result_bits
 
 Tree = Any
+Binary = Callable[[Any, Any], Word]
 
 TABLES_AT = 0x400000  # where the executor keeps the tables; exported code has the symbol `tables`
 
@@ -86,6 +87,11 @@ def op(kind: str, *operands: Word | int, bits: int = 32) -> Word:
 def op64(kind: str, *operands: Word | int) -> Word:
     """An operation on 64 bits."""
     return op(kind, *operands, bits=64)
+
+
+def binary(kind: str, bits: int = 32) -> Binary:
+    """An operation as the meaning of an instruction with the operands `a` and `b`."""
+    return lambda a, b: op(kind, a, b, bits=bits)
 
 
 def lea(pointer: Word | int, offset: Word | int) -> Word:

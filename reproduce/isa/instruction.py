@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Literal
 
-from reproduce.tracing import Word
+from reproduce.tracing import Word, sign_extend
 
-from .expression import Tree, called, operation, parameters, subtrees, tree_of
+from .expression import Binary, Tree, called, lea, load, operation, parameters, store, subtrees, tree_of
 
 RESULTS = ("d", "e")
 QUAD = "quad"  # the register class of 64-bit words, on a machine whose registers hold them
@@ -29,12 +29,10 @@ def _trees(function: Callable[..., Any]) -> dict[str, Tree]:
     given = called(function)
     if isinstance(given, Word | int):
         tree = tree_of(given)
-        given = {
-            "_" if isinstance(tree, tuple) and operation(tree[0]).kind in ("store", "jump") else "d": given
-        }
-    return {
-        name: tree_of(v) for name, v in (given.items() if isinstance(given, dict) else zip(RESULTS, given))
-    }
+        effect = isinstance(tree, tuple) and operation(tree[0]).kind in ("store", "jump")
+        given = {"_" if effect else "d": given}
+    parts = given.items() if isinstance(given, dict) else zip(RESULTS, given)
+    return {name: tree_of(part) for name, part in parts}
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +149,41 @@ class Instruction:
     def jumps(self) -> bool:
         """Whether it can change the flow of control."""
         return bool(self._parts("jump"))
+
+
+def define(syntax: str, meaning: Callable[..., Any], unit: str = "alu", **more: Any) -> Instruction:
+    """An `Instruction`, written briefly. `overwrites="a"` ties the result `d` to the source `a`.
+
+    A keyword that is an operand's letter gives that operand's register class, or an immediate's values.
+    """
+    operands = {name: more.pop(name) for name in list(more) if len(name) == 1}
+    classes = {name: given for name, given in operands.items() if isinstance(given, str)}
+    immediates = {name: given for name, given in operands.items() if name not in classes}
+    if "overwrites" in more:
+        more["tied"] = {"d": more.pop("overwrites")}
+    return Instruction(syntax, meaning, unit, immediates, classes, **more)
+
+
+def on_registers(name: str, f: Binary, unit: str = "alu") -> Instruction:
+    """An operation on two registers, written `name d, a, b`."""
+    return define(f"{name} {{d}}, {{a}}, {{b}}", lambda a, b: f(a, b), unit)
+
+
+def on_constant(name: str, f: Binary, values: Container[int], unit: str = "alu") -> Instruction:
+    """An operation on a register and a constant, written `name d, a, n`."""
+    return define(f"{name} {{d}}, {{a}}, {{n}}", lambda a, n: f(a, n), unit, n=values)
+
+
+def loading(syntax: str, bits: int, unit: str = "load", signed: bool = False, **more: Any) -> Instruction:
+    """A load of `d` from the pointer `p` plus the constant `n`. The keywords are those of `define`."""
+    if signed:
+        return define(syntax, lambda p, n: sign_extend(load(lea(p, n), bits), bits), unit, **more)
+    return define(syntax, lambda p, n: load(lea(p, n), bits), unit, **more)
+
+
+def storing(syntax: str, bits: int, unit: str = "store", **more: Any) -> Instruction:
+    """A store of `a` at the pointer `p` plus the constant `n`. The keywords are those of `define`."""
+    return define(syntax, lambda p, n, a: store(lea(p, n), a, bits), unit, **more)
 
 
 @cache

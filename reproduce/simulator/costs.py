@@ -21,7 +21,7 @@ class Unit(NamedTuple):
     """
 
     latency: int
-    choices: tuple[Resources, ...]
+    choices: tuple[Resources, ...] = (("issue",),)
 
 
 class Timing(Protocol):
@@ -41,7 +41,7 @@ class Costs(ABC):
     """The units, latencies and timing model of one machine. Each family has a subclass."""
 
     units: dict[str, Unit]  # by `Instruction.unit`; at least `alu`, `shift`, `multiply` and `load`
-    resources: dict[str, int]  # how many of each are free in a cycle
+    resources: dict[str, int] = {"issue": 1}  # how many of each are free in a cycle
     occupancies: Mapping[str, int] = {}  # the cycles for which a slow class keeps its unit
 
     def __init__(self, isa: Architecture) -> None:

@@ -21,6 +21,7 @@ POOLS = {
     "cache ports": ("cache_ports", issue.PORT),
 }
 SBOX_KINDS = {"sbox": core.UNORDERED_LOAD, "aliased sbox": core.DIRECT_LOAD}
+STORING = Work(core.STORE, issue.NO_UNIT, 0)
 
 
 class AlphaCosts(Costs):
@@ -60,9 +61,7 @@ class AlphaCosts(Costs):
         if instruction.unit in SBOX_KINDS:  # tables beyond the S-box caches stay with the data cache's ports
             return Work(SBOX_KINDS[instruction.unit], issue.PORT, max(hit, 1))
         if instruction.width:
-            return (
-                Work(core.LOAD, issue.PORT, hit) if instruction.loads else Work(core.STORE, issue.NO_UNIT, 0)
-            )
+            return Work(core.LOAD, issue.PORT, hit) if instruction.loads else STORING
         kind = core.SYNC if instruction is extensions.SBOXSYNC else core.PLAIN
         if instruction.jumps:
             kind = core.BRANCH if instruction.sources else core.JUMP

@@ -5,28 +5,30 @@ register, `sbox.T.B.a` has the alias bit, and `xbox.B` fills byte B. 32-bit resu
 The 64-bit rotations end in `q`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from reproduce.compiler.select.rules import any_of, picks_of
 from reproduce.compiler.select.terms import Term, possible_ones
-from reproduce.isa.expression import lea, load, op, op64
-from reproduce.isa.instruction import Instruction, Rule
-from reproduce.tracing import Array, Word, byte, mulmod, rotl, rotr
+from reproduce.isa.expression import binary, lea, load, op, op64
+from reproduce.isa.instruction import Instruction, Rule, define
+from reproduce.tracing import Array, Word, byte, rotl
 from reproduce.tracing.operations import MASK
 
-from .instructions import clean, pair, quadword
+from .instructions import QUADS, operate, pair
 
 TABLE_BYTES = 1024
-LEFT, RIGHT = {"n": range(17)}, {"n": range(17, 32)}  # the compiler knows only left rotations by a constant
+LEFT, RIGHT = range(17), range(17, 32)  # the compiler knows only left rotations by a constant
 
+_on_rotator = partial(define, unit="rotate", d="clean")
 ROTATES = [
-    Instruction("rol {a}, {n}, {d}", lambda a, n: rotl(a, n), "rotate", LEFT, clean("d")),
-    Instruction("ror {a}, 32-{n}, {d}", lambda a, n: rotl(a, n), "rotate", RIGHT, clean("d")),
-    Instruction("rol {a}, {b}, {d}", lambda a, b: rotl(a, b), "rotate", {}, clean("d")),
-    Instruction("ror {a}, {b}, {d}", lambda a, b: rotr(a, b), "rotate", {}, clean("d")),
-    *quadword("rolq", lambda a, b: op64("rotl", a, b), "rotate"),
-    *quadword("rorq", lambda a, b: op64("rotr", a, b), "rotate"),
+    _on_rotator("rol {a}, {n}, {d}", lambda a, n: rotl(a, n), n=LEFT),
+    _on_rotator("ror {a}, 32-{n}, {d}", lambda a, n: rotl(a, n), n=RIGHT),
+    _on_rotator("rol {a}, {b}, {d}", binary("rotl")),
+    _on_rotator("ror {a}, {b}, {d}", binary("rotr")),
+    *operate("rolq", binary("rotl", 64), "rotate", **QUADS),
+    *operate("rorq", binary("rotr", 64), "rotate", **QUADS),
 ]
 
 
@@ -44,14 +46,13 @@ def _in_sbox(term: Term) -> bool:
 
 
 def _sbox(k: int, index: Callable[[Word], Word]) -> Instruction:
-    return Instruction(
-        f"sbox.{{table}}.{k} {{p}}, {{a}}, {{d}}",
-        lambda p, a: load(lea(op64("and", p, -TABLE_BYTES), byte(a, k) << 2)),
-        "sbox",
-        classes={"p": "pointer", "d": "clean"},
-        pattern=lambda p, a: load(lea(p, index(a) << 2)),
-        when=_in_sbox,
-    )
+    """The look-up of byte k, for a cipher that spells that byte as `index` does."""
+
+    def meaning(p: Word, a: Word) -> Word:
+        return load(lea(op64("and", p, -TABLE_BYTES), byte(a, k) << 2))
+
+    made = define(f"sbox.{{table}}.{k} {{p}}, {{a}}, {{d}}", meaning, "sbox", p="pointer", d="clean")
+    return replace(made, pattern=lambda p, a: load(lea(p, index(a) << 2)), when=_in_sbox)
 
 
 SBOXES = [
@@ -65,17 +66,8 @@ ALIASED = {i: replace(i, syntax=i.syntax.replace(" ", ".a ", 1), unit="aliased s
 SBOXSYNC = Instruction("sboxsync", lambda: {})
 
 
-def _xboxes() -> Iterator[Instruction]:
-    """XBOX, on a word and on a pair of words."""
-    for name, regclass in ("xbox32", "word"), ("xbox64", "quad"):
-        yield Instruction(
-            "xbox.{n} {a}, {b}, {d}",
-            lambda a, b, n: op64("shl", op64("gather", a, b), n << 3),
-            "rotate",
-            {"n": range(4)},
-            {"a": regclass, "b": "quad", "d": "clean"},
-            name,
-        )
+def _xbox(a: Word, b: Word, n: Word) -> Word:
+    return op64("shl", op64("gather", a, b), n << 3)
 
 
 def _permute(a: Word, b: Word, n: int) -> Word:
@@ -97,22 +89,14 @@ def _frees_its_operand(term: Term) -> bool:
     )
 
 
+_xoring = partial(_on_rotator, when=_frees_its_operand, overwrites="b")
 OPTIMISED = [
-    *(
-        Instruction(
-            syntax,
-            lambda a, n, b: rotl(a, n) ^ b,
-            "rotate",
-            immediates,
-            clean("d"),
-            when=_frees_its_operand,
-            tied={"d": "b"},
-        )
-        for syntax, immediates in (("rolx {a}, {n}, {d}", LEFT), ("rorx {a}, 32-{n}, {d}", RIGHT))
-    ),
-    Instruction("mulmod {a}, {b}, {d}", lambda a, b: mulmod(a, b), "multiply", {}, clean("d")),
+    _xoring("rolx {a}, {n}, {d}", lambda a, n, b: rotl(a, n) ^ b, n=LEFT),
+    _xoring("rorx {a}, 32-{n}, {d}", lambda a, n, b: rotl(a, n) ^ b, n=RIGHT),
+    define("mulmod {a}, {b}, {d}", binary("mulmod"), "multiply", d="clean"),
     *SBOXES,
-    *_xboxes(),
+    _on_rotator("xbox.{n} {a}, {b}, {d}", _xbox, n=range(4), a="word", b="quad", pattern="xbox32"),
+    _on_rotator("xbox.{n} {a}, {b}, {d}", _xbox, n=range(4), a="quad", b="quad", pattern="xbox64"),
 ]
 OPTIMISED_RULES = [
     Rule(lambda a, b, n: op("permute", a, b, n), _permute, "n"),

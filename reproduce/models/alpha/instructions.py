@@ -8,33 +8,23 @@ ties go to the earlier.
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from reproduce.compiler.select.terms import Term, possible_ones, signed
-from reproduce.isa.expression import address, jump, lea, load, op, op64, register, store
-from reproduce.isa.instruction import ANY, QUAD, Instruction, Rule
-from reproduce.tracing import Word, bswap, equal, less, rotl, rotr, sar, select, word, word64
+from reproduce.isa.expression import Binary, address, binary, jump, lea, load, op, op64, register
+from reproduce.isa.instruction import ANY, QUAD, Instruction, Rule, define, loading, storing
+from reproduce.tracing import Word, bswap, rotl, rotr, sar, select, word, word64
 from reproduce.tracing.operations import MASK
 
-Binary = Callable[[Any, Any], Word]
-
-LITERAL = {"b": range(256)}
-DISPLACEMENT = {"n": range(-(1 << 15), 1 << 15)}
-QUADS = dict.fromkeys("abcd", QUAD)
-POSITIVE = {"n": range(1 << 15)}
+DISPLACEMENT, POSITIVE = range(-(1 << 15), 1 << 15), range(1 << 15)
+QUADS: dict[str, Any] = dict.fromkeys("abcd", QUAD)
+_quad, _extended = partial(binary, bits=64), partial(op64, "sext")
 
 
-def clean(operands: str) -> dict[str, str]:
+def clean(operands: str) -> dict[str, Any]:
     """The register classes of an instruction whose named operands are zero-extended."""
     return dict.fromkeys(operands, "clean")
-
-
-def _quad(name: str) -> Binary:
-    return lambda a, b: op64(name, a, b)
-
-
-def _extended(value: Word) -> Word:
-    return op64("sext", value)
 
 
 def _positive(term: Term) -> bool:
@@ -42,23 +32,20 @@ def _positive(term: Term) -> bool:
     return possible_ones(term) >> 31 == 0
 
 
-def _operate(
-    name: str, meaning: Binary, pattern: Binary, cleans: str, unit: str = "alu", **more: Any
-) -> Iterator[Instruction]:
-    """An operate instruction with a literal, and with a register. `cleans` names its clean operands."""
-    for immediates in LITERAL, {}:
-        syntax, both = f"{name} {{a}}, {{b}}, {{d}}", (lambda a, b: meaning(a, b), lambda a, b: pattern(a, b))
-        yield Instruction(syntax, both[0], unit, immediates, clean(cleans), both[1], **more)
+def operate(name: str, meaning: Binary, unit: str = "alu", **more: Any) -> list[Instruction]:
+    """An operate instruction with a literal, and with a register. The keywords are those of `define`."""
+    syntax = f"{name} {{a}}, {{b}}, {{d}}"
+    return [define(syntax, meaning, unit, **more | {"b": range(256)}), define(syntax, meaning, unit, **more)]
 
 
 def _longword(name: str, result: Binary, unit: str = "alu") -> Iterator[Instruction]:
     """32-bit arithmetic, which sign-extends its result."""
-    yield from _operate(name, lambda a, b: _extended(result(a, b)), result, "d", unit, when=_positive)
-    yield from _operate(name, lambda a, b: _extended(result(a, b)), result, "", unit)
+    forms = partial(operate, name, lambda a, b: _extended(result(a, b)), unit, pattern=result)
+    yield from forms(d="clean", when=_positive) + forms()
 
 
-ADD_CONSTANT = Instruction("lda {d}, {n}({a})", lambda a, n: lea(a, n), "alu", DISPLACEMENT)
-CMOVNE = Instruction("cmovne {a}, {b}, {d}", lambda a, b, c: op64("select", a, b, c), tied={"d": "c"})
+ADD_CONSTANT = define("lda {d}, {n}({a})", lambda a, n: lea(a, n), n=DISPLACEMENT)
+CMOVNE = define("cmovne {a}, {b}, {d}", lambda a, b, c: op64("select", a, b, c), overwrites="c")
 
 
 def _inverted(kind: str) -> Binary:
@@ -67,14 +54,14 @@ def _inverted(kind: str) -> Binary:
 
 def _arithmetic() -> Iterator[Instruction]:
     yield from _longword("addl", lambda a, b: a + b)
-    yield from _operate("subl", lambda a, b: _extended(a - b), lambda a, b: a - b, "")
+    yield from operate("subl", lambda a, b: _extended(a - b), pattern="sub")
     yield from _longword("s4addl", lambda a, b: (a << 2) + b)
     yield from _longword("s8addl", lambda a, b: (a << 3) + b)
     yield from _longword("mull", lambda a, b: a * b, "multiply")
-    yield Instruction("subl $31, {a}, {d}", lambda a: _extended(0 - a), pattern=lambda a: 0 - a)
+    yield define("subl $31, {a}, {d}", lambda a: _extended(0 - a), pattern=lambda a: 0 - a)
     yield replace(ADD_CONSTANT, pattern=lambda a, n: a + n)
-    yield from _operate("cmpult", _quad("less"), less, "abd")
-    yield from _operate("cmpeq", _quad("equal"), equal, "abd")
+    yield from operate("cmpult", _quad("less"), pattern="less", **clean("abd"))
+    yield from operate("cmpeq", _quad("equal"), pattern="equal", **clean("abd"))
     for cleans in "abcd", "a":
         yield replace(CMOVNE, classes=clean(cleans), pattern=lambda a, b, c: select(a, b, c))
 
@@ -94,17 +81,14 @@ def _logic() -> Iterator[Instruction]:
         ("eqv", _inverted("xor"), lambda a, b: ~(a ^ b), ("",)),
     ):
         for cleans in combinations:
-            yield from _operate(name, meaning, does, cleans)
-    yield Instruction("ornot $31, {a}, {d}", lambda a: op64("not", a), pattern=lambda a: ~a)
+            yield from operate(name, meaning, pattern=does, **clean(cleans))
+    yield define("ornot $31, {a}, {d}", lambda a: op64("not", a), pattern=lambda a: ~a)
 
 
-def quadword(name: str, meaning: Binary, unit: str = "alu", narrows: bool = False) -> Iterator[Instruction]:
-    """A 64-bit operate instruction. If it `narrows`, its result often fits a clean word."""
-    for immediates in LITERAL, {}:
-        made = Instruction(f"{name} {{a}}, {{b}}, {{d}}", meaning, unit, immediates, QUADS)
-        if narrows:
-            yield replace(made, classes=QUADS | clean("d"), when=lambda term: term.ones <= MASK)
-        yield made
+def _narrowing(name: str, kind: str, unit: str = "alu") -> Iterator[Instruction]:
+    """A 64-bit operate instruction whose result often fits a clean word."""
+    for made in operate(name, _quad(kind), unit, **QUADS):
+        yield from (replace(made, classes=QUADS | clean("d"), when=lambda term: term.ones <= MASK), made)
 
 
 def _bytes(kept: int) -> int:
@@ -113,31 +97,31 @@ def _bytes(kept: int) -> int:
 
 def _zapnot(kept: int) -> Instruction:
     mask = _bytes(kept)
-    classes = {"a": QUAD, "d": QUAD if mask > MASK else "clean"}
-    return Instruction(f"zapnot {{a}}, {kept}, {{d}}", lambda a: op64("and", a, mask), classes=classes)
+    result = QUAD if mask > MASK else "clean"
+    return define(f"zapnot {{a}}, {kept}, {{d}}", lambda a: op64("and", a, mask), a=QUAD, d=result)
 
 
 def _quadwords() -> Iterator[Instruction]:
     for name, kind in ("addq", "add"), ("subq", "sub"), ("bis", "or"), ("xor", "xor"):
-        yield from quadword(name, _quad(kind))
+        yield from operate(name, _quad(kind), **QUADS)
     for name, kind in ("and", "and"), ("cmpult", "less"), ("cmpeq", "equal"):
-        yield from quadword(name, _quad(kind), narrows=True)
-    for name, kind in ("sll", "shl"), ("srl", "shr"), ("sra", "sar"):
-        yield from quadword(name, _quad(kind), "shift", narrows=kind == "shr")
+        yield from _narrowing(name, kind)
+    yield from operate("sll", _quad("shl"), "shift", **QUADS)
+    yield from _narrowing("srl", "shr", "shift")
+    yield from operate("sra", _quad("sar"), "shift", **QUADS)
     for name, kind in ("bic", "and"), ("ornot", "or"), ("eqv", "xor"):
-        yield from quadword(name, _inverted(kind))
-    yield from quadword("mulq", _quad("mul"), "long multiply")
-    yield from quadword("umulh", _quad("mulhi"), "long multiply")
+        yield from operate(name, _inverted(kind), **QUADS)
+    yield from operate("mulq", _quad("mul"), "long multiply", **QUADS)
+    yield from operate("umulh", _quad("mulhi"), "long multiply", **QUADS)
     yield from map(_zapnot, (3, 7, 15, 31, 63, 127, 0x33, 0x55))
     for k in range(1, 7):
-        extract = _field("extbl", k, lambda a, n=8 * k: op64("and", op64("shr", a, n), 255))
-        yield replace(extract, classes=QUADS | clean("d"))
-    yield Instruction("ornot $31, {a}, {d}", lambda a: op64("not", a), classes=QUADS)
-    yield Instruction("subq $31, {a}, {d}", lambda a: op64("sub", 0, a), classes=QUADS)
+        yield _field("extbl", k, lambda a, n=8 * k: op64("and", op64("shr", a, n), 255), a=QUAD)
+    yield define("ornot $31, {a}, {d}", lambda a: op64("not", a), **QUADS)
+    yield define("subq $31, {a}, {d}", lambda a: op64("sub", 0, a), **QUADS)
     yield replace(CMOVNE, classes=QUADS)
-    yield Instruction("addl {a}, 0, {d}", lambda a: _extended(a), classes={"d": QUAD})
-    yield Instruction("sll {a}, 32, {d}", lambda a: op64("shl", a, 32), "shift", {}, {"d": QUAD}, "upper")
-    yield Instruction("bis {a}, {b}, {d}", _quad("or"), "alu", {}, QUADS | clean("a"), "pair")
+    yield define("addl {a}, 0, {d}", lambda a: _extended(a), d=QUAD)
+    yield define("sll {a}, 32, {d}", lambda a: op64("shl", a, 32), "shift", d=QUAD, pattern="upper")
+    yield define("bis {a}, {b}, {d}", _quad("or"), a="clean", b=QUAD, d=QUAD, pattern="pair")
 
 
 def pair(low: Word | int, high: Word | int) -> Word:
@@ -152,20 +136,19 @@ def _bswap64(a: Word) -> Word:
     return rotl(a, 32)
 
 
-def _field(name: str, k: int, meaning: Callable[..., Word]) -> Instruction:
-    return Instruction(f"{name} {{a}}, {k}, {{d}}", meaning, "shift", {}, clean("d"))
+def _field(name: str, k: int, meaning: Callable[..., Word], **classes: str) -> Instruction:
+    return define(f"{name} {{a}}, {k}, {{d}}", meaning, "shift", d="clean", **classes)
 
 
 def _shifts() -> Iterator[Instruction]:
-    """Shifts are 64 bits wide and count modulo 64. `sll` and `srl` name them for the rules."""
+    """Shifts are 64 bits wide and count modulo 64. The patterns `sll` and `srl` count by a register."""
 
     def stays_clean(term: Term) -> bool:
         return isinstance(n := term.args[1], int) and possible_ones(term.args[0]) << (n & 31) <= MASK
 
     def shift(name: str, kind: str, pattern: str, cleans: str, **more: Any) -> Instruction:
-        counted = {"b": range(32)} if pattern != name else {}  # `sll` and `srl` count by a register
-        syntax = f"{name} {{a}}, {{b}}, {{d}}"
-        return Instruction(syntax, _quad(kind), "shift", counted, clean(cleans), pattern, **more)
+        more |= clean(cleans) | ({} if pattern == name else {"b": range(32)})
+        return define(f"{name} {{a}}, {{b}}, {{d}}", _quad(kind), "shift", pattern=pattern, **more)
 
     for k in 1, 2:
         yield _field("extbl", k, lambda a, n=8 * k: a >> n & 255)
@@ -184,10 +167,9 @@ def _shifts() -> Iterator[Instruction]:
 
 
 def _constants() -> Iterator[Instruction]:
-    for immediates, classes in (POSITIVE, clean("d")), (DISPLACEMENT, {}):
-        yield Instruction("lda {d}, {n}($31)", lambda n: n, "alu", immediates, classes)
-        high = Instruction("ldah {d}, {n}($31)", lambda n: op64("shl", n, 16), "alu", immediates, classes)
-        yield replace(high, pattern="ldah")
+    for n, d in (POSITIVE, "clean"), (DISPLACEMENT, "word"):
+        yield define("lda {d}, {n}($31)", lambda n: n, n=n, d=d)
+        yield define("ldah {d}, {n}($31)", lambda n: op64("shl", n, 16), n=n, d=d, pattern="ldah")
     yield replace(ADD_CONSTANT, classes=clean("ad"), pattern="lda")
 
 
@@ -200,30 +182,24 @@ def _constant(n: int) -> Word | None:
     return op("lda", high, low) if low and 0 < n - low < 1 << 31 else high + low
 
 
-POINTERS = {"p": "pointer", "d": "pointer", "b": "clean"}
-DISPLACE = Instruction("lda {d}, {n}({p})", lambda p, n: lea(p, n), "alu", DISPLACEMENT, POINTERS)
-DISPLACE_HIGH = Instruction(
-    "ldah {d}, {n}({p})", lambda p, n: lea(p, op64("shl", n, 16)), "alu", DISPLACEMENT, POINTERS, "lea_high"
-)
+_pointer = partial(define, p="pointer", d="pointer", b="clean")
+DISPLACE = _pointer("lda {d}, {n}({p})", lambda p, n: lea(p, n), n=DISPLACEMENT)
 
 
 def _addresses() -> Iterator[Instruction]:
     """The tables are reached from the global pointer, which the executor takes to point at them."""
     yield DISPLACE
-    yield DISPLACE_HIGH
-    yield Instruction("addq {b}, {p}, {d}", lambda p, b: lea(p, b), classes=POINTERS)
-    for scale in 2, 3:
-        yield Instruction(
-            f"s{1 << scale}addq {{b}}, {{p}}, {{d}}",
-            lambda p, b, s=scale: lea(p, op64("shl", b, s)),
-            classes=POINTERS,
-            pattern=lambda p, b, s=scale: lea(p, b << s),
-        )
+    high = partial(_pointer, n=DISPLACEMENT, pattern="lea_high")
+    yield high("ldah {d}, {n}({p})", lambda p, n: lea(p, op64("shl", n, 16)))
+    yield _pointer("addq {b}, {p}, {d}", lambda p, b: lea(p, b))
+    for s in 2, 3:
+        scaled = partial(_pointer, pattern=lambda p, b, s=s: lea(p, b << s))
+        yield scaled(f"s{1 << s}addq {{b}}, {{p}}, {{d}}", lambda p, b, s=s: lea(p, op64("shl", b, s)))
     for syntax, meaning, half in (
         ("ldah {d}, tables+{n}($29)", lambda n: address(n + 0x8000 & 0xFFFF0000), "gprelhigh"),
         ("lda {d}, tables+{n}({p})", lambda p, n: lea(p, _extended(sar(n << 16, 16))), "gprellow"),
     ):
-        yield Instruction(f"{syntax} !{half}", meaning, "alu", {"n": ANY}, POINTERS, half)
+        yield _pointer(f"{syntax} !{half}", meaning, n=ANY, pattern=half)
 
 
 def _far(p: Word, n: int) -> Word | None:
@@ -232,34 +208,22 @@ def _far(p: Word, n: int) -> Word | None:
     return lea(op("lea_high", p, signed(n - low) >> 16), low) if low != signed(n) else None
 
 
-def _load(name: str, width: int, regclass: str, when: Callable[[Term], bool] | None = None) -> Instruction:
-    def value(p: Word, n: Word) -> Word:
-        return load(lea(p, n), width)
-
-    meaning = (lambda p, n: _extended(value(p, n))) if width == 32 else value
-    classes = {"p": "pointer", "d": regclass}
-    return Instruction(f"{name} {{d}}, {{n}}({{p}})", meaning, "load", DISPLACEMENT, classes, value, when)
-
-
-def _store(name: str, width: int) -> Instruction:
-    syntax, classes = f"{name} {{a}}, {{n}}({{p}})", {"p": "pointer", "a": QUAD if width == 64 else "word"}
-    return Instruction(syntax, lambda p, n, a: store(lea(p, n), a, width), "store", DISPLACEMENT, classes)
-
-
-SPILL, RELOAD = _store("stq", 64), _load("ldq", 64, QUAD)
+_load, _store = (partial(access, n=DISPLACEMENT, p="pointer") for access in (loading, storing))
+SPILL, RELOAD = _store("stq {a}, {n}({p})", 64, a=QUAD), _load("ldq {d}, {n}({p})", 64, d=QUAD)
+_ldl = partial(_pointer, "ldl {d}, {n}({p})", lambda p, n: _extended(load(lea(p, n))), "load", n=DISPLACEMENT)
 INSTRUCTIONS = [
     *_arithmetic(),
     *_logic(),
     *_shifts(),
     *_constants(),
     *_addresses(),
-    _load("ldl", 32, "clean", _positive),
-    _load("ldl", 32, "word"),
-    _load("ldwu", 16, "clean"),
-    _load("ldbu", 8, "clean"),
-    _store("stl", 32),
-    _store("stw", 16),
-    _store("stb", 8),
+    _ldl(d="clean", pattern=lambda p, n: load(lea(p, n)), when=_positive),
+    _ldl(d="word", pattern=lambda p, n: load(lea(p, n))),
+    _load("ldwu {d}, {n}({p})", 16, d="clean"),
+    _load("ldbu {d}, {n}({p})", 8, d="clean"),
+    _store("stl {a}, {n}({p})", 32),
+    _store("stw {a}, {n}({p})", 16),
+    _store("stb {a}, {n}({p})", 8),
     *_quadwords(),
     SPILL,
     RELOAD,
@@ -287,7 +251,7 @@ RULES = [
     Rule(lambda a: bswap(a), _bswap64, bits=64),
 ]
 
-MOVE = Instruction("bis $31, {a}, {d}", lambda a: a)
-DECREMENT = Instruction("subl {a}, 1, {d}", lambda a: _extended(a - 1))
-BRANCH = Instruction("bne {a}, {target}", lambda a, target: jump(target, a))
-RETURN = Instruction("ret $31, ($26), 1", lambda: jump(register("$26")))
+MOVE = define("bis $31, {a}, {d}", lambda a: a)
+DECREMENT = define("subl {a}, 1, {d}", lambda a: _extended(a - 1))
+BRANCH = define("bne {a}, {target}", lambda a, target: jump(target, a))
+RETURN = define("ret $31, ($26), 1", lambda: jump(register("$26")))

@@ -1,6 +1,6 @@
 """The StrongARM's timing: one instruction a cycle, with interlocks, two caches and a mini-cache."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from reproduce.isa.architecture import Architecture
 from reproduce.isa.code import Code, Extent, Line
@@ -12,28 +12,22 @@ from reproduce.simulator.timing.in_order import Caches, Cost, InOrderTiming
 from .architecture import CACHES
 
 SBOX_BYTES = 256
-WAITS = {"load": "load use", "multiple": "load use", "multiply": "multiply use"}
-WAITS["long multiply"] = WAITS["multiply"]
-
-
-def occupancies(p: Mapping[str, int]) -> dict[str, int]:
-    """The issue cycles of each class of instructions that can take more than one."""
-    multiplies = {"multiply": max(1, p["multiply_latency"] - 1), "long multiply": p["multiply_latency"]}
-    return multiplies | {"register shift": p["register_shift_cycles"]}
+WAITS = dict.fromkeys(("load", "multiple"), "load use")
+WAITS |= dict.fromkeys(("multiply", "long multiply"), "multiply use")
 
 
 class ArmCosts(Costs):
     """The latencies of the SA-1110's manual."""
 
-    resources = {"issue": 1}
-
     def __init__(self, isa: Architecture) -> None:
         super().__init__(isa)
-        p, self.occupancies = self.parameters, occupancies(self.parameters)
+        p, multiply = self.parameters, self.parameters["multiply_latency"]
+        self.occupancies = {"multiply": max(1, multiply - 1), "long multiply": multiply}
+        self.occupancies["register shift"] = p["register_shift_cycles"]
         latencies = dict.fromkeys(("alu", "shift", "store", "branch"), 1) | self.occupancies
-        latencies |= {"load": p["load_latency"], "multiply": p["multiply_latency"]}
-        latencies["long multiply"] = p["multiply_latency"] + 1  # assumed: a cycle more for the high word
-        self.units = {name: Unit(latency, (("issue",),)) for name, latency in latencies.items()}
+        latencies |= {"load": p["load_latency"], "multiply": multiply}
+        latencies["long multiply"] = multiply + 1  # assumed: a cycle more for the high word
+        self.units = {name: Unit(latency) for name, latency in latencies.items()}
 
     def latency(self, instruction: Instruction, result: str = "d") -> int:
         """A stepped pointer is ready in the next cycle."""

@@ -6,20 +6,18 @@ from functools import cache
 
 from reproduce.isa.code import Frame, Line, Section
 from reproduce.isa.expression import HERE, address, jump, lea, load, register, store
-from reproduce.isa.instruction import ANY, Instruction
+from reproduce.isa.instruction import ANY, Instruction, define
 from reproduce.tracing import Word
 
 from .instructions import ADD, ADDRESS, CONSTANT, SUB, encodable
 
 REACH = 4095  # of a load, from the PC, which runs 8 bytes ahead
-RETURN = Instruction("mov pc, lr", lambda: jump(register("lr")), "branch")
-B = Instruction("b {target}", lambda target: jump(target), "branch")
-LITERAL = Instruction(
-    "ldr {d}, [pc, #{n}]", lambda n: load(HERE + 8 + n), "load", {"n": range(-REACH, REACH + 1)}
-)
+RETURN = define("mov pc, lr", lambda: jump(register("lr")), "branch")
+B = define("b {target}", lambda target: jump(target), "branch")
+LITERAL = define("ldr {d}, [pc, #{n}]", lambda n: load(HERE + 8 + n), "load", n=range(-REACH, REACH + 1))
 WORDS = {
-    CONSTANT: Instruction(".word {n:#x}", lambda n: n, immediates={"n": ANY}, kind="data"),
-    ADDRESS: Instruction(".word tables+{n}", lambda n: address(n), immediates={"n": ANY}, kind="data"),
+    CONSTANT: define(".word {n:#x}", lambda n: n, n=ANY, kind="data"),
+    ADDRESS: define(".word tables+{n}", lambda n: address(n), n=ANY, kind="data"),
 }
 
 
@@ -29,11 +27,10 @@ def push(names: Sequence[str]) -> Instruction:
 
     def meaning() -> dict[str, Word]:
         sp, size = register("sp"), 4 * len(names)
-        return {f"_{n}": store(lea(sp, 4 * k - size), register(n)) for k, n in enumerate(names)} | {
-            "sp": sp - size
-        }
+        stores = {f"_{n}": store(lea(sp, 4 * k - size), register(n)) for k, n in enumerate(names)}
+        return stores | {"sp": sp - size}
 
-    return Instruction("stmdb sp!, {{" + ", ".join(names) + "}}", meaning, "multiple")
+    return define("stmdb sp!, {{" + ", ".join(names) + "}}", meaning, "multiple")
 
 
 @cache
@@ -46,7 +43,7 @@ def pop(names: Sequence[str]) -> Instruction:
         returns = {"_": jump(loaded.pop("pc"))} if "pc" in loaded else {}
         return loaded | returns | {"sp": sp + 4 * len(names)}
 
-    return Instruction("ldmia sp!, {{" + ", ".join(names) + "}}", meaning, "multiple")
+    return define("ldmia sp!, {{" + ", ".join(names) + "}}", meaning, "multiple")
 
 
 def local_bytes(frame: Frame) -> int:

@@ -1,14 +1,24 @@
 """The ARMv4 instructions that ciphers use, in GNU syntax, and the rules that lead to them."""
 
+import operator
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
 
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
-from reproduce.isa.expression import address, jump, lea, load, op, store
-from reproduce.isa.instruction import ANY, Instruction, Rule, Where
+from reproduce.isa.expression import Binary, address, jump, lea, load, op, store
+from reproduce.isa.instruction import (
+    ANY,
+    Instruction,
+    Rule,
+    Where,
+    define,
+    loading,
+    storing,
+)
 from reproduce.tracing import (
     Word,
     add_carry,
@@ -20,7 +30,6 @@ from reproduce.tracing import (
     rotr,
     sar,
     select,
-    sign_extend,
     sub_borrow,
 )
 from reproduce.tracing.operations import MASK
@@ -33,15 +42,10 @@ def encodable(n: int) -> bool:
     return 0 <= n <= MASK and any((n << k | n >> 32 - k) & MASK < 256 for k in range(0, 32, 2))
 
 
-IMMEDIATE, AMOUNT = {"n": Where(encodable)}, {"n": range(1, 32)}
-SECOND_OPERANDS: Any = ("#{b}", {"b": Where(encodable)}), ("{b}", {})
-SHIFTS: dict[str, Callable[[Word, Word], Word]] = {
-    "lsl": lambda a, n: a << n,
-    "lsr": lambda a, n: a >> n,
-    "ror": lambda a, n: rotr(a, n),
-    "asr": lambda a, n: sar(a, n),
-}
-OPERATIONS: dict[str, Callable[[Word, Word], Word]] = {
+IMMEDIATE, AMOUNT = Where(encodable), range(1, 32)
+SECOND_OPERANDS: Any = ("#{b}", {"b": IMMEDIATE}), ("{b}", {})
+SHIFTS: dict[str, Binary] = {"lsl": operator.lshift, "lsr": operator.rshift, "ror": rotr, "asr": sar}
+OPERATIONS: dict[str, Binary] = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
     "rsb": lambda a, b: b - a,
@@ -52,27 +56,25 @@ OPERATIONS: dict[str, Callable[[Word, Word], Word]] = {
 }
 
 
-def _data_processing(name: str, f: Callable[[Word, Word], Word]) -> Iterator[Instruction]:
+def _data_processing(name: str, f: Binary) -> Iterator[Instruction]:
     """One operation, with each kind of second operand."""
     head, base = f"{name} {{d}}, {{a}}, ", "" if name in ("add", "sub", "rsb") else ":#x"
     clear = name if name == "bic" else None
-    yield Instruction(head + f"#{{n{base}}}", lambda a, n: f(a, n), immediates=IMMEDIATE, pattern=clear)
-    yield Instruction(head + "{b}", lambda a, b: f(a, b))
+    yield define(head + f"#{{n{base}}}", lambda a, n: f(a, n), n=IMMEDIATE, pattern=clear)
+    yield define(head + "{b}", lambda a, b: f(a, b))
     for word, shift in SHIFTS.items():
-        yield Instruction(
-            head + f"{{b}}, {word} #{{n}}", lambda a, b, n, s=shift: f(a, s(b, n)), immediates=AMOUNT
-        )
-    yield Instruction(head + "{b}, ror {c}", lambda a, b, c: f(a, rotr(b, c)), "register shift")
+        yield define(head + f"{{b}}, {word} #{{n}}", lambda a, b, n, s=shift: f(a, s(b, n)), n=AMOUNT)
+    yield define(head + "{b}, ror {c}", lambda a, b, c: f(a, rotr(b, c)), "register shift")
 
 
 def _moves() -> Iterator[Instruction]:
     for word, shift in SHIFTS.items():
         operand = f"{{d}}, {{a}}, {word} #{{n}}"
-        yield Instruction(f"mov {operand}", lambda a, n, s=shift: s(a, n), "shift", AMOUNT)
-        yield Instruction(f"mvn {operand}", lambda a, n, s=shift: ~s(a, n), "shift", AMOUNT)
-    yield Instruction("mov {d}, {a}, ror {b}", lambda a, b: rotr(a, b), "register shift")
+        yield define(f"mov {operand}", lambda a, n, s=shift: s(a, n), "shift", n=AMOUNT)
+        yield define(f"mvn {operand}", lambda a, n, s=shift: ~s(a, n), "shift", n=AMOUNT)
+    yield define("mov {d}, {a}, ror {b}", lambda a, b: rotr(a, b), "register shift")
     for word in "lsl", "lsr", "asr":  # the count is the register's low byte, and from 32 on all bits go
-        yield Instruction(
+        yield define(
             f"mov {{d}}, {{a}}, {word} {{b}}",
             lambda a, b, s=SHIFTS[word]: select(b & 0xE0, s(s(a, 31), 1), s(a, b)),
             "register shift",
@@ -83,28 +85,24 @@ def _moves() -> Iterator[Instruction]:
 def _accesses(size: str, width: int) -> Iterator[Instruction]:
     """A load and a store in each addressing mode. Halfwords have short offsets and no shifts."""
     ldr, str_ = f"ldr{size} {{d}}, ", f"str{size} {{a}}, "
-    near = {"n": range(-255, 256) if size == "h" else range(-4095, 4096)}
-    yield Instruction(ldr + "[{p}, #{n}]", lambda p, n: load(lea(p, n), width), "load", near)
-    yield Instruction(str_ + "[{p}, #{n}]", lambda p, n, a: store(lea(p, n), a, width), "store", near)
-    yield Instruction(ldr + "[{p}, {b}]", lambda p, b: load(lea(p, b), width), "load")
-    yield Instruction(str_ + "[{p}, {b}]", lambda p, b, a: store(lea(p, b), a, width), "store")
+    near = range(-255, 256) if size == "h" else range(-4095, 4096)
+    yield loading(ldr + "[{p}, #{n}]", width, n=near)
+    yield storing(str_ + "[{p}, #{n}]", width, n=near)
+    yield define(ldr + "[{p}, {b}]", lambda p, b: load(lea(p, b), width), "load")
+    yield define(str_ + "[{p}, {b}]", lambda p, b, a: store(lea(p, b), a, width), "store")
     for word in () if size == "h" else ("lsl", "lsr"):
-        at, shift = f"[{{p}}, {{b}}, {word} #{{n}}]", SHIFTS[word]
-        yield Instruction(ldr + at, lambda p, b, n, s=shift: load(lea(p, s(b, n)), width), "load", AMOUNT)
-        yield Instruction(
-            str_ + at, lambda p, b, n, a, s=shift: store(lea(p, s(b, n)), a, width), "store", AMOUNT
-        )
+        at, s = f"[{{p}}, {{b}}, {word} #{{n}}]", SHIFTS[word]
+        yield define(ldr + at, lambda p, b, n, s=s: load(lea(p, s(b, n)), width), "load", n=AMOUNT)
+        yield define(str_ + at, lambda p, b, n, a, s=s: store(lea(p, s(b, n)), a, width), "store", n=AMOUNT)
 
 
 def _post_indexed(plain: Instruction) -> Instruction:
     """An access at the bare pointer, which then steps by n."""
     width, syntax = 8 * plain.width, plain.syntax.replace(", #{n}]", "], #{n}")
-    meaning: Callable[..., Any] = (
-        (lambda p, n: {"d": load(p, width), "e": p + n})
-        if plain.loads
-        else (lambda p, n, a: {"_": store(p, a, width), "e": p + n})
-    )
-    return Instruction(syntax, meaning, plain.unit, plain.immediates, tied={"e": "p"})
+    stepping = replace(plain, syntax=syntax, tied={"e": "p"})
+    if plain.loads:
+        return replace(stepping, meaning=lambda p, n: {"d": load(p, width), "e": p + n})
+    return replace(stepping, meaning=lambda p, n, a: {"_": store(p, a, width), "e": p + n})
 
 
 def _compared(a: Word, b: Word | int) -> Word:
@@ -113,18 +111,11 @@ def _compared(a: Word, b: Word | int) -> Word:
 
 def _conditional() -> Iterator[Instruction]:
     """Comparisons, and moves that happen if a flag is clear."""
-    sets = {"d": "flags"}
-    yield Instruction("cmp {a}, #{n}", lambda a, n: _compared(a, n), "alu", IMMEDIATE, sets, "cmp")
-    yield Instruction("cmp {a}, {b}", lambda a, b: _compared(a, b), classes=sets, pattern="cmp")
-    move = partial(Instruction, classes={"f": "flags"}, tied={"d": "a"})
-    for (name, flag), (text, immediates) in product({"movne": Z, "movlo": C}.items(), SECOND_OPERANDS):
-        yield move(
-            f"{name} {{d}}, {text}",
-            lambda f, b, a, n=flag: select(f & n, a, b),
-            "alu",
-            immediates,
-            pattern=name,
-        )
+    yield define("cmp {a}, #{n}", lambda a, n: _compared(a, n), n=IMMEDIATE, d="flags", pattern="cmp")
+    yield define("cmp {a}, {b}", _compared, d="flags", pattern="cmp")
+    for (name, flag), (text, second) in product({"movne": Z, "movlo": C}.items(), SECOND_OPERANDS):
+        more = {"f": "flags", "overwrites": "a", "pattern": name, **second}
+        yield define(f"{name} {{d}}, {text}", lambda f, b, a, n=flag: select(f & n, a, b), **more)
 
 
 def _carrying(first: str, later: str, step: Callable[..., Any], regclass: str) -> Iterator[Instruction]:
@@ -140,15 +131,11 @@ def _carrying(first: str, later: str, step: Callable[..., Any], regclass: str) -
         later: (lambda a, b, f: meaning(a, b, f)["d"], lambda a, b, f: step(a, b, f)[0]),
         f"{later}s": (meaning, lambda a, b, f: step(a, b, f)),
     }
-    classes = dict.fromkeys("ef", regclass)
-    for (text, immediates), (name, (does, pattern)) in product(SECOND_OPERANDS, forms.items()):
-        yield Instruction(f"{name} {{d}}, {{a}}, {text}", does, "alu", immediates, classes, pattern)
+    for (text, second), (name, (does, pattern)) in product(SECOND_OPERANDS, forms.items()):
+        yield define(f"{name} {{d}}, {{a}}, {text}", does, e=regclass, f=regclass, pattern=pattern, **second)
 
 
-def _conversion(syntax: str, meaning: Callable[..., Any], **classes: str) -> Instruction:
-    return Instruction(syntax, meaning, classes=classes, pattern=lambda a: a)
-
-
+_conversion = partial(define, pattern=lambda a: a)
 # A carry or borrow into the flags, and out of them in two steps.
 CONVERSIONS = [
     _conversion("cmp {a}, #1", lambda a: _compared(a, 1), d="carry"),
@@ -166,11 +153,6 @@ def _accumulated(a: Word, b: Word, p: Word, q: Word) -> tuple[Word, Word]:
     return p + low, add_carry(q, high, add_carry(p, low, 0)[1])[0]
 
 
-def _signed_load(size: str, width: int) -> Instruction:
-    syntax, near = f"ldrs{size} {{d}}, [{{p}}, #{{n}}]", {"n": range(-255, 256)}
-    return Instruction(syntax, lambda p, n: sign_extend(load(lea(p, n), width), width), "load", near)
-
-
 _long = partial(Instruction, unit="long multiply", distinct="a")
 ACCESSES = [*_accesses("", 32), *_accesses("h", 16), *_accesses("b", 8)]
 LDR, STR = ACCESSES[:2]
@@ -178,24 +160,24 @@ POST_INDEXED = {plain: _post_indexed(plain) for plain in ACCESSES if plain.synta
 ARITHMETIC = {name: list(_data_processing(name, f)) for name, f in OPERATIONS.items()}
 ADD, SUB = ARITHMETIC["add"][0], ARITHMETIC["sub"][0]
 AND, BIC = ARITHMETIC["and"][1], ARITHMETIC["bic"][1]
-MOV = Instruction("mov {d}, {a}", lambda a: a)
-SUBS = Instruction("subs {d}, {a}, #1", lambda a: {"d": a - 1, "e": _compared(a, 1)}, classes={"e": "flags"})
-BNE = Instruction("bne {target}", lambda a, target: jump(target, ~a & Z), "branch", classes={"a": "flags"})
+MOV = define("mov {d}, {a}", lambda a: a)
+SUBS = define("subs {d}, {a}, #1", lambda a: {"d": a - 1, "e": _compared(a, 1)}, e="flags")
+BNE = define("bne {target}", lambda a, target: jump(target, ~a & Z), "branch", a="flags")
 
 # These two become loads from a literal pool once the code is laid out.
-CONSTANT = Instruction("ldr {d}, ={n:#x}", lambda n: n, "load", {"n": ANY})
-ADDRESS = Instruction("ldr {d}, =tables+{n}", lambda n: address(n), "load", {"n": ANY})
+CONSTANT = define("ldr {d}, ={n:#x}", lambda n: n, "load", n=ANY)
+ADDRESS = define("ldr {d}, =tables+{n}", lambda n: address(n), "load", n=ANY)
 
 INSTRUCTIONS = [
-    Instruction("mov {d}, #{n:#x}", lambda n: n, immediates=IMMEDIATE),
-    Instruction("mvn {d}, #{n:#x}", lambda n: ~n, immediates=IMMEDIATE, pattern="mvn"),
+    define("mov {d}, #{n:#x}", lambda n: n, n=IMMEDIATE),
+    define("mvn {d}, #{n:#x}", lambda n: ~n, n=IMMEDIATE, pattern="mvn"),
     CONSTANT,
     ADDRESS,
-    Instruction("mvn {d}, {a}", lambda a: ~a),
+    define("mvn {d}, {a}", lambda a: ~a),
     *_moves(),
     *(form for forms in ARITHMETIC.values() for form in forms),
-    Instruction("mul {d}, {a}, {b}", lambda a, b: a * b, "multiply", distinct="a"),
-    Instruction("mla {d}, {a}, {b}, {c}", lambda a, b, c: a * b + c, "multiply", distinct="a"),
+    define("mul {d}, {a}, {b}", lambda a, b: a * b, "multiply", distinct="a"),
+    define("mla {d}, {a}, {b}, {c}", lambda a, b, c: a * b + c, "multiply", distinct="a"),
     _long("umull {d}, {e}, {a}, {b}", lambda a, b: mul_wide(a, b)),
     _long("umlal {d}, {e}, {a}, {b}", _accumulated, tied={"d": "p", "e": "q"}),
     *_conditional(),
@@ -203,33 +185,28 @@ INSTRUCTIONS = [
     *_carrying("sub", "sbc", sub_borrow, "borrow"),
     *CONVERSIONS,
     *ACCESSES,
-    _signed_load("h", 16),
-    _signed_load("b", 8),
+    loading("ldrsh {d}, [{p}, #{n}]", 16, signed=True, n=range(-255, 256)),
+    loading("ldrsb {d}, [{p}, #{n}]", 8, signed=True, n=range(-255, 256)),
 ]
 
 
-def _rotation(f: Callable[[Word, Word], Word]) -> Rule:
+def _rotation(f: Binary) -> Rule:
     """There is no ROL: a second operand that turns left turns right by the rest."""
     return Rule(lambda a, b, c: f(a, rotl(b, c)), lambda a, b, c: f(a, rotr(b, 32 - c)))
-
-
-def _by_register(word: str) -> Rule:
-    """A trace takes a shift's count modulo 32, and the machine modulo 256."""
-    return Rule(SHIFTS[word], lambda a, n: op(word, a, n & 31))
 
 
 def _look_up(width: int) -> Rule:
     """Mask an index where it stands and shift it in the address: the mask then needs no register."""
     scale = width // 16
 
-    def scaled(index: Word) -> Word:
-        return index << scale if scale else index
-
     def in_place(p: Word, a: Word, n: int, m: int) -> Word:
         field = a & (m << n & MASK)
         return load(lea(p, field >> n - scale if n >= scale else field << scale - n), width)
 
-    return Rule(lambda p, a, n, m: load(lea(p, scaled(a >> n & m)), width), in_place, "n m")
+    def plain(p: Word, a: Word, n: Word, m: Word) -> Word:
+        return load(lea(p, (a >> n & m) << scale if scale else a >> n & m), width)
+
+    return Rule(plain, in_place, "n m")
 
 
 RULES = [
@@ -239,9 +216,10 @@ RULES = [
     _look_up(8),
     Rule(lambda n: n, lambda n: op("mvn", ~n & MASK), "n"),
     Rule(lambda a, n: a & n, lambda a, n: op("bic", a, ~n & possible_ones(a)), "n"),
-    _by_register("lsl"),
-    _by_register("lsr"),
-    _by_register("asr"),
+    # A trace takes a shift's count modulo 32, and the machine modulo 256.
+    Rule(lambda a, n: a << n, lambda a, n: op("lsl", a, n & 31)),
+    Rule(lambda a, n: a >> n, lambda a, n: op("lsr", a, n & 31)),
+    Rule(lambda a, n: sar(a, n), lambda a, n: op("asr", a, n & 31)),
     # Half of a 64-bit rotation is two shifts, and each can be the second operand of an EOR.
     Rule(lambda a, b, c, n, m: a ^ (b << n ^ c >> m), lambda a, b, c, n, m: a ^ b << n ^ c >> m, "n m"),
     Rule(lambda a: bswap(a), lambda a: rotr(a, 8) ^ ((a ^ rotr(a, 16)) & 0xFF00FFFF) >> 8),

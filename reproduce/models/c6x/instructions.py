@@ -2,13 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
-from reproduce.isa.expression import address, jump, lea, load, op, register, store
-from reproduce.isa.instruction import ANY, Instruction, Rule
+from reproduce.isa.expression import Binary, address, jump, lea, load, op, register, store
+from reproduce.isa.instruction import (
+    ANY,
+    Instruction,
+    Rule,
+    define,
+    loading,
+    storing,
+)
 from reproduce.tracing import Word, bswap, equal, less, mul_wide, rotl, rotr, sar, select
 
 FIVE_BITS, SIGNED_FIVE, SIGNED_16 = range(32), range(-16, 16), range(-32768, 32768)
@@ -22,12 +29,15 @@ class C6xInstruction(Instruction):
 
 
 def _make(syntax: str, meaning: Callable[..., Any], unit: str, crosses: str = "", **more: Any) -> Instruction:
-    immediates: dict[str, Any] = {name: more.pop(name) for name in ("n", "m") if name in more}
-    return C6xInstruction(syntax, meaning, unit, immediates, crosses=crosses, **more)
+    return C6xInstruction(**vars(define(syntax, meaning, unit, **more)), crosses=crosses)
 
 
 def _low_half(n: Word) -> Word:
     return (n & 0xFFFF ^ 0x8000) - 0x8000
+
+
+def _high_half(a: Word, n: Word) -> Word:
+    return a & 0xFFFF | n & 0xFFFF0000
 
 
 def _by_six_bits(shifted: Word, count: Word) -> Word:
@@ -37,12 +47,10 @@ def _by_six_bits(shifted: Word, count: Word) -> Word:
 
 MOVE = _make("mv {a}, {d}", lambda a: a, "alu", "a")
 DECREMENT = _make("add -1, {a}, {d}", lambda a: a - 1, "signed", "a")
-BRANCH = _make("[{a}] b {target}", lambda a, target: jump(target, a), "branch", classes={"a": "predicate"})
-SKIP = _make(
-    "[!{a}] b {target}", lambda a, target: jump(target, equal(a, 0)), "branch", classes={"a": "predicate"}
-)
+BRANCH = _make("[{a}] b {target}", lambda a, target: jump(target, a), "branch", a="predicate")
+SKIP = _make("[!{a}] b {target}", lambda a, target: jump(target, equal(a, 0)), "branch", a="predicate")
 RETURN = _make("b B3", lambda: jump(register("B3")), "branch")
-ADD_CONSTANT = _make("addk {n}, {d}", lambda a, n: a + n, "shift", n=SIGNED_16, tied={"d": "a"})
+ADD_CONSTANT = _make("addk {n}, {d}", lambda a, n: a + n, "shift", n=SIGNED_16, overwrites="a")
 ADD_WORDS = _make("addaw {a}, {n}, {d}", lambda a, n: a + (n << 2), "address", n=FIVE_BITS)
 SUBTRACT_WORDS = _make("subaw {a}, {n}, {d}", lambda a, n: a - (n << 2), "address", n=FIVE_BITS)
 
@@ -61,23 +69,18 @@ def _accesses(letter: str, size: int) -> list[Instruction]:
     def indexed(p: Word, a: Word) -> Word:
         return lea(p, a << scale if scale else a)
 
-    made = []
-    for offsets, classes in (
-        (range(-31 * size, 32 * size, size), {}),
-        (range(0, 32768 * size, size), {"p": "stack"}),
-    ):
-        more: dict[str, Any] = {"n": offsets, "classes": classes}
-        made += [
-            _make(ld + "*+{p}({n}), {d}", lambda p, n: load(lea(p, n), wide), "load", **more),
-            _make(st + "*+{p}({n})", lambda p, n, a: store(lea(p, n), a, wide), "store", **more),
-        ]
+    short, long = range(-31 * size, 32 * size, size), range(0, 32768 * size, size)
     return [
-        *made,
+        loading(ld + "*+{p}({n}), {d}", wide, n=short),
+        storing(st + "*+{p}({n})", wide, n=short),
+        loading(ld + "*+{p}({n}), {d}", wide, n=long, p="stack"),
+        storing(st + "*+{p}({n})", wide, n=long, p="stack"),
         _make(ld + "*+{p}[{b}], {d}", lambda p, b: load(indexed(p, b), wide), "load"),
         _make(st + "*+{p}[{b}]", lambda p, b, a: store(indexed(p, b), a, wide), "store"),
     ]
 
 
+_half = partial(_make, unit="shift", n=ANY)
 _WORDS = _accesses("w", 4)
 RELOAD, SPILL = _WORDS[2:4]
 
@@ -115,24 +118,10 @@ C62X = [
     _make("mpyhu {a}, {b}, {d}", lambda a, b: (a >> 16) * (b >> 16), "multiply", "ab", pattern="mpyhu"),
     _make("zero {d}", lambda n: n, "alu", n=(0,)),
     _make("mvk {n}, {d}", lambda n: n, "shift", n=SIGNED_16),
-    _make("mvkl {n}, {d}", _low_half, "shift", n=ANY, pattern="low"),
-    _make(
-        "mvkh {n}, {d}",
-        lambda a, n: a & 0xFFFF | n & 0xFFFF0000,
-        "shift",
-        n=ANY,
-        tied={"d": "a"},
-        pattern="high",
-    ),
-    _make("mvkl tables+{n}, {d}", lambda n: _low_half(address(n)), "shift", n=ANY, pattern="low address"),
-    _make(
-        "mvkh tables+{n}, {d}",
-        lambda a, n: a & 0xFFFF | address(n) & 0xFFFF0000,
-        "shift",
-        n=ANY,
-        tied={"d": "a"},
-        pattern="high address",
-    ),
+    _half("mvkl {n}, {d}", _low_half, pattern="low"),
+    _half("mvkh {n}, {d}", _high_half, overwrites="a", pattern="high"),
+    _half("mvkl tables+{n}, {d}", lambda n: _low_half(address(n)), pattern="%lo"),
+    _half("mvkh tables+{n}, {d}", lambda a, n: _high_half(a, address(n)), overwrites="a", pattern="%hi"),
     *_WORDS,
     *_accesses("h", 2),
     *_accesses("b", 1),
@@ -171,14 +160,21 @@ def _rotated(a: Word, count: Word, toward: str, back: str) -> Word:
     return op(toward, a, count) + op(back, a, 32 - count)
 
 
+def _early_count(rotate: Binary, toward: str, back: str) -> Rule:
+    """The low five bits of a rotated word come straight from the word."""
+    return Rule(
+        lambda a, b, n: rotate(a, rotl(b, n)),
+        lambda a, b, n: _rotated(a, b >> 32 - n & 31, toward, back) if n > 4 else None,
+        "n",
+    )
+
+
 RULES = [
     *POINTERS_ARE_WORDS,
     Rule(lambda n: n, lambda n: op("high", op("low", n), n), "n"),
-    Rule(lambda n: address(n), lambda n: op("high address", op("low address", n), n), "n"),
-    Rule(lambda a, n: a + n, lambda a, n: op("words on", a, n // 4) if n % 4 == 0 else None, "n"),
-    Rule(
-        lambda a, n: a + n, lambda a, n: op("words back", a, (1 << 30) - n // 4) if n % 4 == 0 else None, "n"
-    ),
+    Rule(lambda n: address(n), lambda n: op("%hi", op("%lo", n), n), "n"),
+    Rule(lambda a, n: a + n, lambda a, n: None if n % 4 else op("words on", a, n // 4), "n"),
+    Rule(lambda a, n: a + n, lambda a, n: None if n % 4 else op("words back", a, (1 << 30) - n // 4), "n"),
     Rule(lambda a, n, m: a >> n & m, _field, "n m"),
     Rule(lambda a, m: a & m, lambda a, m: _field(a, 0, m), "m"),
     Rule(lambda a, b: a << b, lambda a, b: op("shl6", a, b & 31)),
@@ -201,17 +197,5 @@ RULES = [
 _QUADRATIC = Rule(
     lambda a: a * ((a << 1) + 1), lambda a: a + (op("mpyu", a, a) << 1) + (op("mpylhu", a, a) << 18)
 )
-# The low five bits of a rotated word come straight from the word.
-_COUNTS = [
-    Rule(
-        lambda a, b, n: rotl(a, rotl(b, n)),
-        lambda a, b, n: _rotated(a, b >> 32 - n & 31, "shl6", "shr6") if n > 4 else None,
-        "n",
-    ),
-    Rule(
-        lambda a, b, n: rotr(a, rotl(b, n)),
-        lambda a, b, n: _rotated(a, b >> 32 - n & 31, "shr6", "shl6") if n > 4 else None,
-        "n",
-    ),
-]
+_COUNTS = [_early_count(rotl, "shl6", "shr6"), _early_count(rotr, "shr6", "shl6")]
 IDIOMS = {"two multiplies": [_QUADRATIC], "two multiplies, early counts": [_QUADRATIC, *_COUNTS]}

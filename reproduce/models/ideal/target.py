@@ -13,14 +13,13 @@ from reproduce.compiler.select.terms import Term
 from reproduce.compiler.target import Target
 from reproduce.isa.architecture import LATENCY, Architecture, Convention, Parameter, RegisterClass
 from reproduce.isa.code import Code, Extent, Frame, Line, Packet, Section
-from reproduce.isa.expression import address, jump, lea, load, op, register, store
-from reproduce.isa.instruction import ANY, Instruction
+from reproduce.isa.expression import address, binary, jump, lea, load, register, store
+from reproduce.isa.instruction import ANY, Instruction, define, loading, on_constant, on_registers, storing
 from reproduce.models.c6x.frame import with_nops
 from reproduce.simulator.costs import Costs, Timing, Unit
 from reproduce.simulator.timing.exposed import ExposedTiming
 from reproduce.tracing import Word, bswap, equal, select
 
-N = {"n": ANY}
 OPERATIONS = {
     "alu": ("add", "sub", "and", "or", "xor", "less", "equal"),
     "shift": ("shl", "shr", "sar", "rotl", "rotr"),
@@ -33,14 +32,8 @@ def _known_address(term: Term) -> bool:
     return term.access is not None and not term.access.looks_up
 
 
-def _operations() -> list[Instruction]:
-    made = []
-    for name, unit in ((name, unit) for unit, names in OPERATIONS.items() for name in names):
-        made += [
-            Instruction(f"{name} {{d}}, {{a}}, {{n}}", lambda a, n, o=name: op(o, a, n), unit, N),
-            Instruction(f"{name} {{d}}, {{a}}, {{b}}", lambda a, b, o=name: op(o, a, b), unit),
-        ]
-    return made
+def _operations(name: str, unit: str) -> list[Instruction]:
+    return [on_constant(name, binary(name), ANY, unit), on_registers(name, binary(name), unit)]
 
 
 def _accesses(bits: int) -> list[Instruction]:
@@ -48,29 +41,17 @@ def _accesses(bits: int) -> list[Instruction]:
         return lea(p, b << bits // 16 if bits > 8 else b)
 
     return [
-        Instruction(
-            f"fetch{bits} {{d}}, {{n}}({{p}})",
-            lambda p, n: load(lea(p, n), bits),
-            "fetch",
-            N,
-            when=_known_address,
-        ),
-        Instruction(
-            f"store{bits} {{a}}, {{n}}({{p}})", lambda p, n, a: store(lea(p, n), a, bits), "fetch", N
-        ),
-        Instruction(f"load{bits} {{d}}, {{p}}[{{b}}]", lambda p, b: load(indexed(p, b), bits), "load"),
-        Instruction(f"load{bits} {{d}}, {{n}}({{p}})", lambda p, n: load(lea(p, n), bits), "load", N),
-        Instruction(
-            f"store{bits} {{a}}, {{p}}[{{b}}]", lambda p, b, a: store(indexed(p, b), a, bits), "fetch"
-        ),
+        loading(f"fetch{bits} {{d}}, {{n}}({{p}})", bits, "fetch", n=ANY, when=_known_address),
+        storing(f"store{bits} {{a}}, {{n}}({{p}})", bits, "fetch", n=ANY),
+        define(f"load{bits} {{d}}, {{p}}[{{b}}]", lambda p, b: load(indexed(p, b), bits), "load"),
+        loading(f"load{bits} {{d}}, {{n}}({{p}})", bits, n=ANY),
+        define(f"store{bits} {{a}}, {{p}}[{{b}}]", lambda p, b, a: store(indexed(p, b), a, bits), "fetch"),
     ]
 
 
-RELOAD, SPILL, *_WORDS = _accesses(32)
-MOVE = Instruction("move {d}, {a}", lambda a: a)
-ADD = Instruction("add {d}, {a}, {n}", lambda a, n: a + n, immediates=N)
-SKIP = Instruction("skip {a}, {target}", lambda a, target: jump(target, equal(a, 0)), latency=1)
-RETURN = Instruction("return", lambda: jump(register("link")))
+ACCESSES = [*_accesses(32), *_accesses(16), *_accesses(8)]
+ADD = on_constant("add", binary("add"), ANY)
+RETURN = define("return", lambda: jump(register("link")))
 
 
 class IdealArchitecture(Architecture):
@@ -82,19 +63,15 @@ class IdealArchitecture(Architecture):
         **dict.fromkeys(("load_latency", "multiply_latency", "shift_latency", "alu_latency"), LATENCY),
     }
     instructions = [
-        *_operations(),
-        Instruction("sub {d}, {n}, {a}", lambda a, n: n - a, immediates=N),
-        Instruction("not {d}, {a}", lambda a: ~a),
-        Instruction("extract {d}, {a}, {n}, {m}", lambda a, n, m: a >> n & m, "shift", {"n": ANY, "m": ANY}),
-        Instruction("bswap {d}, {a}", lambda a: bswap(a), "shift"),
-        Instruction("select {d}, {a}, {b}, {c}", lambda a, b, c: select(a, b, c)),
-        Instruction("move {d}, {n}", lambda n: n, immediates=N),
-        Instruction("move {d}, tables+{n}", lambda n: address(n), immediates=N),
-        RELOAD,
-        SPILL,
-        *_WORDS,
-        *_accesses(16),
-        *_accesses(8),
+        *(i for unit, names in OPERATIONS.items() for name in names for i in _operations(name, unit)),
+        define("sub {d}, {n}, {a}", lambda a, n: n - a, n=ANY),
+        define("not {d}, {a}", lambda a: ~a),
+        define("extract {d}, {a}, {n}, {m}", lambda a, n, m: a >> n & m, "shift", n=ANY, m=ANY),
+        define("bswap {d}, {a}", lambda a: bswap(a), "shift"),
+        define("select {d}, {a}, {b}, {c}", lambda a, b, c: select(a, b, c)),
+        define("move {d}, {n}", lambda n: n, n=ANY),
+        define("move {d}, tables+{n}", lambda n: address(n), n=ANY),
+        *ACCESSES,
     ]
     classes = {"word": RegisterClass("r")}
     convention = Convention(tuple(f"r{n}" for n in range(6)), "sp", "link", frozenset())
@@ -111,12 +88,8 @@ class IdealCosts(Costs):
     def __init__(self, isa: Architecture) -> None:
         super().__init__(isa)
         self.resources = {"issue": self.parameters["issue_width"]}
-        latencies = {
-            name: self.parameters[f"{name}_latency"] for name in ("alu", "shift", "multiply", "load")
-        }
-        self.units = {
-            name: Unit(n, (("issue",),)) for name, n in (latencies | {"fetch": 1, "nop": 1}).items()
-        }
+        self.units = {name: Unit(self.parameters[f"{name}_latency"]) for name in (*OPERATIONS, "load")}
+        self.units |= dict.fromkeys(("fetch", "nop"), Unit(1))
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
         return ExposedTiming(code, self.latency)
@@ -132,10 +105,11 @@ class Ideal(Target):
     reassociate = True
     rules = POINTERS_ARE_WORDS
     reach = 1 << 30
-    decrement = Instruction("sub {d}, {a}, 1", lambda a: a - 1)
-    branch = Instruction("branch {a}, {target}", lambda a, target: jump(target, a), latency=1)
-    skip = SKIP
-    moves, spills, reloads = MOVE, SPILL, RELOAD
+    decrement = define("sub {d}, {a}, 1", lambda a: a - 1)
+    branch = define("branch {a}, {target}", lambda a, target: jump(target, a), latency=1)
+    skip = define("skip {a}, {target}", lambda a, target: jump(target, equal(a, 0)), latency=1)
+    moves = define("move {d}, {a}", lambda a: a)
+    reloads, spills = ACCESSES[:2]
 
     def counted(self, node: Node) -> bool:
         kind = node.access.kind if node.access and node.instruction.unit == "fetch" else ""

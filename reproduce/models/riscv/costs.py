@@ -15,8 +15,6 @@ LEAST_DIVISION = 2
 class RiscVCosts(Costs):
     """The latencies of a single-issue core. A slow instruction stalls the pipeline, but a load need not."""
 
-    resources = {"issue": 1}
-
     def __init__(self, isa: Architecture) -> None:
         super().__init__(isa)
         p = self.parameters
@@ -25,7 +23,7 @@ class RiscVCosts(Costs):
         cycles |= {unit: p[f"{unit}_cycles"] for unit in ("multiply", "rotate", "crypto")}
         cycles["multiply high"] = p["multiply_high_cycles"]
         late = {"load": p["load_use_stall"]}
-        self.units = {unit: Unit(n + late.get(unit, 0), (("issue",),)) for unit, n in cycles.items()}
+        self.units = {unit: Unit(n + late.get(unit, 0)) for unit, n in cycles.items()}
         self.occupancies = {unit: n for unit, n in cycles.items() if n > 1}
 
     def line_cost(self, line: Line) -> Cost:

@@ -1,16 +1,18 @@
 """The ratified extensions for bit manipulation (Zb*) and scalar cryptography (Zk*), in their RV32 forms."""
 
+import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, reduce
 from operator import or_, xor
+from pathlib import Path
 
 from reproduce.compiler.select.algebra import canonical
-from reproduce.isa.expression import Symbol, entry, op
-from reproduce.isa.instruction import Instruction, Rule
+from reproduce.isa.expression import Binary, Symbol, binary, entry, op
+from reproduce.isa.instruction import Instruction, Rule, on_constant, on_registers
 from reproduce.tracing import Word, bswap, byte, less, rotl, rotr, select, sign_extend, word
 
-from .instructions import COUNT, Binary, less_signed, named, on_constant, on_registers
+from .instructions import COUNT, less_signed
 
 
 def _unary(name: str, f: Callable[[Word], Word], unit: str = "alu") -> Instruction:
@@ -35,20 +37,12 @@ def _crossbar(bits: int) -> Binary:
     return lambda a, b: reduce(or_, (pick(a, b >> at & mask) << at for at in range(0, 32, bits)))
 
 
-def _times(a: int, b: int, modulus: int) -> int:
-    """The product of two bytes as polynomials over GF(2)."""
+def _times(a: int, b: int) -> int:
+    """The product of a byte and a number below 16 in AES's field."""
     product = 0
-    for k in range(b.bit_length() - 1, -1, -1):
-        product = min(product << 1, product << 1 ^ modulus) ^ a * (b >> k & 1)
+    for k in 3, 2, 1, 0:
+        product = min(product << 1, product << 1 ^ 0x11B) ^ a * (b >> k & 1)
     return product
-
-
-def _inverses(modulus: int, generator: int) -> dict[int, int]:
-    """Each byte's inverse in GF(256), and 0 for 0."""
-    powers = [1]
-    while len(powers) < 255:
-        powers.append(_times(powers[-1], generator, modulus))
-    return {0: 0} | {power: powers[-n] for n, power in enumerate(powers)}
 
 
 def _s_box_step(name: str, entries: Sequence[int]) -> Instruction:
@@ -62,14 +56,13 @@ def _s_box_step(name: str, entries: Sequence[int]) -> Instruction:
 
 def _aes(name: str, box: Sequence[int], column: Sequence[int]) -> list[Instruction]:
     """The step of a last round, and that of a middle round, which has a column of MixColumns too."""
-    mixed = [int.from_bytes(bytes(_times(s, m, 0x11B) for m in column), "little") for s in box]
+    mixed = [int.from_bytes(bytes(_times(s, m) for m in column), "little") for s in box]
     return [_s_box_step(name + "i", box), _s_box_step(name + "mi", mixed)]
 
 
-# Both S-boxes are an inversion and affine maps, whose circulant matrices multiply modulo x**8 + 1.
-_AES_INVERSE, _SM4_INVERSE = _inverses(0x11B, 3), _inverses(0x1F5, 2)
-_AES = [_times(_AES_INVERSE[x], 0x1F, 0x101) ^ 0x63 for x in range(256)]
-_SM4 = [_times(_SM4_INVERSE[_times(x, 0xCB, 0x101) ^ 0xD3], 0xCB, 0x101) ^ 0xD3 for x in range(256)]
+_CONSTANTS = tomllib.loads(Path(__file__).with_name("cryptography.toml").read_text(encoding="utf-8"))
+_AES, _SM4 = bytes.fromhex(_CONSTANTS["aes"]), bytes.fromhex(_CONSTANTS["sm4"])
+_SHA512 = _CONSTANTS["sha512"]
 _SM4_ROUND = [s ^ s << 8 ^ s << 2 ^ s << 18 ^ (s & 63) << 26 ^ (s & 192) << 10 for s in _SM4]
 _SM4_KEY = [s ^ (s & 7) << 29 ^ (s & 254) << 7 ^ (s & 1) << 23 ^ (s & 248) << 13 for s in _SM4]
 
@@ -79,21 +72,11 @@ _SHA256: dict[str, Callable[[Word], Word]] = {
     "sum0": lambda a: rotr(a, 2) ^ rotr(a, 13) ^ rotr(a, 22),
     "sum1": lambda a: rotr(a, 6) ^ rotr(a, 11) ^ rotr(a, 25),
 }
-# One half of a function of SHA-512 is an XOR of shifts of a and of b. A negative shift is to the left.
-_SHA512 = {
-    "sig0l": ((1, 7, 8), (-31, -25, -24)),
-    "sig0h": ((1, 7, 8), (-31, -24)),
-    "sig1l": ((-3, 6, 19), (29, -26, -13)),
-    "sig1h": ((-3, 6, 19), (29, -13)),
-    "sum0r": ((-25, -30, 28), (7, 2, -4)),
-    "sum1r": ((-23, 14, 18), (9, -18, -14)),
-}
 
 
 def _shifts(of_a: Sequence[int], of_b: Sequence[int]) -> Binary:
-    return lambda a, b: reduce(
-        xor, (x >> n if n > 0 else x << -n for x, ns in ((a, of_a), (b, of_b)) for n in ns)
-    )
+    shifts = [(source, n) for source, distances in enumerate((of_a, of_b)) for n in distances]
+    return lambda *x: reduce(xor, (x[k] >> n if n > 0 else x[k] << -n for k, n in shifts))
 
 
 _ZIP = (0x0000FF00, 8), (0x00F000F0, 4), (0x0C0C0C0C, 2), (0x22222222, 1)
@@ -113,7 +96,7 @@ _IN_ZBB_AND_ZBKB = [
     _unary("rev8", bswap),
     _unary("zext.h", lambda a: a & 0xFFFF),
 ]
-_ZBKC = [on_registers(name, named(name)) for name in ("clmul", "clmulh")]
+_ZBKC = [on_registers(name, binary(name)) for name in ("clmul", "clmulh")]
 
 EXTENSIONS = {
     "zba": [Instruction(f"sh{n}add {{d}}, {{a}}, {{b}}", lambda a, b, n=n: (a << n) + b) for n in (1, 2, 3)],
@@ -146,7 +129,7 @@ EXTENSIONS = {
     "zknd": _aes("aes32ds", [*map(_AES.index, range(256))], (14, 9, 13, 11)),
     "zknh": [
         *(_unary("sha256" + name, f, "crypto") for name, f in _SHA256.items()),
-        *(on_registers("sha512" + name, _shifts(*shifts), "crypto") for name, shifts in _SHA512.items()),
+        *(on_registers("sha512" + name, _shifts(**shifts), "crypto") for name, shifts in _SHA512.items()),
     ],
     "zksed": [_s_box_step("sm4ed", _SM4_ROUND), _s_box_step("sm4ks", _SM4_KEY)],
 }
@@ -158,9 +141,8 @@ def forms(instruction: Instruction) -> list[Instruction]:
     if instruction.unit != "crypto":
         return [instruction]
     chain = replace(instruction, pattern=None, reassociate=True)
-    return (
-        [instruction, *(canonical(chain, n=n) for n in range(4))] if chain.immediates else [canonical(chain)]
-    )
+    by_byte = (canonical(chain, n=n) for n in range(4))
+    return [instruction, *by_byte] if chain.immediates else [canonical(chain)]
 
 
 def _sm4_round(a: Word) -> Word:
