@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 SWITCH = False, True
-CYCLES = range(1, 101)  # the usual range of a latency
 
 
 @dataclass(frozen=True)
@@ -56,12 +55,18 @@ class Parameter:
         return value
 
 
-LATENCY = Parameter(CYCLES, "less")
+def data_beside(module: str, name: str) -> dict[str, Any]:
+    """The contents of a TOML file in the folder of a module's file."""
+    return tomllib.loads(Path(module).with_name(name).read_text(encoding="utf-8"))
 
 
-def powers_of_two(low: int, high: int) -> tuple[int, ...]:
-    """From 2**low to 2**high."""
-    return tuple(1 << n for n in range(low, high + 1))
+def _parameter(least: int = 0, most: int = 0, step: int = 1, **given: Any) -> Parameter:
+    """An entry of `parameters.toml`. Unless it lists its `values`, they go from the least to the most."""
+    powers = [least << n for n in range((most // least).bit_length())] if given.pop("doubling", 0) else []
+    given["values"] = tuple(given.get("values", powers)) or range(least, most + 1, step)
+    if given.get("better") == "neither":
+        given["better"] = None
+    return Parameter(**given)
 
 
 class RegisterClass(NamedTuple):
@@ -112,11 +117,6 @@ class Toolchain(NamedTuple):
     pseudo: Mapping[str, str] = {}
     remedies: Mapping[str, str] = {}  # how an unknown mnemonic starts, as a regular expression -> advice
 
-    @classmethod
-    def beside(cls, module: str) -> "Toolchain":
-        """What `assembly.toml` says, in the folder of a module's file."""
-        return cls(**tomllib.loads(Path(module).with_name("assembly.toml").read_text(encoding="utf-8")))
-
 
 def defined_in(*modules: ModuleType) -> Iterator[Instruction]:
     """Every instruction that the modules hold in a global variable, alone or in a collection."""
@@ -133,7 +133,11 @@ def defined_in(*modules: ModuleType) -> Iterator[Instruction]:
 
 class Architecture:
     """The instruction set architecture of one machine. Each family has a subclass, which sets the
-    attributes below, from `parameters` where they vary."""
+    attributes below, from `parameters` where they vary.
+
+    A subclass that is declared `beside` a module takes its `schema` from `parameters.toml` in that module's
+    folder, and its `toolchain` from `assembly.toml` if there is one.
+    """
 
     schema: ClassVar[Mapping[str, Parameter]]
 
@@ -153,6 +157,12 @@ class Architecture:
     zero: tuple[str, ...] = ()  # the zero register's name as a source, and another one for it as a result
     operators: Mapping[str, Callable[[int], int]] = {}  # for expressions, such as `%hi`
     pseudo: Mapping[str, str | Callable[..., str]] = {}  # besides the toolchain's; or functions of operands
+
+    def __init_subclass__(cls, beside: str = "") -> None:
+        if beside:
+            cls.schema = {key: _parameter(**p) for key, p in data_beside(beside, "parameters.toml").items()}
+        if beside and Path(beside).with_name("assembly.toml").exists():
+            cls.toolchain = Toolchain(**data_beside(beside, "assembly.toml"))
 
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         self.parameters = parameters

@@ -8,6 +8,7 @@ executor has, or a name private to one family, which its rules produce and its p
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,19 +29,14 @@ class Operation(NamedTuple):
     bits: int = 32
 
 
-class _Operations(dict[str, Operation]):
-    def __missing__(self, name: str) -> Operation:
-        return self.setdefault(name, Operation(name))
-
-
 def sized(kind: str, bits: int) -> str:
     """The name of the operation of this kind and width, such as `load8` or `add64`."""
     return kind if bits == 32 else f"{kind}{bits}"
 
 
 _KINDS = *MEANINGS, "load", "store", "entry", "sext", "gather", "divu", "remu", "clz", "popcount"
-_OPERATIONS = _Operations({sized(kind, n): Operation(kind, n) for kind in _KINDS for n in (8, 16, 64)})
-operation = _OPERATIONS.__getitem__  # the inverse of `sized`
+_SIZED = {sized(kind, n): Operation(kind, n) for kind in _KINDS for n in (8, 16, 64)}
+operation = cache(lambda name: _SIZED.get(name) or Operation(name))  # the inverse of `sized`
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from reproduce.isa.expression import TABLES_AT
 from reproduce.isa.instruction import Instruction
 from reproduce.shown import Shown
 
-from .computer import AddressSpace, Computer, Observer
+from .computer import AddressSpace, Computer, Fault, Observer
 from .costs import Costs
-from .executor import BAD_ADDRESS, BAD_JUMP, RUNNING, Fault
+from .executor import BAD_ADDRESS, BAD_JUMP, RUNNING
 from .microcode import Executable
 
 LIMIT = 50_000_000  # instructions in a call, unless the caller raises it
@@ -160,7 +160,7 @@ class Assembled:
             raise InputError(f"limit must be a positive number of instructions, not {limit!r}")
         computer, arrays = self._computer(arguments, self._stack_bytes(label, arguments, limit))
         if computer.timing.remembers and not cold:
-            changeable = computer.memory.contents[TABLES_AT:], computer.processor.registers
+            changeable = computer.memory.contents[TABLES_AT:], computer.registers
             before = [part.copy() for part in changeable]
             self._run(computer, label, arguments, arrays, limit)
             for part, contents in zip(changeable, before, strict=True):

@@ -1,6 +1,7 @@
 """A simulated computer: memory, a processor and a timing model, on which any code can be called."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,24 @@ from numpy.typing import NDArray
 
 from reproduce.isa.code import Extent
 from reproduce.isa.expression import TABLES_AT
-from reproduce.jit import fast_with
 
+from . import executor
 from .costs import Costs
-from .executor import RETURN, Processor
+from .executor import BAD_ADDRESS, BAD_JUMP, CHUNK, RETURN, RETURNED, RING, RUNNING, WIDEST
 from .microcode import Executable
 from .timeline import Timeline
 
 Observer = Callable[[NDArray[np.int32], NDArray[np.int64], NDArray[np.uint64]], None] | Timeline
+FAULTS = {BAD_ADDRESS: "used a bad address", BAD_JUMP: "left its code"}
 CALLER_BYTES = 64  # of the caller's frame, for stack arguments
+
+
+class Fault(RuntimeError):
+    """A run went wrong, or past its limit with the `status` RUNNING, at a line of the code."""
+
+    def __init__(self, message: str, status: int = RUNNING, line: int = 0) -> None:
+        super().__init__(message)
+        self.status, self.line = status, line
 
 
 class AddressSpace:
@@ -55,8 +65,17 @@ class Computer:
     """
 
     def __init__(self, executable: Executable, costs: Costs, memory: AddressSpace) -> None:
-        self.code, self.isa, self.memory = executable.code, costs.isa, memory
-        self.processor = Processor(executable, memory.contents)
+        self.executable, self.code, self.isa, self.memory = executable, executable.code, costs.isa, memory
+        self.registers = executable.registers.copy()
+        views = tuple(memory.contents.view(f"u{size}") for size in (1, 2, 4, 8))
+        for address, word in executable.literals.items():
+            views[2][address // 4] = word
+        landings = WIDEST * len(executable.delays - {None})  # in one cycle
+        ring = np.zeros((RING, landings), dtype=executor.POSTED), np.zeros(RING, dtype=np.int64)
+        self._state = np.zeros(1, dtype=executor.STATE)[0]
+        program = executable.steps, executable.heads, executable.line_at
+        self._run = partial(executor.run, *program, self.registers, views, ring, self._state)
+        self._chunk: Any = [np.empty(CHUNK + WIDEST, dtype=kind) for kind in (np.int32, np.int64, np.uint64)]
         self.timing = costs.timing(self.code, memory.extents)
         self._number, convention = dict(executable.index), self.isa.convention
         kept = convention.stack_pointer, *sorted(convention.preserved - {convention.link_register})
@@ -66,10 +85,10 @@ class Computer:
         self.restart()
 
     def __getitem__(self, register: str) -> int:
-        return int(self.processor.registers[self._number[register]])
+        return int(self.registers[self._number[register]])
 
     def __setitem__(self, register: str, value: int) -> None:
-        self.processor.registers[self._number[register]] = value
+        self.registers[self._number[register]] = value
 
     def restart(self, observer: Observer | None = None, timed: bool = True) -> None:
         """Empty the heap and count from zero. Caches and predictors stay as they are.
@@ -91,12 +110,18 @@ class Computer:
         Raises RuntimeError after `limit` instructions, or at a bad address.
         """
         self[self.isa.convention.link_register] = RETURN
-        for lines, addresses, results in self.processor.call(label, limit, callable(self.observer)):
+        (lines, addresses, results), observer = self._chunk, callable(self.observer) and self.observer
+        self._state["line"], status = self.code.labels[label], RUNNING
+        while status == RUNNING:
+            count = self._run((lines, addresses, results if observer else results[:0], self.counts))
+            limit, status, last = limit - count, int(self._state["status"]), lines[count - 1]
+            if status > RETURNED or limit < 0:
+                fault = FAULTS.get(status, "does not end")
+                raise Fault(f"{label} {fault} at `{self.code.lines[last]}`", status, last)
             if self._advance:
-                self._advance(lines, addresses)
-            _tally(self.counts, lines)
-            if callable(self.observer):
-                self.observer(lines, addresses, results)
+                self._advance(lines[:count], addresses[:count])
+            if observer:
+                observer(lines[:count], addresses[:count], results[:count])
 
     def call(self, function: str, arguments: Sequence[int], limit: int) -> None:
         """Call a function. Raises RuntimeError also if it changes a register that it must preserve."""
@@ -107,10 +132,9 @@ class Computer:
         if rest := arguments[len(convention.arguments) :]:
             at = self.memory.stack + convention.stack_arguments_at
             self.memory.contents[at : at + len(rest) * size].view(f"<u{size}")[:] = rest
-        registers, numbers = self.processor.registers, [*self._kept.values()]
-        before = registers[numbers].tolist()
+        before = self.registers[numbers := [*self._kept.values()]].tolist()
         self.execute(function, limit)
-        if (after := registers[numbers].tolist()) != before:
+        if (after := self.registers[numbers].tolist()) != before:
             changed = ", ".join(name for name, old, new in zip(self._kept, before, after) if old != new)
             raise RuntimeError(f"{function} did not preserve its caller's registers: {changed}")
 
@@ -126,10 +150,4 @@ class Computer:
 
     def instructions(self) -> int:
         """How many instructions have run since the restart, without NOPs."""
-        return int(self.counts[self.processor.executable.counted].sum())
-
-
-@fast_with(_nrt=False)
-def _tally(counts: Any, lines: Any) -> None:
-    for line in lines:
-        counts[np.uint32(line)] += 1
+        return int(self.counts[self.executable.counted].sum())

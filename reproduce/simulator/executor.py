@@ -4,32 +4,21 @@ On an exposed pipeline, and inside a parallel packet, a result is posted and lan
 so a wrong schedule computes a wrong result.
 """
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from enum import IntEnum
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reproduce.isa.code import CODE_AT
 from reproduce.jit import fast_with, inlined
 
-if TYPE_CHECKING:
-    from .microcode import Executable
-
-NAMES = (
-    *("load", "store", "xor", "add", "sub", "mul", "and", "or", "not", "shl", "shr", "rotl", "rotr", "byte"),
-    *("move", "jump", "post", "tick", "sext", "note", "entry", "less", "equal", "select", "bswap", "mulmod"),
-    *("gather", "sar", "mulhi", "clmul", "clmulh", "addc", "subb", "carry", "borrow", "divu", "remu"),
-    *("clz", "popcount"),
+Op = IntEnum(
+    "Op",
+    "LOAD STORE XOR ADD SUB MUL AND OR NOT SHL SHR ROTL ROTR BYTE MOVE JUMP POST TICK SEXT NOTE ENTRY LESS "
+    "EQUAL SELECT BSWAP MULMOD GATHER SAR MULHI CLMUL CLMULH ADDC SUBB CARRY BORROW DIVU REMU CLZ POPCOUNT",
 )
-(
-    LOAD, STORE, XOR, ADD, SUB, MUL, AND, OR, NOT, SHL, SHR, ROTL, ROTR, BYTE,
-    MOVE, JUMP, POST, TICK, SEXT, NOTE, ENTRY, LESS, EQUAL, SELECT, BSWAP, MULMOD,
-    GATHER, SAR, MULHI, CLMUL, CLMULH, ADDC, SUBB, CARRY, BORROW, DIVU, REMU,
-    CLZ, POPCOUNT,
-) = range(len(NAMES))  # fmt: skip
-CODES = {name: code for code, name in enumerate(NAMES)}
-CODES |= dict.fromkeys(("zext", "trunc", "barrier"), MOVE)
+CODES = {code.name.lower(): code.value for code in Op}
+CODES |= dict.fromkeys(("zext", "trunc", "barrier"), CODES["move"])
 
 # A micro-operation: register d = code(a, b, c), on `bits` bits. Operands and result are cut to `mask`,
 # which for a load or store is as wide as an address.
@@ -50,17 +39,17 @@ U = np.uint64
 
 @inlined()
 def _bit_by_bit(code: int, bits: Any, a: Any, b: Any) -> Any:
-    result = bits if code == CLZ else U(0)
+    result = bits if code == Op.CLZ else U(0)
     for step in range(np.int64(bits)):
         j = U(step)
-        if code == GATHER and j < 8:  # eight bits of a, by the eight 6-bit numbers in b
+        if code == Op.GATHER and j < 8:  # eight bits of a, by the eight 6-bit numbers in b
             result |= (a >> (b >> U(6) * j & U(63)) & U(1)) << j
-        elif code == GATHER or not a >> j & U(1):
+        elif code == Op.GATHER or not a >> j & U(1):
             continue
-        elif code == CLMUL or code == CLMULH:
-            result ^= b << j if code == CLMUL else b >> U(1) >> bits - U(1) - j
+        elif code == Op.CLMUL or code == Op.CLMULH:
+            result ^= b << j if code == Op.CLMUL else b >> U(1) >> bits - U(1) - j
         else:
-            result = bits - U(1) - j if code == CLZ else result + U(1)
+            result = bits - U(1) - j if code == Op.CLZ else result + U(1)
     return result
 
 
@@ -68,42 +57,45 @@ def _bit_by_bit(code: int, bits: Any, a: Any, b: Any) -> Any:
 def _compute(code: int, bits: Any, mask: Any, a: Any, b: Any, c: Any) -> Any:
     """The rarer operations, kept out of the main loop. The caller masks the result."""
     one, half = U(1), bits >> U(1)
-    if code == LESS or code == EQUAL:
-        return U(a < b) if code == LESS else U(a == b)
-    if code == SELECT:
+    if code == Op.LESS or code == Op.EQUAL:
+        return U(a < b) if code == Op.LESS else U(a == b)
+    if code == Op.SELECT:
         return b if a else c
-    if code == BSWAP:
+    if code == Op.BSWAP:
         a = (a & U(0x00FF00FF00FF00FF)) << U(8) | a >> U(8) & U(0x00FF00FF00FF00FF)
         a = (a & U(0x0000FFFF0000FFFF)) << U(16) | a >> U(16) & U(0x0000FFFF0000FFFF)
         return a if bits == 32 else a << half | a >> half
-    if code == MULMOD:
+    if code == Op.MULMOD:
         a, b = (a - one & U(0xFFFF)) + one, (b - one & U(0xFFFF)) + one
         return a * b % U(0x10001) & U(0xFFFF)
-    if code == SAR:
+    if code == Op.SAR:
         sign, count = one << bits - one, b & bits - one
         return ((a ^ sign) >> count) - (sign >> count)
-    if code == MULHI:
+    if code == Op.MULHI:
         low = mask >> half
         middle = (a >> half) * (b & low) + ((a & low) * (b & low) >> half)
         return (
             (a >> half) * (b >> half) + (middle >> half) + ((a & low) * (b >> half) + (middle & low) >> half)
         )
-    if code == ADDC or code == SUBB:
-        return a + b + (c & one) if code == ADDC else a - b - (c & one)
-    if code == CARRY or code == BORROW:
-        a = a ^ mask if code == CARRY else a
+    if code == Op.ADDC or code == Op.SUBB:
+        return a + b + (c & one) if code == Op.ADDC else a - b - (c & one)
+    if code == Op.CARRY or code == Op.BORROW:
+        a = a ^ mask if code == Op.CARRY else a
         return U(a <= b) if c & one else U(a < b)
-    if code == DIVU or code == REMU:  # by 0 as on RISC-V
+    if code == Op.DIVU or code == Op.REMU:  # by 0 as on RISC-V
         quotient = a // b if b else mask
-        return quotient if code == DIVU else a - quotient * b
+        return quotient if code == Op.DIVU else a - quotient * b
     return _bit_by_bit(code, bits, a, b)
 
 
 @fast_with(_nrt=False)
-def _run(steps: Any, heads: Any, line_at: Any, r: Any, views: Any, ring: Any, state: Any, chunk: Any) -> int:
-    """Run until the chunk is full or the call returns, and give the number of lines that ran."""
+def run(steps: Any, heads: Any, line_at: Any, r: Any, views: Any, ring: Any, state: Any, chunk: Any) -> int:
+    """Run until the chunk is full or the call returns, and give the number of lines that ran.
+
+    `views` has the memory in each width. `ring` has the results that land in each cycle, and their number.
+    """
     memory, halves, words, longs = views
-    (lines, addresses, results), (posted, waiting) = chunk, ring
+    (lines, addresses, results, counts), (posted, waiting) = chunk, ring
     pc, cycle, count, status = U(state["line"]), state["cycle"], 0, RUNNING
     while status == RUNNING and (count < CHUNK or not heads[pc]["opens"]):
         noted = U(0)
@@ -111,15 +103,15 @@ def _run(steps: Any, heads: Any, line_at: Any, r: Any, views: Any, ring: Any, st
             step = steps[s]
             code, bits, mask, d = step["code"], U(step["bits"]), step["mask"], step["d"]
             a, b = r[step["a"]] & mask, r[step["b"]] & mask
-            if code <= STORE:
+            if code <= Op.STORE:
                 at = a + b & mask
                 if at >= U(len(memory)) or at & (bits >> U(3)) - U(1):
                     status = BAD_ADDRESS
                     break
                 noted = noted if noted else at
-                if code == LOAD and bits >= 32:
+                if code == Op.LOAD and bits >= 32:
                     r[d] = words[at >> U(2)] if bits == 32 else longs[at >> U(3)]
-                elif code == LOAD:
+                elif code == Op.LOAD:
                     r[d] = memory[at] if bits == 8 else halves[at >> U(1)]
                 elif bits == 32:
                     words[at >> U(2)] = r[step["c"]]
@@ -129,45 +121,45 @@ def _run(steps: Any, heads: Any, line_at: Any, r: Any, views: Any, ring: Any, st
                     halves[at >> U(1)] = r[step["c"]]
                 else:
                     longs[at >> U(3)] = r[step["c"]]
-            elif code == XOR:
+            elif code == Op.XOR:
                 r[d] = a ^ b
-            elif code == ADD:
+            elif code == Op.ADD:
                 r[d] = a + b & mask
-            elif code == SUB:
+            elif code == Op.SUB:
                 r[d] = a - b & mask
-            elif code == MUL:
+            elif code == Op.MUL:
                 r[d] = a * b & mask
-            elif code == AND:
+            elif code == Op.AND:
                 r[d] = a & b
-            elif code == OR:
+            elif code == Op.OR:
                 r[d] = a | b
-            elif code == NOT:
+            elif code == Op.NOT:
                 r[d] = a ^ mask
-            elif code == SHL:
+            elif code == Op.SHL:
                 r[d] = a << (b & bits - U(1)) & mask
-            elif code == SHR:
+            elif code == Op.SHR:
                 r[d] = a >> (b & bits - U(1))
-            elif code == ROTL or code == ROTR:
-                left = b if code == ROTL else bits - b
+            elif code == Op.ROTL or code == Op.ROTR:
+                left = b if code == Op.ROTL else bits - b
                 r[d] = (a << (left & bits - U(1)) | a >> (bits - left & bits - U(1))) & mask
-            elif code == BYTE:
+            elif code == Op.BYTE:
                 r[d] = a >> (b << U(3) & bits - U(1)) & U(255)
-            elif code == MOVE:
+            elif code == Op.MOVE:
                 r[d] = a
-            elif code == SEXT:  # of the low 32 bits
+            elif code == Op.SEXT:  # of the low 32 bits
                 r[d] = (a & U(0xFFFFFFFF) ^ U(1 << 31)) - U(1 << 31)
-            elif code == JUMP:
+            elif code == Op.JUMP:
                 noted = noted if noted else U(a != U(0))
                 r[d] = b + U(1) if a else U(0)
-            elif code == NOTE:
+            elif code == Op.NOTE:
                 noted = a
-            elif code == ENTRY:  # a table of b entries lies in the registers from c on
+            elif code == Op.ENTRY:  # a table of b entries lies in the registers from c on
                 r[d] = r[step["c"] + a % b]
-            elif code == POST:  # a lands in register d after b cycles
+            elif code == Op.POST:  # a lands in register d after b cycles
                 slot = (cycle + np.int64(b)) & (RING - 1)
                 posted[slot, waiting[slot]]["register"], posted[slot, waiting[slot]]["value"] = d, a
                 waiting[slot] += 1
-            elif code == TICK:
+            elif code == Op.TICK:
                 for _ in range(np.int64(a)):
                     cycle += 1
                     slot = cycle & (RING - 1)
@@ -177,6 +169,7 @@ def _run(steps: Any, heads: Any, line_at: Any, r: Any, views: Any, ring: Any, st
             else:
                 r[d] = _compute(code, bits, mask, a, b, r[step["c"]] & mask) & mask
         lines[U(count)], addresses[U(count)] = pc, noted
+        counts[pc] += 1
         if len(results):
             results[U(count)] = r[heads[pc]["result"]]
         count += 1
@@ -190,41 +183,3 @@ def _run(steps: Any, heads: Any, line_at: Any, r: Any, views: Any, ring: Any, st
             status = BAD_JUMP
     state["line"], state["cycle"], state["status"] = pc, cycle, status
     return count
-
-
-class Fault(RuntimeError):
-    """A run went wrong, or past its limit with the `status` RUNNING, at a line of the code."""
-
-    def __init__(self, message: str, status: int = RUNNING, line: int = 0) -> None:
-        super().__init__(message)
-        self.status, self.line = status, line
-
-
-class Processor:
-    """Registers and memory, on which an executable's routines are called."""
-
-    def __init__(self, executable: "Executable", memory: NDArray[np.uint8]) -> None:
-        self.executable, self.views = executable, tuple(memory.view(f"u{n}") for n in (1, 2, 4, 8))
-        self.registers = executable.registers.copy()
-        for address, word in executable.literals.items():
-            memory[address : address + 4].view("<u4")[0] = word
-        landings = WIDEST * len(executable.delays - {None})  # in one cycle
-        self.ring = np.zeros((RING, landings), dtype=POSTED), np.zeros(RING, dtype=np.int64)  # and how many
-        self.state = np.zeros(1, dtype=STATE)[0]
-        self.chunk = tuple(np.empty(CHUNK + WIDEST, dtype=kind) for kind in (np.int32, np.int64, np.uint64))
-
-    def call(self, routine: str, limit: int, observed: bool) -> Iterator[tuple[NDArray[Any], ...]]:
-        """Run a routine, and yield chunks of lines, addresses and, if `observed`, results."""
-        executable, state, (lines, addresses, results) = self.executable, self.state, self.chunk
-        chunk = lines, addresses, results if observed else results[:0]
-        machine = self.registers, self.views, self.ring, state, chunk
-        state["line"], status = executable.code.labels[routine], RUNNING
-        while status == RUNNING:
-            count = _run(executable.steps, executable.heads, executable.line_at, *machine)
-            limit, status = limit - count, int(state["status"])
-            if status > RETURNED or limit < 0:
-                faults = {BAD_ADDRESS: "used a bad address", BAD_JUMP: "left its code"}
-                line = executable.code.lines[lines[count - 1]]
-                message = f"{routine} {faults.get(status, 'does not end')} at `{line}`"
-                raise Fault(message, status, lines[count - 1])
-            yield lines[:count], addresses[:count], results[:count]

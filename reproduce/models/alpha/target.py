@@ -59,9 +59,8 @@ class Alpha(Target):
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:
         size, sp = self.frame_bytes(frame), self.isa.convention.stack_pointer
         if size > MAX_FRAME:
-            raise InputError(
-                f"this code needs {size:,} bytes of stack; an Alpha frame has at most {MAX_FRAME:,}"
-            )
+            needs = f"this code needs {size:,} bytes of stack"
+            raise InputError(f"{needs}; an Alpha frame has at most {MAX_FRAME:,}")
         slots = [(name, size - 8 * (j + 1)) for j, name in enumerate(frame.saved)]
         prologue = [Line(SPILL, {"a": name, "p": sp, "n": at}) for name, at in slots]
         epilogue = [Line(RELOAD, {"d": name, "p": sp, "n": at}) for name, at in slots]

@@ -5,17 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from reproduce.isa.architecture import (
-    LATENCY,
-    SWITCH,
-    Architecture,
-    Convention,
-    Parameter,
-    RegisterClass,
-    Toolchain,
-    defined_in,
-    powers_of_two,
-)
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, defined_in
 from reproduce.isa.code import Line
 from reproduce.isa.expression import jump
 from reproduce.isa.instruction import Instruction, Where
@@ -31,24 +21,13 @@ ORDER = [*(f"r{n}" for n in (*range(13), *range(16, 34))), "lr", "pc"]  # of the
 _MULTIPLE = re.compile(r"(?:(push|stm(?:db|fd) sp ?! ?,)|pop|ldm(?:ia|fd)? sp ?! ?,) ?\{(.*)\}")
 
 
-class ArmArchitecture(Architecture):
+class ArmArchitecture(Architecture, beside=__file__):
     """The real machine has 14 registers to allocate. Any beyond those are named from r16 on."""
 
-    schema = {
-        "registers": Parameter(range(6, 33)),
-        **dict.fromkeys(("load_latency", "multiply_latency"), LATENCY),
-        **dict.fromkeys(("register_shift_cycles", "branch_cycles"), LATENCY),
-        "miss_cycles": Parameter(range(10_001), "less", "timing"),
-        "line_bytes": Parameter(powers_of_two(2, 8), changes="timing"),
-        **{f"{name}_bytes": Parameter(range(4, (1 << 20) + 1, 4), changes="timing") for name in CACHES},
-        **{f"{name}_ways": Parameter(range(1, 257), changes="timing") for name in CACHES},
-        "sboxes_in_minicache": Parameter(SWITCH, changes="timing"),
-    }
     instructions = instructions.INSTRUCTIONS
     classes = dict.fromkeys(("word", "carry - 1", "-borrow"), RegisterClass("r"))
     classes |= dict.fromkeys(("flags", "carry", "borrow"), RegisterClass("flags"))
     flags = frozenset({"flags"})
-    toolchain = Toolchain.beside(__file__)
     pseudo = {"ldr {d}, ={n}": lambda d, n: f"mov {d}, #{n}" if encodable(n & MASK) else f"mvn {d}, #{~n}"}
     limits = "; a frame holds at most 4 KB"
 

@@ -10,15 +10,7 @@ from typing import Any
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
 from reproduce.isa.expression import Binary, address, jump, lea, load, op, store
-from reproduce.isa.instruction import (
-    ANY,
-    Instruction,
-    Rule,
-    Where,
-    define,
-    loading,
-    storing,
-)
+from reproduce.isa.instruction import ANY, Instruction, Rule, Where, define, loading, storing
 from reproduce.tracing import (
     Word,
     add_carry,

@@ -4,39 +4,17 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from itertools import product
 
-from reproduce.isa.architecture import (
-    CYCLES,
-    LATENCY,
-    SWITCH,
-    Architecture,
-    Convention,
-    Parameter,
-    RegisterClass,
-    Toolchain,
-    defined_in,
-)
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, defined_in
 from reproduce.isa.code import Code, Illegal, Line, Packet, Section
 from reproduce.isa.instruction import Instruction
 
 from . import instructions as isa
 from . import legality
 
-_ENERGY = Parameter(range(1, 10_001), None, "timing")
 
-
-class BlackfinArchitecture(Architecture):
+class BlackfinArchitecture(Architecture, beside=__file__):
     """Eight data and six pointer registers are allocated. Index registers and accumulators are named."""
 
-    schema = {
-        "multi_issue": Parameter(SWITCH, changes="instructions"),
-        "bank_conflicts": Parameter(SWITCH, "less", "timing"),
-        "hardware_loops": Parameter(range(3), changes="instructions"),
-        **dict.fromkeys(("load_latency", "pointer_latency", "pointer_load_latency"), LATENCY),
-        **dict.fromkeys(("multiply_latency", "jump_cycles"), LATENCY),
-        "mispredict_cycles": Parameter(CYCLES, "less", "timing"),
-        "multiplier_stall": Parameter(range(101), "less"),
-        **dict.fromkeys(("memory_energy", "multiply_energy", "stall_energy"), _ENERGY),
-    }
     instructions = isa.INSTRUCTIONS
     files = {"D": tuple(f"R{n}" for n in range(8)), "P": tuple(f"P{n}" for n in range(6)), "CC": ("CC",)}
     flags = frozenset({"CC"})
@@ -56,7 +34,6 @@ class BlackfinArchitecture(Architecture):
         stack_arguments_at=12,
         stack_class="pointer",
     )
-    toolchain = Toolchain.beside(__file__)
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:
         shown = next((line for line in packet if line.origin), packet[0])

@@ -19,15 +19,11 @@ def class_of(register: object) -> str:
 def _alone(line: Line) -> list[Line]:
     """A line that issues by itself, in its shortest form."""
     instruction, operands = line.instruction, line.operands
-    if instruction in (isa.ADDRESS, isa.DATA_ADDRESS):
-        return [
-            replace(line, instruction=half, operands={"a": operands["d"], "n": operands["n"]})
-            for half in isa.ADDRESS_HALVES
-        ]
-    if instruction.size == 8:
-        high, low = divmod(int(operands["n"]), 1 << 16)
-        halves = (isa.LOW_HALF, low), (isa.HIGH_HALF, high & 0xFFFF)
-        return [replace(line, instruction=half, operands={"a": operands["d"], "n": n}) for half, n in halves]
+    if instruction.size == 8:  # a constant or an address, which is set in two halves
+        n = operands["n"]
+        halves = (isa.LOW_HALF, n & 0xFFFF), (isa.HIGH_HALF, n >> 16 & 0xFFFF)
+        parts = zip(isa.ADDRESS_HALVES, (n, n)) if instruction in (isa.ADDRESS, isa.DATA_ADDRESS) else halves
+        return [replace(line, instruction=half, operands={"a": operands["d"], "n": n}) for half, n in parts]
     if instruction.loads and operands.get("p") == "SP" and instruction.width == 4:  # a stack argument
         instruction = isa.access(False, 4, int(operands["n"]), class_of(operands["d"]))
     narrow = isa.NARROW.get(instruction)
@@ -39,17 +35,8 @@ def _alone(line: Line) -> list[Line]:
 def _bundle(packet: Packet) -> Packet:
     """Head, then the two slots, with the access through a pointer register first."""
     head = [line for line in packet if line.instruction.size == 4] or [Line(isa.MNOP)]
-    slots = sorted(
-        (line for line in packet if line.instruction.size == 2), key=lambda line: "p" not in line.operands
-    )
+    slots = sorted((x for x in packet if x.instruction.size == 2), key=lambda x: "p" not in x.operands)
     return [*head, *slots, Line(isa.NOP)][:3]
-
-
-def _packets(scheduled: list[Packet]) -> list[Packet]:
-    packets = []
-    for packet in filter(None, scheduled):
-        packets += [_bundle(packet)] if len(packet) > 1 else [[line] for line in _alone(packet[0])]
-    return packets
 
 
 def _move_stack(n: int) -> list[Packet]:
@@ -60,10 +47,6 @@ def _move_stack(n: int) -> list[Packet]:
     return [[distance], [Line(isa.SCALED[0], {"d": "SP", "p": "SP", "q": "P1"})]]
 
 
-def _bytes(sections: list[Section]) -> int:
-    return sum(line.instruction.size for section in sections for packet in section.packets for line in packet)
-
-
 def _go(instruction: Instruction, target: str) -> Packet:
     return [Line(instruction, {"a": "CC", "target": target})]
 
@@ -72,7 +55,8 @@ def _close(sections: list[Section], end: Line) -> None:
     """Complete the loop that `end` closes, at the end of the last section."""
     label, last = str(end.operands["target"]), sections[-1]
     first = next(j for j, section in enumerate(sections) if section.label == label)
-    after, size = f"{label}_after", _bytes(sections[first:])
+    after = f"{label}_after"
+    size = sum(line.instruction.size for section in sections[first:] for p in section.packets for line in p)
     if end.instruction is isa.BRANCH:
         if size <= BRANCH_REACH:
             last.packets.append([end])
@@ -105,7 +89,9 @@ def finish(scheduled: list[Section], frame: Frame) -> list[Section]:
     scheduled[-1].packets += [*_move_stack(local), *pops, [Line(isa.RETURN)]]
     sections = []
     for section in scheduled:
-        packets = _packets(section.packets)
+        packets = []
+        for packet in filter(None, section.packets):
+            packets += [_bundle(packet)] if len(packet) > 1 else [[line] for line in _alone(packet[0])]
         sections.append(replace(section, packets=packets))
         if packets and "target" in packets[-1][0].operands:
             _close(sections, packets.pop()[0])

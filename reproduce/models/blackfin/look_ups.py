@@ -39,15 +39,10 @@ def _look_ups(function: Function, makers: Makers) -> dict[Node, LookUp]:
         if user.access and (node := makers.get(user.value("p"))) and node.instruction in isa.SCALED:
             base, move = makers.get(node.value("p")), makers.get(node.value("q"))
             small = all(0 < factor * term.ones < HALF for term, factor in user.access.unknowns)
-            if (
-                base
-                and move
-                and (base.instruction, move.instruction) == (isa.ADDRESS, isa.TO_POINTER)
-                and small
-            ):
-                found[node] = LookUp(
-                    node, node.value("p"), move.value("a"), isa.SCALED.index(node.instruction)
-                )
+            constant = base and base.instruction is isa.ADDRESS
+            if small and constant and move and move.instruction is isa.TO_POINTER:
+                scale = isa.SCALED.index(node.instruction)
+                found[node] = LookUp(node, node.value("p"), move.value("a"), scale)
     return found
 
 

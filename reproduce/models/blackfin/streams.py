@@ -18,10 +18,7 @@ def _offset(node: Node) -> int:
 def _walk(accesses: list[Node], stride: int) -> Walk:
     """Empty unless steps of one element lead from each access to the next, and on into the next trip."""
     offsets = [*map(_offset, accesses), _offset(accesses[0]) + stride]
-    steps = [
-        (after - at) / node.instruction.width
-        for node, (at, after) in zip(accesses, pairwise(offsets), strict=True)
-    ]
+    steps = [(after - at) / node.instruction.width for node, (at, after) in zip(accesses, pairwise(offsets))]
     return list(zip(accesses, map(int, steps), strict=True)) if set(steps) <= {-1, 0, 1} else []
 
 
@@ -78,9 +75,8 @@ def post_increment(function: Function, indexing: bool) -> None:
         for phi, stride, accesses in _pointers(loop):
             groups = [accesses]
             if not _walk(accesses, stride):
-                groups = [
-                    [n for n in accesses if _offset(n) == at] for at in dict.fromkeys(map(_offset, accesses))
-                ]
+                offsets = dict.fromkeys(map(_offset, accesses))
+                groups = [[node for node in accesses if _offset(node) == at] for at in offsets]
             rest = []
             for group in groups:
                 walk = _walk(group, stride)

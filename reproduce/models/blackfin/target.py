@@ -10,7 +10,8 @@ from reproduce.isa.code import Frame, Section
 from reproduce.isa.instruction import Instruction
 from reproduce.simulator.costs import Resources
 
-from . import instructions, look_ups
+from . import instructions as isa
+from . import look_ups
 from .architecture import BlackfinArchitecture
 from .costs import ALONE, IN_BUNDLES, BlackfinCosts
 from .frame import finish
@@ -35,19 +36,14 @@ def _height(loop: Region) -> int:
 
 def _keep_arguments_as_pointers(function: Function) -> None:
     """Unoptimised code moves each argument over once, and then loads it straight into a pointer register."""
-    pointers: dict[Value, Value] = {}
-    names = {}
+    pointers, names = dict[Value, Value](), dict[Value, Value]()
     for node in function.body.nodes():
-        if node.instruction is instructions.TO_POINTER and (
-            node.value("a") in function.arguments or node.value("a").home
-        ):
-            names[node.value("d")] = pointers.setdefault(node.value("a"), Value("pointer", "P"))
+        if node.instruction is isa.TO_POINTER and ((a := node.value("a")) in function.arguments or a.home):
+            names[node.value("d")] = pointers.setdefault(a, Value("pointer", "P"))
     for block in function.body.blocks():
         block.nodes = [node for node in block.nodes if node.operands.get("d") not in names]
     function.rename(names)
-    function.body.block(0).nodes[:0] = [
-        Node(instructions.TO_POINTER, {"a": a, "d": d}) for a, d in pointers.items()
-    ]
+    function.body.block(0).nodes[:0] = [Node(isa.TO_POINTER, {"a": a, "d": d}) for a, d in pointers.items()]
 
 
 def _keep_constants(function: Function, bundles: bool) -> None:
@@ -61,12 +57,10 @@ def _keep_constants(function: Function, bundles: bool) -> None:
         nodes, block.nodes = block.nodes, []
         for node in nodes:
             block.nodes.append(node)
-            slow = node.instruction in instructions.CONSTANTS["word"] and (
-                bundles or node.instruction.occupancy > 1
-            )
+            slow = node.instruction in isa.CONSTANTS["word"] and (bundles or node.instruction.occupancy > 1)
             if slow and (value := node.value("d")).invariant and value in looped:
                 node.set(d=(made := Value("word", "D", invariant=True)))
-                block.nodes.append(Node(instructions.MOVES["word", "word"], {"a": made, "d": value}))
+                block.nodes.append(Node(isa.MOVES["word", "word"], {"a": made, "d": value}))
 
 
 class Blackfin(Target):
@@ -87,11 +81,10 @@ class Blackfin(Target):
         self.coding = coding = self.codings[style]
         self.optimise, self.bundles = coding.optimise, coding.bundles and parameters["multi_issue"]
         super().__init__({**parameters, "multi_issue": self.bundles}, style, own)
-        self.rules = instructions.RULES + instructions.FIELD_RULES * coding.extract
+        self.rules = isa.RULES + isa.FIELD_RULES * coding.extract
 
     def built_in(self) -> Sequence[Instruction]:
-        unused = [] if self.coding.bundles else [*instructions.DISJOINT]
-        unused += [] if self.coding.extract else [instructions.EXTRACT]
+        unused = isa.DISJOINT * (not self.coding.bundles) + [isa.EXTRACT] * (not self.coding.extract)
         return [i for i in self.isa.instructions if i not in unused]
 
     @classmethod
@@ -117,37 +110,36 @@ class Blackfin(Target):
         return self.bundles and node.instruction.stores > 0
 
     def move(self, to: str, source: str) -> Instruction:
-        return instructions.MOVES[_CLASSES[to], _CLASSES[source]]
+        return isa.MOVES[_CLASSES[to], _CLASSES[source]]
 
     def spill(self, file: str, offset: int) -> Instruction:
-        return instructions.access(True, 4, offset, _CLASSES[file])
+        return isa.access(True, 4, offset, _CLASSES[file])
 
     def reload(self, file: str, offset: int) -> Instruction:
-        return instructions.access(False, 4, offset, _CLASSES[file])
+        return isa.access(False, 4, offset, _CLASSES[file])
 
     def close_loop(self, selector: Selector, before: Block, loop: Region, iterations: Any) -> None:
         """The two innermost levels are hardware loops; any other counts down in a data register."""
         label, end = loop.block(0).label, loop.block(-1).nodes
         if self.optimise and (height := _height(loop)) < self.parameters["hardware_loops"]:
-            setup, repeat = instructions.HARDWARE_LOOPS[height]
+            setup, repeat = isa.HARDWARE_LOOPS[height]
             count = selector.value(iterations, "pointer")
-            before.nodes.append(
-                Node(setup, {"p": count, "first": label, "last": f"{label}_last"}, terminator=True)
-            )
+            operands = {"p": count, "first": label, "last": f"{label}_last"}
+            before.nodes.append(Node(setup, operands, terminator=True))
             end.append(Node(repeat, {"target": label}, terminator=True))
             return
         inside, left, result, flag = map(selector.new_value, ("word", "word", "word", "flag"))
         loop.phis.append(Phi(selector.initial(iterations, "word"), inside, left, result))
         end += [
-            Node(instructions.DECREMENT, {"a": inside, "d": left}),
-            Node(instructions.TEST, {"a": left, "d": flag}),
-            Node(instructions.BRANCH, {"a": flag, "target": label}, terminator=True),
+            Node(isa.DECREMENT, {"a": inside, "d": left}),
+            Node(isa.TEST, {"a": left, "d": flag}),
+            Node(isa.BRANCH, {"a": flag, "target": label}, terminator=True),
         ]
 
     def shorten_loop(self, before: Block, by: int) -> None:
         if before.nodes and (setup := before.nodes[-1]).terminator:
             count = Value("pointer", "P")
-            before.add(Node(instructions.STEP, {"p": setup.value("p"), "n": -by, "d": count}))
+            before.add(Node(isa.STEP, {"p": setup.value("p"), "n": -by, "d": count}))
             setup.set(p=count)
 
     def combine(self, function: Function) -> None:

@@ -4,24 +4,13 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from reproduce.isa.architecture import (
-    LATENCY,
-    SWITCH,
-    Architecture,
-    Convention,
-    Parameter,
-    RegisterClass,
-    Toolchain,
-    defined_in,
-    powers_of_two,
-)
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain, defined_in
 from reproduce.isa.code import Code, Line, Packet, Section
 from reproduce.isa.instruction import Instruction
 from reproduce.isa.parser import Parser
 
 from . import frame, instructions, issue, legality
 
-GNU = Toolchain.beside(__file__)
 # Most encodings let only the second source cross. These do the same with their sources exchanged.
 MIRRORS = {name: name for name in ("add", "and", "or", "xor", "cmpeq", "mpyu", "mpyhu")}
 MIRRORS |= {"cmpltu": "cmpgtu", "mpylhu": "mpyhlu"}
@@ -47,22 +36,10 @@ def _assembly(line: Line) -> str:
     return text.replace(f"*+{operands.get('p')}(-", f"*-{operands.get('p')}(")
 
 
-class C6xArchitecture(Architecture):
+class C6xArchitecture(Architecture, beside=__file__):
     """Two sides, each with a register file and the units .L, .S, .M and .D. Nothing waits for a result."""
 
-    schema = {
-        "generation": Parameter(("c62x", "c64x"), None, "instructions"),
-        "clock_mhz": Parameter(range(1, 100_001), None, "timing"),
-        "issue_width": Parameter(range(1, 9)),
-        "registers": Parameter(range(16, 65)),
-        **dict.fromkeys(("l_units", "s_units", "m_units", "d_units", "cross_paths"), Parameter(range(1, 9))),
-        **{f"{name}_latency": LATENCY for name in ("load", "multiply", "rotate", "branch")},
-        "cross_path_stall": Parameter(SWITCH, "less"),
-        "bank_conflicts": Parameter(SWITCH, "less"),
-        "banks": Parameter(powers_of_two(1, 5)),
-        "bank_bytes": Parameter(powers_of_two(1, 3)),
-        "block_bytes": Parameter(powers_of_two(10, 24), changes="timing"),
-    }
+    toolchain: Toolchain
     convention = Convention(
         arguments=("A4", "B4", "A6", "B6", "A8", "B8"),
         stack_pointer="B15",
@@ -90,8 +67,8 @@ class C6xArchitecture(Architecture):
             "stack": RegisterClass("B", ("word",)),
             "predicate": RegisterClass("A", only=predicates),
         }
-        directives = [f".arch {parameters['generation']}"]
-        self.toolchain = GNU._replace(machine="c64x" if c64x else GNU.machine, directives=directives)
+        machine, arch = "c64x" if c64x else "c6201", f".arch {parameters['generation']}"
+        self.toolchain = self.toolchain._replace(machine=machine, directives=[arch])
 
     def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
         legality.check(code, self.parameters, latency)

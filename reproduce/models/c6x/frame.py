@@ -34,10 +34,9 @@ def _move_stack(by: int) -> Line:
 
 
 def _transfer(register: str, offset: int, saving: bool) -> Line:
-    operands: dict[str, str | int] = {"p": SP, "n": offset, "a" if saving else "d": register}
-    return Line(
-        SPILL if saving else RELOAD, operands, resources=("D2", "issue", "T1" if "A" in register else "T2")
-    )
+    operands = {"p": SP, "n": offset, "a" if saving else "d": register}
+    path = "T1" if "A" in register else "T2"
+    return Line(SPILL if saving else RELOAD, operands, resources=("D2", "issue", path))
 
 
 def _times(packets: list[Packet], target: Target) -> dict[str, list[int]]:
@@ -55,14 +54,12 @@ def _prologue(section: Section, size: int, slots: dict[str, int], target: Target
     """Open the frame and save registers before they are overwritten, in as few added cycles as will do."""
     times = _times(section.packets, target)
     due = {register: min(times.get(register, [1 << 30])) for register in (*slots, SP)}
+    order = sorted(slots, key=due.__getitem__)
     branches = any(line.instruction.jumps for packet in section.packets for line in packet)
     for added in count():
         packets = [list(packet) for packet in [Packet()] * added + section.packets]
         opened = _place(packets, _move_stack(-size), 0, target)
-        saves = [
-            (r, _place(packets, _transfer(r, slots[r], True), opened + 1, target))
-            for r in sorted(slots, key=due.__getitem__)
-        ]
+        saves = [(r, _place(packets, _transfer(r, slots[r], True), opened + 1, target)) for r in order]
         # A branch at the section's end has a fixed number of cycles after it.
         if branches and len(packets) > added + len(section.packets):
             continue
@@ -73,12 +70,7 @@ def _prologue(section: Section, size: int, slots: dict[str, int], target: Target
 
 def _epilogue(section: Section, size: int, slots: dict[str, int], target: Target) -> None:
     packets, times, delay = section.packets, _times(section.packets, target), target.costs.latency(RELOAD)
-    saved = {
-        line.operands["a"]: cycle
-        for cycle, p in enumerate(packets)
-        for line in p
-        if line.instruction is SPILL
-    }
+    saved = {x.operands["a"]: cycle for cycle, p in enumerate(packets) for x in p if x.instruction is SPILL}
     end, last, returnable = len(packets), max(times.get(SP, [0])), 0
     for register in sorted(slots, key=lambda r: (r != "B3", max(times.get(r, [0])))):
         # The old value may be on its way while the register is still in use.
@@ -88,10 +80,8 @@ def _epilogue(section: Section, size: int, slots: dict[str, int], target: Target
         returnable = cycle + delay if register == "B3" else returnable
     if size:
         end = max(end, _place(packets, _move_stack(size), last, target) + 1)
-    delay = target.costs.latency(RETURN)
-    end = (
-        _place(packets, Line(RETURN, resources=("S2", "issue")), max(end - delay, returnable), target) + delay
-    )
+    delay, leave = target.costs.latency(RETURN), Line(RETURN, resources=("S2", "issue"))
+    end = _place(packets, leave, max(end - delay, returnable), target) + delay
     packets += [[] for _ in range(end - len(packets))]
 
 
@@ -100,9 +90,8 @@ def with_nops(section: Section) -> Section:
     packets: list[Packet] = []
     for busy, run in groupby(section.packets, key=bool):
         cycles = list(run)
-        packets += (
-            cycles if busy else [[Line(nop(min(9, len(cycles) - j)))] for j in range(0, len(cycles), 9)]
-        )
+        nops = ([Line(nop(min(9, left)))] for left in range(len(cycles), 0, -9))
+        packets += cycles if busy else nops
     return Section(section.label, packets, section.weight)
 
 

@@ -8,14 +8,7 @@ from typing import Any
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
 from reproduce.isa.expression import Binary, address, jump, lea, load, op, register, store
-from reproduce.isa.instruction import (
-    ANY,
-    Instruction,
-    Rule,
-    define,
-    loading,
-    storing,
-)
+from reproduce.isa.instruction import ANY, Instruction, Rule, define, loading, storing
 from reproduce.tracing import Word, bswap, equal, less, mul_wide, rotl, rotr, sar, select
 
 FIVE_BITS, SIGNED_FIVE, SIGNED_16 = range(32), range(-16, 16), range(-32768, 32768)

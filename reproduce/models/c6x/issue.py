@@ -40,16 +40,12 @@ def ways(instruction: Instruction, c64x: bool) -> list[Way]:
     found = []
     on_stack = instruction.classes.get("p") == "stack"  # a copy of B15 would not take the long offset
     for side in (1,) if on_stack else (0, 1):
+        own = dict.fromkeys((*instruction.sources, *instruction.results), side)
         for letter in letters(instruction.unit, c64x):
-            unit, own = (
-                f"{letter}{side + 1}",
-                dict.fromkeys((*instruction.sources, *instruction.results), side),
-            )
+            unit = f"{letter}{side + 1}"
             if instruction.width:  # the data may be on either side, and takes that side's path to memory
-                data = "d" if instruction.loads else "a"
-                found += [
-                    Way((unit, "issue", f"T{path + 1}"), own | {data: path}) for path in (side, 1 - side)
-                ]
+                data, paths = "d" if instruction.loads else "a", (side, 1 - side)
+                found += [Way((unit, "issue", f"T{path + 1}"), own | {data: path}) for path in paths]
             elif instruction.jumps:  # a predicate may be on either side; a jump to a register needs .S2
                 found += [Way((unit, "issue"), own)] if instruction.sources or side else []
             else:

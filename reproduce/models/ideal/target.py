@@ -11,7 +11,7 @@ from reproduce.compiler.ir import Node
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import Term
 from reproduce.compiler.target import Target
-from reproduce.isa.architecture import LATENCY, Architecture, Convention, Parameter, RegisterClass
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass
 from reproduce.isa.code import Code, Extent, Frame, Line, Packet, Section
 from reproduce.isa.expression import address, binary, jump, lea, load, register, store
 from reproduce.isa.instruction import ANY, Instruction, define, loading, on_constant, on_registers, storing
@@ -54,14 +54,9 @@ ADD = on_constant("add", binary("add"), ANY)
 RETURN = define("return", lambda: jump(register("link")))
 
 
-class IdealArchitecture(Architecture):
+class IdealArchitecture(Architecture, beside=__file__):
     """One register file, and an instruction for every word operation."""
 
-    schema = {
-        "issue_width": Parameter(range(1, 65)),
-        "registers": Parameter(range(8, 1025)),
-        **dict.fromkeys(("load_latency", "multiply_latency", "shift_latency", "alu_latency"), LATENCY),
-    }
     instructions = [
         *(i for unit, names in OPERATIONS.items() for name in names for i in _operations(name, unit)),
         define("sub {d}, {n}, {a}", lambda a, n: n - a, n=ANY),

@@ -4,16 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from reproduce.isa.architecture import (
-    CYCLES,
-    LATENCY,
-    SWITCH,
-    Architecture,
-    Convention,
-    Parameter,
-    RegisterClass,
-    Toolchain,
-)
+from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
 from reproduce.isa.code import CODE_AT, Line
 from reproduce.isa.instruction import ANY, Instruction
 from reproduce.isa.parser import Parser
@@ -23,7 +14,6 @@ from .extensions import EXTENSIONS
 from .instructions import BASE, BRANCH_REACH, CALLS, FENCE, RETURN, SPECIAL_CASES, TRAPS, high, low
 
 REGISTERS = 27  # all but zero, sp, gp and tp, and ra, which forms the addresses of a large frame
-GNU = Toolchain.beside(__file__)
 ARGUMENTS, TEMPORARIES, SAVED = (tuple(f"{kind}{k}" for k in range(n)) for kind, n in zip("ats", (8, 7, 12)))
 OPPOSITES = {"beq": "bne", "bne": "beq", "blt": "bge", "bge": "blt", "bltu": "bgeu", "bgeu": "bltu"}
 
@@ -44,19 +34,11 @@ def _out_of_reach(here: int, target: int, parser: Parser) -> bool:
     return not -BRANCH_REACH <= distance < BRANCH_REACH
 
 
-class RiscVArchitecture(Architecture):
+class RiscVArchitecture(Architecture, beside=__file__):
     """RV32IM, with each extension that is switched on. Registers beyond the real ones are named from x32."""
 
-    schema = {
-        "registers": Parameter(range(10, 65)),
-        **{f"{name}_cycles": LATENCY for name in ("access", "multiply", "multiply_high", "rotate", "crypto")},
-        "load_use_stall": Parameter(range(101), "less"),
-        **{f"{name}_cycles": Parameter(CYCLES, "less", "timing") for name in ("branch", "jump", "fence")},
-        **dict.fromkeys(("jumps_from_decode", "overwrite_stall"), Parameter(SWITCH, None, "timing")),
-        "divider": Parameter(("fixed", "early-out"), None, "timing"),
-        **dict.fromkeys(EXTENSIONS, Parameter(SWITCH, changes="instructions", default=False)),
-    }
     classes = {"word": RegisterClass("x")}
+    toolchain: Toolchain
     convention = Convention(ARGUMENTS, "sp", "ra", frozenset(SAVED))
     zero = "zero", "x0"
     pseudo = {"li {d}, {n}": _load_constant}
@@ -70,13 +52,13 @@ class RiscVArchitecture(Architecture):
         invented = (f"x{32 + n}" for n in range(parameters["registers"] - REGISTERS))
         self.files = {"x": (*ARGUMENTS, *TEMPORARIES, *invented, *SAVED)[: parameters["registers"]]}
         arch = f'.attribute arch, "{"_".join(["rv32im", *extensions])}"'
-        self.toolchain = GNU._replace(directives=[arch])
+        self.toolchain = self.toolchain._replace(directives=[arch])
 
     def readable(self) -> Iterable[Instruction]:
         return *self.instructions, RETURN, *CALLS, *TRAPS
 
     def registers(self, regclass: str) -> Collection[str]:
-        return *GNU.aliases.values(), *self.files["x"]
+        return *self.toolchain.aliases.values(), *self.files["x"]
 
     def unknown(self, mnemonic: str) -> str:
         if having := [name for name, added in EXTENSIONS.items() if any(i.name == mnemonic for i in added)]:

@@ -1,13 +1,12 @@
 """The ratified extensions for bit manipulation (Zb*) and scalar cryptography (Zk*), in their RV32 forms."""
 
-import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, reduce
 from operator import or_, xor
-from pathlib import Path
 
 from reproduce.compiler.select.algebra import canonical
+from reproduce.isa.architecture import data_beside
 from reproduce.isa.expression import Binary, Symbol, binary, entry, op
 from reproduce.isa.instruction import Instruction, Rule, on_constant, on_registers
 from reproduce.tracing import Word, bswap, byte, less, rotl, rotr, select, sign_extend, word
@@ -60,7 +59,7 @@ def _aes(name: str, box: Sequence[int], column: Sequence[int]) -> list[Instructi
     return [_s_box_step(name + "i", box), _s_box_step(name + "mi", mixed)]
 
 
-_CONSTANTS = tomllib.loads(Path(__file__).with_name("cryptography.toml").read_text(encoding="utf-8"))
+_CONSTANTS = data_beside(__file__, "cryptography.toml")
 _AES, _SM4 = bytes.fromhex(_CONSTANTS["aes"]), bytes.fromhex(_CONSTANTS["sm4"])
 _SHA512 = _CONSTANTS["sha512"]
 _SM4_ROUND = [s ^ s << 8 ^ s << 2 ^ s << 18 ^ (s & 63) << 26 ^ (s & 192) << 10 for s in _SM4]

@@ -15,13 +15,12 @@ from reproduce.isa.code import Code, Extent, Line
 from reproduce.jit import fast_with
 
 from . import cache
-from .cache import Cache, hits
+from .cache import Cache, U, hits
 
 CAUSES = "issue", "multi-cycle", "branch", "bank conflict", "instruction miss", "data miss"
 ISSUE, MULTI_CYCLE, BRANCH, BANK, FETCH_MISS, DATA_MISS = range(len(CAUSES))
 FIELDS = "opens address cycles taken untaken cause lag lagged waits_to_write early varies loads stores width"
 LINE = np.dtype([(name, np.int64) for name in FIELDS.split()])
-U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
 
 class Cost(NamedTuple):
@@ -152,14 +151,8 @@ class InOrderTiming:
             latencies.append([*c.latencies, *[c.cycles] * most][:most])
         table = np.column_stack([code.opens, address, np.array(rows, dtype=np.int64)[kind]])
         table = np.pad(table, ((0, 1), (0, 0)))  # the last row stands for the caller, as a register's writer
-        self.machine = (
-            table.view(LINE)[:, 0],
-            reads,
-            writes,
-            np.array(latencies)[kind],
-            bank_mask,
-            ints(by_note),
-        )
+        described = table.view(LINE)[:, 0], reads, writes, np.array(latencies)[kind]
+        self.machine = *described, bank_mask, ints(by_note)
 
         self.remembers = caches is not None
         unused = cache.empty(1, 1, 1)

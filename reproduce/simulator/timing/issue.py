@@ -16,13 +16,19 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from reproduce.jit import inlined
 
-from . import cache, hierarchy
-from .hierarchy import arrival, at_hand
+from .cache import U, arrival, at_hand
 
-
-def constants(count: int) -> Any:
-    """0, 1, 2 and so on as NumPy's integers. Numba compiles a function anew for each plain constant."""
-    return np.arange(count)
+# What is counted in each cycle. A FREE operation takes nothing, not even an issue slot.
+SLOT, NO_UNIT, FREE, ALU, MULTIPLIER, ROTATOR, PORT, SIDE_CACHES = range(8)
+CAUSES = "dependence", "fetch", "branch", "window", "alias", "issue", "units", "memory"
+# The cause of a wait is INHERITED if it is whatever held up the producer.
+DEPENDENCE, FETCH, MISPREDICTION, WINDOW, ALIAS, ISSUE, UNITS, MEMORY, INHERITED = range(len(CAUSES) + 1)
+COMPUTE, REDIRECT, READ, READ_SIDE = range(4)  # what an operation does when it issues
+NONE, NEVER = -1, 1 << 62  # no operation or link, and a cycle that is not known yet
+SECTOR_BYTES = 32  # a side cache holds one aligned table, and fills it by sectors
+WHEEL = 64  # lists of the operations whose operands are on their way, by cycle
+SPARE = 64  # cycles of `used` for a new instruction's bookings
+CYCLE = 1 << 20  # `used` counts for cycle t from t * CYCLE on, so that an earlier cycle's count means none
 
 
 def record(wide: str, narrow: str = "") -> np.dtype[Any]:
@@ -31,19 +37,6 @@ def record(wide: str, narrow: str = "") -> np.dtype[Any]:
         [(name, np.int64) for name in wide.split()] + [(name, np.int32) for name in narrow.split()]
     )
 
-
-# What is counted in each cycle. A FREE operation takes nothing, not even an issue slot.
-SLOT, NO_UNIT, FREE, ALU, MULTIPLIER, ROTATOR, PORT, SIDE_CACHES = constants(8)
-CAUSES = "dependence", "fetch", "branch", "window", "alias", "issue", "units", "memory"
-# The cause of a wait is INHERITED if it is whatever held up the producer.
-DEPENDENCE, FETCH, MISPREDICTION, WINDOW, ALIAS, ISSUE, UNITS, MEMORY, INHERITED = constants(len(CAUSES) + 1)
-COMPUTE, REDIRECT, READ, READ_SIDE = constants(4)  # what an operation does when it issues
-NONE, NEVER = -1, 1 << 62  # no operation or link, and a cycle that is not known yet
-SECTOR_BYTES = 32  # a side cache holds one aligned table, and fills it by sectors
-WHEEL = 64  # lists of the operations whose operands are on their way, by cycle
-SPARE = 64  # cycles of `used` for a new instruction's bookings
-CYCLE = 1 << 20  # `used` counts for cycle t from t * CYCLE on, so that an earlier cycle's count means none
-U: Any = np.uint64  # an unsigned index needs no test for counting from the end
 
 # An operation. `time` is its earliest cycle to issue, and after that the cycle of its result. `pending`
 # counts its producers that have not issued, and is NONE once it has itself. `consumers` starts a list of
@@ -129,7 +122,7 @@ def _complete(s: Any, operation: Any, result: int) -> None:
             _await_cycle(s, consumer, number)
 
 
-@inlined(cache, hierarchy)
+@inlined()
 def data_arrival(s: Any, address: int, t: int) -> int:
     """When the data cache has the line for an access in cycle t."""
     tlb, l1, fills = s.dcache
@@ -138,7 +131,7 @@ def data_arrival(s: Any, address: int, t: int) -> int:
     return arrival(tlb, l1, fills, s.l2, s.bus, address, t, True)
 
 
-@inlined(cache, hierarchy)
+@inlined()
 def _sector_arrival(s: Any, side: int, address: int, t: int) -> int:
     """When a side cache has the sector for an access in cycle t. It takes a port to fetch one."""
     tag = s.sectors.shape[1] - 1
@@ -165,7 +158,7 @@ def _occupy(s: Any, operation: Any, t: int) -> int:
     return int(result)
 
 
-@inlined(cache, hierarchy)
+@inlined()
 def act(s: Any, operation: Any, row: Any, t: int) -> int:
     """Do the action of an operation that has issued in cycle t, and give the cycle of its result."""
     core, result, arrives = s.core, t + operation.latency, t
@@ -237,7 +230,7 @@ def _next_ready(s: Any) -> int:
     return int(64 * word + trailing_zeros(bits))
 
 
-@inlined(cache, hierarchy)
+@inlined()
 def tick(s: Any) -> None:
     """Issue the operations of one cycle."""
     core = s.core

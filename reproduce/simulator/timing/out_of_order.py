@@ -17,16 +17,15 @@ from reproduce.dataflow.arrays import ints
 from reproduce.isa.code import Code
 from reproduce.jit import fast_with, inlined
 
-from . import cache, hierarchy, issue, reference
-from .hierarchy import arrival, at_hand
-from .issue import ALU, CAUSES, FETCH, FREE, NEVER, NONE, PORT, SIDE_CACHES, U, begin, depend, ring, submit
+from . import cache, issue, reference
+from .cache import U, arrival, at_hand
+from .issue import ALU, CAUSES, FETCH, FREE, NEVER, NONE, PORT, SIDE_CACHES, begin, depend, ring, submit
 from .reference import assign, by_reference
 
 UNLIMITED = 1 << 16  # no window is larger, so no more instructions than this ever compete
 # The kinds of work. A direct load needs no address add. Nor does an unordered one, which also ignores
 # the stores since the last SYNC, and may use a side cache. The last three enter the load/store queue.
-PLAIN, BRANCH, JUMP, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = issue.constants(8)
-ZERO, ONE = issue.constants(2)
+PLAIN, BRANCH, JUMP, SYNC, UNORDERED_LOAD, DIRECT_LOAD, LOAD, STORE = range(8)
 PARAMETERS = (
     "issue_width fetch_blocks window load_store_queue load_latency line_bytes split_accesses "
     "perfect_disambiguation perfect_memory perfect_prediction predictor_history misprediction_penalty "
@@ -51,7 +50,6 @@ State = namedtuple(
     "clocked core new code reads writes l2 bus operations capacity producers window queue newest "
     "counters booked log icache dcache links wheel ready urgent passed waiting used floor sectors",
 )
-staged = inlined(cache, hierarchy, issue)
 
 
 class Work(NamedTuple):
@@ -62,7 +60,7 @@ class Work(NamedTuple):
     latency: int = 1  # for a load, from its access on
 
 
-@staged
+@inlined()
 def _room(s: Any) -> int:
     """The first cycle in which the window and the load/store queue have room. It may not be known yet."""
     core = s.core
@@ -70,7 +68,7 @@ def _room(s: Any) -> int:
     return int(max(window.committed, ring(s.queue, queue).committed))
 
 
-@staged
+@inlined()
 def _fetch(s: Any, line: Any) -> int:
     """Fetch and dispatch the next instruction, and give what held it up. The fetch queue holds a cycle's."""
     core = s.core
@@ -93,7 +91,7 @@ def _fetch(s: Any, line: Any) -> int:
     return int(cause)
 
 
-@staged
+@inlined()
 def _mispredicts(s: Any, line: Any, taken: bool) -> bool:
     """Predict a jump. A taken one ends a fetch block, and a mispredicted one stops fetch until it issues."""
     core, predicted = s.core, taken
@@ -110,12 +108,12 @@ def _mispredicts(s: Any, line: Any, taken: bool) -> bool:
     return bool(predicted != taken)
 
 
-@staged
+@inlined()
 def _read(s: Any, operation: Any, register: int) -> None:
     depend(s, operation, s.producers[U(register)], issue.DEPENDENCE)
 
 
-@staged
+@inlined()
 def _read_others(s: Any, operation: Any, line: Any) -> None:
     """Make an operation wait for all of a line's sources but the first."""
     _read(s, operation, line.b)
@@ -123,7 +121,7 @@ def _read_others(s: Any, operation: Any, line: Any) -> None:
         _read(s, operation, s.reads[line.index, k])
 
 
-@staged
+@inlined()
 def _order(s: Any, operation: Any, row: Any) -> None:
     """Make a load wait for the addresses of all earlier stores, and for the last one to its own address."""
     core = s.core
@@ -138,17 +136,17 @@ def _order(s: Any, operation: Any, row: Any) -> None:
         depend(s, operation, ring(s.queue, store).data, issue.DEPENDENCE)
 
 
-@staged
+@inlined()
 def _address(s: Any, line: Any, row: Any, cause: int) -> tuple[int, int]:
     """Add the address of a load or store. Gives that result, and what held it up."""
     core = s.core
-    operation = begin(s, ALU if core.split_accesses else FREE, ONE, cause)
+    operation = begin(s, ALU if core.split_accesses else FREE, 1, cause)
     _read(s, operation, line.a)
     if line.kind == LOAD:
         _read_others(s, operation, line)
     added, cause = submit(s, operation), operation.cause
     if line.kind == STORE:
-        operation = begin(s, FREE, ZERO, cause)  # it ends when all store addresses so far are known
+        operation = begin(s, FREE, 0, cause)  # it ends when all store addresses so far are known
         depend(s, operation, added, issue.ALIAS)
         depend(s, operation, core.store_addresses, issue.ALIAS)
         core.store_addresses = submit(s, operation)
@@ -158,7 +156,7 @@ def _address(s: Any, line: Any, row: Any, cause: int) -> tuple[int, int]:
     return added, cause
 
 
-@staged
+@inlined()
 def _dispatch(s: Any, line: Any, kind: int, address: int) -> None:
     """Put an executed line into the window."""
     core, d, more = s.core, line.d, line.more
@@ -198,7 +196,7 @@ def _dispatch(s: Any, line: Any, kind: int, address: int) -> None:
     core.instructions += 1
 
 
-@staged
+@inlined()
 def _commit(s: Any, row: Any, kind: int, operation: Any) -> None:
     """Commit the oldest instruction, which has issued. The cycles since the last commit go to its cause."""
     core = s.core
@@ -229,7 +227,7 @@ def _commit(s: Any, row: Any, kind: int, operation: Any) -> None:
     core.retired += 1
 
 
-@fast_with(cache, hierarchy, issue, reference, _nrt=False)
+@fast_with(cache, issue, reference, _nrt=False)
 def _oldest_first(state: State, lines: Any, addresses: Any) -> int:
     """Time the instructions, and return how many: fewer than all if `used` needs more cycles."""
     s = by_reference(state)
@@ -238,7 +236,7 @@ def _oldest_first(state: State, lines: Any, addresses: Any) -> int:
     while done < len(lines) and core.commit - core.dispatch + issue.SPARE < len(s.used):
         line, row = s.code[U(lines[U(done)])], ring(s.window, core.instructions)
         if line.kind == PLAIN:  # most are, and a constant gives them shorter code
-            _dispatch(s, line, PLAIN, ZERO)
+            _dispatch(s, line, PLAIN, 0)
             _commit(s, row, PLAIN, s.new)
         else:
             _dispatch(s, line, line.kind, addresses[U(done)])
@@ -248,7 +246,7 @@ def _oldest_first(state: State, lines: Any, addresses: Any) -> int:
     return done
 
 
-@fast_with(cache, hierarchy, issue, reference, _nrt=False)
+@fast_with(cache, issue, reference, _nrt=False)
 def _clocked(state: State, lines: Any, addresses: Any) -> int:
     """Dispatch all the instructions, and keep the clock up with them. Given none, finish those in flight."""
     s = by_reference(state)
@@ -265,7 +263,7 @@ def _clocked(state: State, lines: Any, addresses: Any) -> int:
         else:
             line = s.code[U(lines[U(done)])]
             if line.kind == PLAIN:
-                _dispatch(s, line, PLAIN, ZERO)
+                _dispatch(s, line, PLAIN, 0)
             else:
                 _dispatch(s, line, line.kind, addresses[U(done)])
             done += 1
@@ -309,7 +307,7 @@ class OutOfOrderTiming:
         core["commit"], core["fetch_line"], core["fetch_cause"] = -1, -1, FETCH
         self.remembers = not (p["perfect_memory"] and p["perfect_prediction"])
         self.state = State(
-            clocked, core, operations[0], lines, reads, writes, *hierarchy.second_level(p),
+            clocked, core, operations[0], lines, reads, writes, *cache.second_level(p),
             operations, capacity,
             producers=np.zeros(len(numbers) + 2, dtype=np.int64),
             window=_ring(max(p["window"], p["issue_width"]), ROW),
@@ -318,8 +316,8 @@ class OutOfOrderTiming:
             counters=np.full(p["predictor_counters"], 2),
             booked=np.zeros(len(CAUSES), dtype=np.int64),
             log=np.zeros(0, dtype=ROW),
-            icache=hierarchy.first_level(p),
-            dcache=hierarchy.first_level(p),
+            icache=cache.first_level(p),
+            dcache=cache.first_level(p),
             links=_ring(p["window"] * reads.shape[1] + 4 * accesses, issue.LINK),
             wheel=np.full(issue.WHEEL, NONE),
             ready=_ring(len(operations) // 64 + 2, np.int64),
