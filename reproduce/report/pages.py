@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
+from string import Template
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
@@ -15,12 +16,6 @@ from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 from nbconvert.filters import markdown2html_mistune
 from pygments.formatters import HtmlFormatter
-
-_MARK_CUT = """
-const watcher = new ResizeObserver(boxes => boxes.forEach(({target: box}) =>
-    box.classList.toggle("cut", box.scrollWidth > box.clientWidth + 3)));
-addEventListener("load", () => document.querySelectorAll(".wide").forEach(box => watcher.observe(box)));
-"""
 
 
 def _parsed(html: str) -> Any:
@@ -69,6 +64,7 @@ class _Site:
     def __init__(self, source: Path, names: Sequence[str]) -> None:
         self.source, self.names = source.resolve(), names
         self.files: dict[Path, str] = {}
+        self.template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
         css = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
         self.css = HtmlFormatter().get_style_defs(".highlight") + css
 
@@ -108,12 +104,8 @@ class _Site:
             for name, book in books.items()
         )
         title = body.h1.get_text() if body.h1 else page.stem
-        self.files[self.place(page)] = (
-            '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{escape(title)}</title>\n<style>{self.css}</style>\n<script>{_MARK_CUT}</script>\n"
-            f"<header>{header}</header>\n<main>{body}</main>\n</html>\n"
-        )
+        parts = {"title": escape(title), "css": self.css, "header": header, "body": body}
+        self.files[self.place(page)] = self.template.substitute(parts)
 
 
 def render(notebooks: Mapping[str, Any], source: Path, names: Sequence[str]) -> dict[Path, str]:

@@ -1,11 +1,12 @@
-"""The look of the exhibits: that of every picture, and the marks for published values."""
+"""The look of the exhibits: that of every picture, the marks for published values, and the ends of arrows."""
 
 from matplotlib.axes import Axes
 
 from reproduce.report.evidence import Row
+from reproduce.tools.diagrams import Box
 from reproduce.tools.style import INK, figure
 
-__all__ = ["figure", "mark"]  # the tutorial draws with `figure`
+__all__ = ["figure", "mark", "point"]  # the tutorial draws with `figure`
 
 
 def mark(ax: Axes, row: Row, at: float, *, value: float | None = None, horizontal: bool = False) -> None:
@@ -23,3 +24,8 @@ def mark(ax: Axes, row: Row, at: float, *, value: float | None = None, horizonta
     face = "white" if row.relation == "~" else INK
     x, y = (value, at) if horizontal else (at, value)
     ax.plot(x, y, marker, color=INK, markerfacecolor=face, markersize=5, label=label, zorder=5)
+
+
+def point(x: float, y: float) -> Box:
+    """A box too small to see. Put on a wide box's edge, it lets an arrow run straight to that edge."""
+    return Box("", x, y, 0.001, 0.001)

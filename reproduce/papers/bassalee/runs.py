@@ -118,7 +118,7 @@ def _run(program: Program, driven_by: Trace | None = None) -> Run:
 
 
 def compiled(case: Case, reading: Reading) -> Program:
-    """The case's program. ECDSA's signs."""
+    """The case's program. For ECDSA it is the one that signs."""
     setup = reading.key_setup and case.algorithm in CIPHERS
     style = f"sequence {case.sequence}" if case.sequence else case.level
     mixed = reading.hot_routines_only and (case.algorithm, case.level) == ("ecdsa", "exten")

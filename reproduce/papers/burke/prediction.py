@@ -49,7 +49,7 @@ def _temporary(line: Line, later: Sequence[Line]) -> bool:
 
 @cache
 def edges(compiled: Program) -> list[Edge]:
-    """Every instruction that gives a result in each block. A session on other inputs tells the kinds."""
+    """Each instruction that gives a result in every block. A run on other inputs shows what kind it is."""
     inputs, generator = compiled.trace.sample(SESSION_BYTES), random.Random(1)
     others = {name: generator.randbytes(len(value)) for name, value in inputs.items()}
     blocks, lines, found = SESSION_BYTES // compiled.trace.block_bytes, compiled.code.lines, []

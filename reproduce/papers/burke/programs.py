@@ -6,14 +6,7 @@ from ..results import Table
 from .sessions import CIPHERS, program, trace
 
 ROUNDS = dict(zip(CIPHERS, (48, 16, 8, 16, 1, 18, 10, 16), strict=True))
-EXTENSIONS = {
-    ("rol", "ror"): "rotate 32 bits, by a constant or a register",
-    ("rolx", "rorx"): "rotate a word by a constant, and XOR it into the destination",
-    ("mulmod",): "multiply modulo 65537",
-    ("sbox",): "read a 1 KB table at one byte of a register; with the alias bit, after earlier stores",
-    ("sboxsync",): "let SBOX see the stores made so far",
-    ("xbox",): "fill one byte with any eight bits of a register",
-}
+EXTENSIONS = "ROL, ROR", "ROLX, RORX", "MULMOD", "SBOX", "SBOXSYNC", "XBOX"
 
 
 def ciphers() -> Table:
@@ -35,16 +28,16 @@ def extensions() -> Table:
     """Each new instruction, with an example from the optimised kernels."""
     kernels = {title: program(name, "optimised") for name, title in CIPHERS.items()}
     table = []
-    for mnemonics, meaning in EXTENSIONS.items():
+    for mnemonics in EXTENSIONS:
         uses = [
             (title, line)
             for title, kernel in kernels.items()
             for line in kernel.code.lines
-            if line.instruction.name.split(".")[0] in mnemonics
+            if line.instruction.name.split(".")[0].upper() in mnemonics.split(", ")
         ]
         first, example = uses[0]
         table.append(
-            {"instruction": ", ".join(mnemonics).upper(), "meaning": meaning, "example": str(example)}
+            {"instruction": mnemonics, "example": str(example)}
             | {"cycles on 4W": kernels[first].target.costs.latency(example.instruction)}
             | {"kernels that have it": ", ".join(dict(uses))}
         )

@@ -57,7 +57,7 @@ FIRST, SECOND = READINGS.first, READINGS.second
 
 
 def dataflow(*bottlenecks: str) -> Changes:
-    """What turns `4w-base` into its dataflow machine, but for these bottlenecks."""
+    """The changes that make `4w-base` a dataflow machine which still has these bottlenecks."""
     lifted = (key for name, keys in BOTTLENECKS.items() if name not in bottlenecks for key in keys)
     return tuple((key, machine("df").parameters[key]) for key in lifted)
 
@@ -79,7 +79,7 @@ def trace(name: str, style: str = "original", reading: Reading = FIRST, **option
 
 
 def program(name: str, style: str = "original", reading: Reading = FIRST, **options: Any) -> Program:
-    """The one binary of that trace."""
+    """A cipher compiled in a style. Every machine times this one binary."""
     by_hand = style == "optimised"
     in_memory, regroup = not by_hand and name == reading.in_memory, by_hand and reading.tuned
     on, traced = machine("4w-base" if style == "original" else "4w"), trace(name, style, reading, **options)

@@ -20,7 +20,7 @@ DIRECTIONS = {"enc": "encrypt", "dec": "decrypt"}
 
 
 def _line(key: str, run: Run, blocks: int, bounded: Program) -> dict[str, Any]:
-    """A run of a best program, beside the bound of `bounded`. The `above` parts add up to the difference."""
+    """A best program's run beside the lower bound of `bounded`. The `above` parts add up to their gap."""
     program = run.program
     best = run.cycles / blocks
     stalls = run.causes.get("bank conflict", 0) / blocks
@@ -67,7 +67,7 @@ def _arm(variant: str) -> Table:
 
 
 def jobs() -> list[Callable[[], Table]]:
-    """A multi-block case goes with the single-block one, whose program it may take."""
+    """A multi-block case shares a job with its single-block one, because it reports the faster program."""
     pairs: dict[Case, list[Case]] = {}
     for case in cases():
         pairs.setdefault(case.single, []).append(case)

@@ -35,7 +35,7 @@ BIT_MANIPULATION = [name for name in EXTENSIONS if name.startswith("zb")]
 
 
 class _WithProposals(RiscV):
-    """A style names the proposals that it has."""
+    """RISC-V with some of Burke's instructions. The name of a style lists those that it has."""
 
     @classmethod
     def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
@@ -69,7 +69,7 @@ def _used(run: Run, added: Iterable[str]) -> dict[str, frozenset[str]]:
 
 
 def _measure(name: str) -> Table:
-    """All the proposals, all the extensions, and alone each one that was used among the others."""
+    """An algorithm with all the proposals, with all the extensions, and with each one that it uses alone."""
     runs = {"none": _run(name, []), "Burke": _run(name, [*PROPOSALS]), "ratified": _run(name, [*EXTENSIONS])}
     wholes = [(runs["Burke"], [*PROPOSALS]), (runs["ratified"], [*EXTENSIONS])]
     if _used(runs["ratified"], EXTENSIONS).keys() - BIT_MANIPULATION:  # Zk may hide a use of the others

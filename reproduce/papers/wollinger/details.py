@@ -55,7 +55,7 @@ def round_schedule(mode: str, blocks: int) -> Table:
 
 
 def _cycles(case: Case, reading: Reading) -> dict[str, Any]:
-    """Where the cycles of a cell go, under the name of the program that ran."""
+    """A cell's cycles by cause. The line is named after the program that the cell reports."""
     run = measure(case, reading).run
     return (
         {"program": title(replace(case, blocks=run.program.trace.interleave)), "cycles": case.id}

@@ -31,6 +31,7 @@ WITHIN = 10  # percent: how near the paper's model came to a real 21264, but for
 
 def exhibits(paper: Paper) -> dict[str, Any]:
     shown: dict[str, Any] = {name: pd.DataFrame(table) for name, table in paper.results.tables.items()}
+    shown["figure8"] = pd.DataFrame(published.notes("burke-figure8")).merge(shown["figure8"])
     shown["figure8"].loc[len(shown["figure8"])] = "ROL, ROR", "rotate 64 bits", "", None, "none"
     return shown | {
         "table1": shown["table1"].merge(pd.DataFrame(published.notes("burke-table1"))),

@@ -11,7 +11,7 @@ from reproduce.papers.results import Table
 from reproduce.papers.wollinger.cases import CIPHERS, MODES, NAMES
 from reproduce.report import tables
 from reproduce.report.comparison import Paper
-from reproduce.report.style import mark
+from reproduce.report.style import mark, point
 from reproduce.simulator.timing.exposed import CAUSES
 from reproduce.tools import diagrams, style
 from reproduce.tools.diagrams import Box
@@ -52,16 +52,15 @@ def figure1() -> Figure:
         for j, letter in enumerate(letters):
             name, x = f"{file}{j}", sign * (1.1 * (len(letters) - j) - 0.15)
             shapes[name] = Box(f".{letter}{side}\n{jobs[letter]}", x, 0.95, 1.04, 0.65, file)
-            shapes[f"{name} port"] = Box("", x, 0.2, 0.001, 0.001)
+            shapes[f"{name} port"] = point(x, 0.2)
             arrows += [(name, f"{name} port"), (f"{name} port", name)]
             if letter == "D":
-                shapes[f"{name} bus"] = Box("", x, 1.7, 0.001, 0.001)
+                shapes[f"{name} bus"] = point(x, 1.7)
                 arrows += [(name, f"{name} bus"), (f"{name} bus", name)]
     crossing = f"{p['cross_paths']} cross path each way"
     for source, to, y, label in ("A", "B", -0.07, crossing), ("B", "A", 0.07, ""):
         sign = 1 if source == "B" else -1
-        shapes[f"from {source}"] = Box("", 0.43 * sign, y, 0.001, 0.001)
-        shapes[f"to {to}"] = Box("", -0.43 * sign, y, 0.001, 0.001)
+        shapes[f"from {source}"], shapes[f"to {to}"] = point(0.43 * sign, y), point(-0.43 * sign, y)
         arrows.append((f"from {source}", f"to {to}", label.replace("path ", "path\n")))
     banks = f"{p['banks']} banks, {8 * p['bank_bytes']} bits wide"
     memory = f"data memory\neach block of {p['block_bytes'] // 1024} KB has {banks}"

@@ -55,9 +55,8 @@ def _picture(paper: Paper) -> Figure:
 
 
 def _quotients(top: Row, bottom: Row) -> dict[str, float]:
-    return {
-        side: getattr(top, side) / getattr(bottom, side) for side in ("published", "reproduced", "second")
-    }
+    sides = "published", "reproduced", "second"
+    return {side: getattr(top, side) / getattr(bottom, side) for side in sides}
 
 
 def _ratios(paper: Paper) -> pd.DataFrame:

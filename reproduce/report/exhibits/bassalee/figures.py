@@ -9,6 +9,7 @@ from reproduce.ciphers.des.fips import outputs
 from reproduce.ciphers.field import multiply
 from reproduce.ciphers.rijndael.bytes import shifted
 from reproduce.ciphers.rijndael.shared import MIX, S_VALUES
+from reproduce.report.style import point
 from reproduce.tools.diagrams import Box, boxes
 
 CELL = 0.36
@@ -29,11 +30,6 @@ def _grid(name: str, values: list[int], x: float, marked: list[int], group: str 
         f"{name}{j}": Box(f"{value:02x}", x + j // 4 * CELL, j % 4 * CELL, CELL, CELL, group * (j in marked))
         for j, value in enumerate(values)
     }
-
-
-def _point(x: float, y: float) -> Box:
-    """A place on a wide box's edge, so that an arrow from or to it runs straight down."""
-    return Box("", x, y, 0.001, 0.001)
 
 
 def sub_bytes() -> Figure:
@@ -72,7 +68,7 @@ def one_table() -> Figure:
         shapes[f"byte{r}"] = Box(f"row {r} of\ncolumn c + {r}", x, 0, group="marked")
         shapes[f"entry{r}"] = Box("T[byte]", x, 1.15, 1.2, 0.3, "table")
         shapes[f"turn{r}"] = Box(f"rotate by {8 * r}", x, 1.8, 1.2, 0.3)
-        shapes[f"above{r}"], shapes[f"into{r}"] = _point(x, 0.6), _point(x, 2.35)
+        shapes[f"above{r}"], shapes[f"into{r}"] = point(x, 0.6), point(x, 2.35)
         arrows += [(f"byte{r}", f"above{r}"), (f"entry{r}", f"turn{r}"), (f"turn{r}", f"into{r}")]
     return boxes(shapes, arrows, "Figure 5. A column of an AES round from one table")
 
@@ -86,7 +82,7 @@ def des_function(combined: bool) -> Figure:
         "E": Box("expansion E", middle, 0.55, height=0.3),
         "K": Box("K, 48 bits", middle + 2, 0.55, height=0.3, group="marked"),
         "xor": Box("XOR, cut into eight fields of 6 bits", middle, 1.15, width, 0.3),
-        "key": _point(middle + 2, 1),
+        "key": point(middle + 2, 1),
         "join": Box(join, middle, 2.55, width, 0.3),
         "f": Box("f(R, K), 32 bits", middle, 3.1 if combined else 3.65, 1.4, 0.3, "marked"),
     }
@@ -95,7 +91,7 @@ def des_function(combined: bool) -> Figure:
         x, entries = 0.85 * n, len(outputs(n))
         text = f"P(S{n + 1})\n{entries} x 32 bits" if combined else f"S{n + 1}\n{entries} x 4 bits"
         shapes[f"S{n}"] = Box(text, x, 1.85, 0.8, 0.45, "table")
-        shapes[f"from{n}"], shapes[f"to{n}"] = _point(x, 1.3), _point(x, 2.4)
+        shapes[f"from{n}"], shapes[f"to{n}"] = point(x, 1.3), point(x, 2.4)
         arrows += [(f"from{n}", f"S{n}"), (f"S{n}", f"to{n}")]
     if combined:
         title = "Figure 6. The DES function with P folded into the S-boxes"
