@@ -74,9 +74,8 @@ def _compute(code: int, bits: Any, mask: Any, a: Any, b: Any, c: Any) -> Any:
     if code == Op.MULHI:
         low = mask >> half
         middle = (a >> half) * (b & low) + ((a & low) * (b & low) >> half)
-        return (
-            (a >> half) * (b >> half) + (middle >> half) + ((a & low) * (b >> half) + (middle & low) >> half)
-        )
+        carried = (a & low) * (b >> half) + (middle & low) >> half
+        return (a >> half) * (b >> half) + (middle >> half) + carried
     if code == Op.ADDC or code == Op.SUBB:
         return a + b + (c & one) if code == Op.ADDC else a - b - (c & one)
     if code == Op.CARRY or code == Op.BORROW:

@@ -96,23 +96,21 @@ class Executable:
     """Code in the form that the executor runs: arrays of `STEP` and `HEAD` records."""
 
     def __init__(self, code: Code, costs: Costs) -> None:
-        self.code, self.bits = code, 8 * costs.isa.register_bytes
+        self.code, self.bits, lines = code, 8 * costs.isa.register_bytes, code.lines
         # The number of a register, given its name, or of the one that holds a constant or temporary.
         self.index = defaultdict[Hashable, int](count(SINK + 1).__next__, {"pc": PC, 0: ZERO, None: SINK})
         convention = costs.isa.convention
         for names in (*costs.isa.files.values(), [convention.stack_pointer, convention.link_register]):
             for name in names:
                 self.index[name]  # noqa: B018 (a caller may set registers that the code never names)
-        self.counted = np.array(
-            [x.instruction.kind != "padding" and x.instruction.size > 0 for x in code.lines]
-        )
+        self.counted = np.array([x.instruction.size > 0 and x.instruction.kind != "padding" for x in lines])
         self.delays: set[int | None] = set()
         self.literals: dict[int, int] = {}  # words among the code, by address
         # The line that a jump to each halfword of the code goes to.
-        self.line_at = np.full((code.end - CODE_AT) // 2, len(code.lines), dtype=np.uint32)
+        self.line_at = np.full((code.end - CODE_AT) // 2, len(lines), dtype=np.uint32)
         self.line_at[(ints(code.entries) - CODE_AT) // 2] = ints(code.entries.values())
         heads, codes, places, cycles = list[int](), list[int](), list[Hashable](), 1
-        for line, opens, last in zip(code.lines, code.opens, [*code.opens[1:], True], strict=True):
+        for line, opens, last in zip(lines, code.opens, [*code.opens[1:], True], strict=True):
             instruction, own = line.instruction, dict[Any, Hashable](line.operands)
             delay = costs.latency(instruction) if costs.isa.exposed else None if opens and last else 1
             template = _template(instruction, self.bits, delay)

@@ -28,10 +28,8 @@ def packet_energy(packet: Packet, parameters: Mapping[str, Any]) -> Fraction:
 def energy(run: Run) -> float:
     """Of a whole run on a Blackfin."""
     code, parameters = run.program.code, run.program.machine.parameters
-    counts = run.counts[code.opens].tolist()
-    issued = [
-        (n, packet) for n, packet in zip(counts, code.packets(), strict=True) if packet[0].instruction.size
-    ]
+    packets = zip(run.counts[code.opens].tolist(), code.packets(), strict=True)
+    issued = [(n, packet) for n, packet in packets if packet[0].instruction.size]
     stalls = run.cycles - sum(n for n, _ in issued)
     total = sum(n * packet_energy(packet, parameters) for n, packet in issued)
     return float(total + Fraction(stalls * parameters["stall_energy"], 100))

@@ -217,9 +217,8 @@ def set_index(index: str) -> Instruction:
 
 # The paper's extensions.
 
-EXTRACT = define(
-    "{d} = EXTRACT ({a}, {c}.L) (Z)", lambda a, c: a >> (c >> 8) & (1 << c) - 1, "shift", pattern="extract"
-)
+_EXTRACT = "{d} = EXTRACT ({a}, {c}.L) (Z)"
+EXTRACT = define(_EXTRACT, lambda a, c: a >> (c >> 8) & (1 << c) - 1, "shift", pattern="extract")
 
 
 def _field(a: Word, n: int, m: int) -> Word | None:

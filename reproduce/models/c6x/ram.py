@@ -37,9 +37,8 @@ def split_across_blocks(function: Function) -> None:
             if access and access.looks_up and access.offset % 8 == 0 and access.region in function.arrays:
                 look_ups[_address(function, access.region, access.offset)] += int(block.weight)
     if len(look_ups) > 1:
-        index, offset = min(
-            sorted(look_ups)[1:], key=lambda at: abs(sum(n if p < at else -n for p, n in look_ups.items()))
-        )
+        imbalance = {at: abs(sum(n if p < at else -n for p, n in look_ups.items())) for at in look_ups}
+        index, offset = min(sorted(look_ups)[1:], key=imbalance.__getitem__)
         function.placements = (Placement(function.arrays[int(index)], offset, "boundary", NOTE),)
 
 

@@ -85,9 +85,8 @@ class RiscVArchitecture(Architecture, beside=__file__):
         if mnemonic == "la" and options.get("pic"):
             raise ValueError("a global offset table is not modelled; compile with -fno-pic, or write lla")
         if mnemonic in ("call", "tail") and NAME.fullmatch(operands) and operands not in parser.symbols:
-            raise ValueError(
-                f"{operands} is not defined in this text; add its source, as no library is linked"
-            )
+            advice = "add its source, as no library is linked"
+            raise ValueError(f"{operands} is not defined in this text; {advice}")
         if mnemonic in ("call", "tail") and not options.get("relax", True):
             via, link = ("ra", "ra") if mnemonic == "call" else ("t1", "zero")
             upper = parser.lines(f"auipc {via}, %hi({operands} - .)")

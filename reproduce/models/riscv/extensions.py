@@ -61,7 +61,6 @@ def _aes(name: str, box: Sequence[int], column: Sequence[int]) -> list[Instructi
 
 _CONSTANTS = data_beside(__file__, "cryptography.toml")
 _AES, _SM4 = bytes.fromhex(_CONSTANTS["aes"]), bytes.fromhex(_CONSTANTS["sm4"])
-_SHA512 = _CONSTANTS["sha512"]
 _SM4_ROUND = [s ^ s << 8 ^ s << 2 ^ s << 18 ^ (s & 63) << 26 ^ (s & 192) << 10 for s in _SM4]
 _SM4_KEY = [s ^ (s & 7) << 29 ^ (s & 254) << 7 ^ (s & 1) << 23 ^ (s & 248) << 13 for s in _SM4]
 
@@ -73,9 +72,11 @@ _SHA256: dict[str, Callable[[Word], Word]] = {
 }
 
 
-def _shifts(of_a: Sequence[int], of_b: Sequence[int]) -> Binary:
-    shifts = [(source, n) for source, distances in enumerate((of_a, of_b)) for n in distances]
-    return lambda *x: reduce(xor, (x[k] >> n if n > 0 else x[k] << -n for k, n in shifts))
+def _sha512(name: str, of_a: Sequence[int], of_b: Sequence[int]) -> Instruction:
+    def shifted(x: Word, distances: Sequence[int]) -> list[Word]:
+        return [x >> n if n > 0 else x << -n for n in distances]
+
+    return on_registers(name, lambda a, b: reduce(xor, shifted(a, of_a) + shifted(b, of_b)), "crypto")
 
 
 _ZIP = (0x0000FF00, 8), (0x00F000F0, 4), (0x0C0C0C0C, 2), (0x22222222, 1)
@@ -128,7 +129,7 @@ EXTENSIONS = {
     "zknd": _aes("aes32ds", [*map(_AES.index, range(256))], (14, 9, 13, 11)),
     "zknh": [
         *(_unary("sha256" + name, f, "crypto") for name, f in _SHA256.items()),
-        *(on_registers("sha512" + name, _shifts(**shifts), "crypto") for name, shifts in _SHA512.items()),
+        *(_sha512("sha512" + name, **shifts) for name, shifts in _CONSTANTS["sha512"].items()),
     ],
     "zksed": [_s_box_step("sm4ed", _SM4_ROUND), _s_box_step("sm4ks", _SM4_KEY)],
 }

@@ -14,7 +14,7 @@ from reproduce.isa.instruction import (
     on_registers,
     storing,
 )
-from reproduce.tracing import Word, equal, less, sar, select
+from reproduce.tracing import Word, equal, less, select
 from reproduce.tracing.operations import MASK
 
 IMMEDIATE, COUNT, UPPER = range(-2048, 2048), range(32), range(1 << 20)
@@ -42,22 +42,17 @@ def _signed_like(sign: Word, a: Word) -> Word:
     return select(sign & SIGN, -a, a)
 
 
-def _division(name: str, f: Binary, signed: bool) -> Instruction:
+def _division(name: str) -> Instruction:
     """It notes how many leading bits of the divisor are not significant, as its time depends on that."""
 
     def meaning(a: Word, b: Word) -> dict[str, Word]:
-        leading = select(b & SIGN, op("clz", ~b) - 1, op("clz", b)) if signed else op("clz", b)
-        return {"d": f(a, b), "_": note(leading)}
+        if name.endswith("u"):
+            return {"d": op(name, a, b), "_": note(op("clz", b))}
+        size = op(name + "u", _signed_like(a, a), _signed_like(b, b))
+        result = select(b, _signed_like(a ^ b, size), MASK) if name == "div" else _signed_like(a, size)
+        return {"d": result, "_": note(select(b & SIGN, op("clz", ~b) - 1, op("clz", b)))}
 
     return define(f"{name} {{d}}, {{a}}, {{b}}", meaning, "divide")
-
-
-def _quotient(a: Word, b: Word) -> Word:
-    return select(b, _signed_like(a ^ b, op("divu", _signed_like(a, a), _signed_like(b, b))), MASK)
-
-
-def _remainder(a: Word, b: Word) -> Word:
-    return _signed_like(a, op("remu", _signed_like(a, a), _signed_like(b, b)))
 
 
 def _high_product(a: Word, b: Word) -> Word:
@@ -69,18 +64,10 @@ def _branch(name: str, test: Binary) -> Instruction:
     return define(f"{name} {{a}}, {{b}}, {{target}}", lambda a, b, target: jump(target, test(a, b)), "branch")
 
 
-# The operations that have a form for a constant too: both names, the meaning, and the constant's values.
-_OPERATIONS: list[tuple[str, str, Binary, range]] = [
-    ("add", "addi", lambda a, b: a + b, IMMEDIATE),
-    ("and", "andi", lambda a, b: a & b, IMMEDIATE),
-    ("or", "ori", lambda a, b: a | b, IMMEDIATE),
-    ("xor", "xori", lambda a, b: a ^ b, IMMEDIATE),
-    ("sltu", "sltiu", less, IMMEDIATE),
-    ("slt", "slti", less_signed, IMMEDIATE),
-    ("sll", "slli", lambda a, b: a << b, COUNT),
-    ("srl", "srli", lambda a, b: a >> b, COUNT),
-    ("sra", "srai", sar, COUNT),
-]
+# The operations that have a form for a constant too.
+_ALU: dict[str, Binary] = {name: binary(name) for name in ("add", "and", "or", "xor")}
+_ALU |= {"sltu": less, "slt": less_signed}
+_SHIFTS = {"sll": binary("shl"), "srl": binary("shr"), "sra": binary("sar")}
 _TESTS: dict[str, Binary] = {
     "beq": equal,
     "bne": lambda a, b: a ^ b,
@@ -92,8 +79,10 @@ _TESTS: dict[str, Binary] = {
 _LOADS, _SIGNED, _STORES = {"lw": 32, "lhu": 16, "lbu": 8}, {"lh": 16, "lb": 8}, {"sw": 32, "sh": 16, "sb": 8}
 
 _BASE = [
-    *(on_constant(name, f, n, "shift" if n is COUNT else "alu") for _, name, f, n in _OPERATIONS),
-    *(on_registers(name, f, "shift" if n is COUNT else "alu") for name, _, f, n in _OPERATIONS),
+    *(on_constant("sltiu" if name == "sltu" else name + "i", f, IMMEDIATE) for name, f in _ALU.items()),
+    *(on_constant(name + "i", f, COUNT, "shift") for name, f in _SHIFTS.items()),
+    *(on_registers(name, f) for name, f in _ALU.items()),
+    *(on_registers(name, f, "shift") for name, f in _SHIFTS.items()),
     on_registers("sub", lambda a, b: a - b),
     define("lui {d}, {n:#x}", lambda n: n << 12, n=UPPER, pattern="lui"),
     define("auipc {d}, {n:#x}", lambda n: HERE + (n << 12), n=UPPER),
@@ -101,9 +90,7 @@ _BASE = [
     on_registers("mulhu", binary("mulhi"), "multiply high"),
     on_registers("mulh", lambda a, b: _high_product(a, b) - select(b & SIGN, a, 0), "multiply high"),
     on_registers("mulhsu", _high_product, "multiply high"),
-    *(_division(name, binary(name), signed=False) for name in ("divu", "remu")),
-    _division("div", _quotient, signed=True),
-    _division("rem", _remainder, signed=True),
+    *map(_division, ("divu", "remu", "div", "rem")),
     *(loading(name + " {d}, {n}({p})", bits, n=IMMEDIATE) for name, bits in _LOADS.items()),
     *(loading(name + " {d}, {n}({p})", bits, signed=True, n=IMMEDIATE) for name, bits in _SIGNED.items()),
     *(storing(name + " {a}, {n}({p})", bits, n=IMMEDIATE) for name, bits in _STORES.items()),

@@ -33,9 +33,7 @@ CYCLE = 1 << 20  # `used` counts for cycle t from t * CYCLE on, so that an earli
 
 def record(wide: str, narrow: str = "") -> np.dtype[Any]:
     """The type of a record with these fields of 64 bits, and these of 32."""
-    return np.dtype(
-        [(name, np.int64) for name in wide.split()] + [(name, np.int32) for name in narrow.split()]
-    )
+    return np.dtype([(name, "i8") for name in wide.split()] + [(name, "i4") for name in narrow.split()])
 
 
 # An operation. `time` is its earliest cycle to issue, and after that the cycle of its result. `pending`
@@ -200,7 +198,8 @@ def submit(s: Any, operation: Any) -> int:
 def _add_ready(s: Any, operation: Any, number: int) -> None:
     """Add to the ready operations. The urgent ones are a sorted stack, and the others a ring of bits.
 
-    An urgent one's number includes whole turns of `operations`, one for each cycle until it became ready.
+    To an urgent one's number, the caller adds a whole turn of `operations` for each cycle so far, so that
+    the last to become ready sorts last. No word of the ring before `core.oldest` has a bit set.
     """
     core = s.core
     if operation.urgent:

@@ -30,8 +30,6 @@ PARAMETERS = (
     "issue_width fetch_blocks window load_store_queue load_latency line_bytes split_accesses "
     "perfect_disambiguation perfect_memory perfect_prediction predictor_history misprediction_penalty "
 )
-
-
 CORE = issue.record(
     PARAMETERS
     + "instructions accesses operations links retired retired_accesses "  # how many there have been
@@ -159,7 +157,7 @@ def _address(s: Any, line: Any, row: Any, cause: int) -> tuple[int, int]:
 @inlined()
 def _dispatch(s: Any, line: Any, kind: int, address: int) -> None:
     """Put an executed line into the window."""
-    core, d, more = s.core, line.d, line.more
+    core, d, more = s.core, line.d, line.more  # read before any store, which a later load may wait for
     cause, row = _fetch(s, line), ring(s.window, core.instructions)
     row.fetched, row.dispatched, row.committed, row.kind = core.fetch, core.dispatch, NEVER, kind
     if kind != PLAIN:
@@ -184,9 +182,10 @@ def _dispatch(s: Any, line: Any, kind: int, address: int) -> None:
     elif (kind == BRANCH or kind == JUMP) and _mispredicts(s, line, address != 0):
         operation.action = issue.REDIRECT
     result = submit(s, operation)
-    if not s.clocked:
+    if not s.clocked:  # it has issued already
         row.issued = operation.time
-        operation.time = result = result if kind == PLAIN else issue.act(s, operation, row, row.issued)
+        result = result if kind == PLAIN else issue.act(s, operation, row, row.issued)
+        operation.time = result
     row.result = s.producers[U(d)] = result
     for k in range(1, s.writes.shape[1] if more else 1):
         s.producers[s.writes[line.index, k]] = result
@@ -309,7 +308,7 @@ class OutOfOrderTiming:
         self.state = State(
             clocked, core, operations[0], lines, reads, writes, *cache.second_level(p),
             operations, capacity,
-            producers=np.zeros(len(numbers) + 2, dtype=np.int64),
+            producers=np.zeros(len(numbers) + 2, dtype=np.int64),  # each register's latest result
             window=_ring(max(p["window"], p["issue_width"]), ROW),
             queue=_ring(2 * p["load_store_queue"], ENTRY),
             newest=_ring(8 * p["load_store_queue"], np.int64),  # lists of the queued stores, by address
@@ -322,8 +321,8 @@ class OutOfOrderTiming:
             wheel=np.full(issue.WHEEL, NONE),
             ready=_ring(len(operations) // 64 + 2, np.int64),
             urgent=np.zeros(len(operations), dtype=np.int64),
-            passed=np.zeros(len(operations), dtype=np.int64),
-            waiting=np.zeros_like(capacity),
+            passed=np.zeros(len(operations), dtype=np.int64),  # ready ones that found their unit full
+            waiting=np.zeros_like(capacity),  # how many ready operations each unit has
             used=_ring(256 + p["window"] * clocked * bool(sides), np.int64, len(capacity)),
             floor=np.zeros_like(capacity),
             sectors=np.full((sides, table_bytes // issue.SECTOR_BYTES + 1), -1),  # their arrivals, then a tag

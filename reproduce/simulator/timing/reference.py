@@ -62,7 +62,11 @@ def by_reference(typing: Any, target: Any) -> Any:
         (fields,) = arguments
         for k, field in enumerate(target):
             if isinstance(field, types.Record):
-                copy = cgutils.alloca_once(builder, context.get_data_type(field))
+                # Of the record's own type, an array of bytes, the copy would be kept byte by byte.
+                words = cgutils.alloca_once(
+                    builder, context.get_value_type(types.int64), size=-(-field.size // 8)
+                )
+                copy = builder.bitcast(words, context.get_value_type(field))
                 _copy(builder, copy, builder.extract_value(fields, k), field)
                 fields = builder.insert_value(fields, copy, k)
         return cgutils.alloca_once_value(builder, fields)
