@@ -34,7 +34,8 @@ _OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 class _Library(JITCodeLibrary):
     """One function's LLVM code. An inner function's is only linked into its callers, as it stands."""
 
-    inner, rounds = False, 1
+    inner = False
+    optimise: Callable[[Any], None]
 
     def _optimize_functions(self, module: Any) -> None:
         """Put variables in registers, so that callers copy less and optimise faster."""
@@ -47,12 +48,8 @@ class _Library(JITCodeLibrary):
         passes.run(module, self.codegen._pass_builder())
 
     def _optimize_final_module(self) -> None:
-        for _ in range(0 if self.inner else self.rounds):
-            super()._optimize_final_module()
-        if not self.rounds:  # LLVM then also takes its quickest way to machine code
-            for function in self.get_defined_functions():
-                function.add_function_attribute("noinline")
-                function.add_function_attribute("optnone")
+        if not self.inner:
+            self.optimise(self)
 
     def _finalize_final_module(self) -> None:
         if not self.inner:
@@ -71,7 +68,7 @@ class _Lowering(NativeLowering):
         settings = vars(state.func_id.func)
         state.library = library = _Library(state.targetctx.codegen(), state.func_id.func_qualname)
         library.enable_object_caching()
-        library.rounds = settings.get("rounds", 1)
+        library.optimise = settings.get("optimise", JITCodeLibrary._optimize_final_module)
         library.inner = state.flags.no_compile = state.flags.no_cpython_wrapper
         self.lowering_class = settings.get("lowering", Lower)
         return super().run_pass(state)
@@ -126,7 +123,7 @@ class _Cache(FunctionCache):
 
 
 class Entry(CPUDispatcher):
-    """A function that Python calls. Its attribute `rounds`, by default 1, is how often LLVM optimises it."""
+    """A function that Python calls. Its attribute `optimise(library)` may replace Numba's LLVM passes."""
 
     def __init__(self, function: Callable[..., Any], **options: bool) -> None:
         super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=_Pipeline)

@@ -1,14 +1,13 @@
 """`sweep`: times every combination of some ciphers, machines and parameters, and gives one table."""
 
 import argparse
-import hashlib
 import math
 import os
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import islice, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,11 +25,12 @@ from reproduce.models.files import nearest
 from reproduce.tools import files, loading, sweep_jobs
 from reproduce.tools.sweep_jobs import Result
 from reproduce.tools.workload import SESSION_BYTES, Workload
-from reproduce.tracing.reach import fingerprint
+from reproduce.tracing.reach import Reach, digest, sources
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_PACKAGE = Path(__file__).parents[1]  # points from another compiler or model must be computed again
 MAX_POINTS = 100_000
 OPTIONS = *loading.TRACE_OPTIONS, *loading.COMPILE_OPTIONS, "session", "cold"
 COUNTS = "bytes", "cycles", "executed", "code_bytes"
@@ -93,21 +93,10 @@ def _sets(given: Any) -> list[list[Instruction]]:
     return [items] if flat else [list(item) for item in items]
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
-
-
-@cache
-def _package() -> str:
-    """A hash of this package's source. Points from another compiler or model must be computed again."""
-    files = sorted(Path(models.__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-
-
 def _source(algorithm: Any) -> str:
     """A hash of a cipher's functions, tables and sizes. File names are left out, as a notebook's change."""
     parts = [list(part.items()) if isinstance(part, dict) else part for part in vars(algorithm).values()]
-    return fingerprint(parts, placed=False)
+    return Reach(parts, placed=False).key
 
 
 def _meanings(instructions: Iterable[Instruction]) -> list[object]:
@@ -144,20 +133,17 @@ def _points(
     parts = (
         [(name, _source(a), dumps(a)) for name, a in algorithms.items()],
         [
-            (name, _digest(m.family, sorted(m.parameters.items()), _meanings(m.instructions)), dumps(m))
+            (name, digest(m.family, sorted(m.parameters.items()), _meanings(m.instructions)), dumps(m))
             for name, m in bases.items()
         ],
-        [
-            (" ".join(own.name for own in chosen), _digest(_meanings(chosen)), dumps(chosen))
-            for chosen in sets
-        ],
+        [(" ".join(own.name for own in chosen), digest(_meanings(chosen)), dumps(chosen)) for chosen in sets],
     )
     named = ("cipher", "machine", "instructions")[: 2 + ("instructions" in parameters)]
     marks = any(_assumed(m, {k: True in values for k, values in axes.items()}) for m in bases.values())
     rows, jobs = [], dict[str, Job]()
     for chosen, values in product(product(*parts), product(*axes.values())):
         (labels, facts, parcels), settings = zip(*chosen), dict(zip(axes, values))
-        key = _digest(_package(), facts, sorted(settings.items()))
+        key = digest(sources(_PACKAGE), facts, sorted(settings.items()))
         assumed = {"assumed": " ".join(_assumed(bases[labels[1]], settings))} if marks else {}
         rows.append((key, dict(zip(named, labels)) | settings | assumed))
         jobs[key] = partial(_measure, settings, *parcels)

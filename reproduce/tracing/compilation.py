@@ -1,12 +1,12 @@
 """Compile the package's own cipher functions with Numba, to run natively or to trace themselves.
 
 A cipher needs no decorators. Each function it reaches is copied, with the language's functions and
-tables among its globals exchanged for one flavour's. Numba's own cache sees only the outermost
+tables among its globals exchanged for those of `lowering`. Numba's own cache sees only the outermost
 function's file, so the entry point is named after a hash of everything reached.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import CellType, FunctionType, ModuleType
 from typing import Any
@@ -18,9 +18,9 @@ from numba.core.lowering import Lower
 
 from reproduce.jit import Entry, Inner
 
-from .lowering import Constant, primitives, runner
+from .lowering import PRIMITIVES, Constant, runner
 from .memory import Memory
-from .reach import digest, fingerprint, names_in, package_of
+from .reach import Reach, digest, names_in, package_of, sources
 from .tape import Array, function_key
 from .words import Word
 
@@ -42,44 +42,35 @@ class _PlacedLower(Lower):
             self.builder.block.terminator.set_metadata("llvm.loop", loop)
 
 
-@cache
-def _sources(*patterns: str) -> str:
-    """A hash of some of the tracer's own files."""
-    paths = [path for pattern in patterns for path in Path(__file__).parent.glob(f"{pattern}.py")]
-    return digest([path.read_bytes() for path in sorted(paths)])
-
-
+_FOLDER = Path(__file__).parent
 _HELPERS: dict[str, Inner] = {}
 
 
-def _for_numba(value: Any, flavour: str, names: list[str]) -> Any:
-    """What stands for a global in compiled code of one flavour. Of a module, only these names are kept."""
+def _for_numba(value: Any, names: list[str]) -> Any:
+    """What stands for a global in compiled code. Of a module, only these names are kept."""
     if isinstance(value, FunctionType):
-        return primitives(flavour).get(value) or _helper(value, flavour)
+        return PRIMITIVES.get(value) or _helper(value)
     if isinstance(value, Memory | Word):
-        return Constant(flavour, value)
+        return Constant(value)
     if isinstance(value, tuple | list):
-        return tuple(_for_numba(item, flavour, names) for item in value)
+        return tuple(_for_numba(item, names) for item in value)
     if isinstance(value, ModuleType) and package_of(vars(value)) == package_of(globals()):
         module = ModuleType(value.__name__)
         for name in set(names) & set(vars(value)):
-            setattr(module, name, _for_numba(vars(value)[name], flavour, [n for n in names if n != name]))
+            setattr(module, name, _for_numba(vars(value)[name], [n for n in names if n != name]))
         return module
     return value
 
 
-def _helper(function: Any, flavour: str) -> Inner:
-    generator = _sources("codegen", "compilation", "lowering", "operations", "tape")
-    if (key := digest(generator, flavour, fingerprint(function))) not in _HELPERS:
+def _helper(function: Any) -> Inner:
+    if (key := Reach(function).key) not in _HELPERS:
         code, scope = function.__code__, function.__globals__
         loaded, names = names_in(code)
-        copied = {name: _for_numba(scope[name], flavour, names) for name in loaded if name in scope}
-        cells = [CellType(_for_numba(c.cell_contents, flavour, names)) for c in function.__closure__ or ()]
-        defaults = _for_numba(function.__defaults__, flavour, names)
+        copied = {name: _for_numba(scope[name], names) for name in loaded if name in scope}
+        cells = [CellType(_for_numba(c.cell_contents, names)) for c in function.__closure__ or ()]
+        defaults = _for_numba(function.__defaults__, names)
         clone = FunctionType(code, copied | {"__name__": __name__}, code.co_name, defaults, tuple(cells))
-        # Symbols of separately cached libraries meet in one process, so they must differ too.
-        clone.__qualname__ = f"{code.co_name}_{key}"
-        vars(clone).update(vars(function) if flavour == "native" else {}, lowering=_PlacedLower)
+        vars(clone).update(vars(function), lowering=_PlacedLower, key=key)
         _HELPERS[key] = Inner(clone, _nrt=False)
     return _HELPERS[key]
 
@@ -88,18 +79,33 @@ def _entry(rows: Any) -> None:
     run(rows)  # type: ignore[name-defined]  # noqa: F821 (bound in each copy)
 
 
+def _optimise(library: Any, tracing: bool) -> None:
+    module = library._final_module
+    for symbol in *module.functions, *module.global_variables:
+        if symbol.linkage.name.endswith("_odr"):  # or else a tracer and native code would share one copy
+            symbol.linkage = "internal"
+    if tracing:  # it runs once, so LLVM takes its quickest way to machine code
+        for function in library.get_defined_functions():
+            function.add_function_attribute("noinline")
+            function.add_function_attribute("optnone")
+    else:
+        for level in 1, 2:  # the second round gains from the loops that the first has unrolled
+            passes, builder = library.codegen._module_pass_manager(opt=level)
+            passes.run(module, builder)
+
+
 @cache
-def _dispatcher(body: Inner, flavour: str, shapes: tuple[Array, ...]) -> Callable[[Any], None]:
-    entry = FunctionType(_entry.__code__, {"run": runner(flavour, body, shapes), "__name__": __name__})
-    entry.__qualname__ = f"{flavour}_{digest(body.py_func.__qualname__, shapes)}"
-    # A tracer runs once. Native code gains from a second round, after the first has unrolled its loops.
-    vars(entry)["rounds"] = 2 if flavour == "native" else 0
+def _dispatcher(body: Inner, shapes: tuple[Array, ...], tracing: bool) -> Callable[[Any], None]:
+    entry = FunctionType(_entry.__code__, {"run": runner(body, shapes, tracing), "__name__": __name__})
+    name = digest(sources(_FOLDER), body.py_func.key, shapes)
+    entry.__qualname__ = f"{'traced' if tracing else 'native'}_{name}"
+    vars(entry)["optimise"] = partial(_optimise, tracing=tracing)
     return Entry(entry, _nrt=False).compile((types.int64[:, ::1],))
 
 
-def compiled(function: Callable[..., Any], flavour: str, shapes: tuple[Array, ...]) -> Callable[[Any], None]:
+def compiled(function: Callable[..., Any], shapes: tuple[Array, ...], tracing: bool) -> Callable[[Any], None]:
     """The function as machine code, which takes the rows that `lowering.runner` describes."""
-    return _dispatcher(_helper(function, flavour), flavour, shapes)
+    return _dispatcher(_helper(function), shapes, tracing)
 
 
 _PASSED: set[str] = set()
@@ -107,7 +113,7 @@ _PASSED: set[str] = set()
 
 def once(check: Callable[[], bool], *facts: object) -> None:
     """Run a check, unless it has returned True on the same facts before. A file in Numba's cache says so."""
-    if (name := f"passed_{digest(_sources('*'), facts)}") in _PASSED:
+    if (name := f"passed_{digest(sources(_FOLDER), facts)}") in _PASSED:
         return
     try:
         marker = Path(FunctionCache(_entry).cache_path, name)

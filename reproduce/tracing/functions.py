@@ -74,8 +74,8 @@ def interpreted_tape(function: Function, arguments: Sequence[Array]) -> Rows:
 
 def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]:
     """Compile the function to record itself. Each call gives a view of the one shared tape."""
-    entry = compiled(function, "traced", tuple(Array("", 0, a.width) for a in arguments))
-    rows = np.array([(1, 0), *((j + 1, a.length) for j, a in enumerate(arguments))], dtype=np.int64)
+    entry = compiled(function, tuple(Array("", 0, a.width) for a in arguments), tracing=True)
+    rows = np.array([(1, 0), *((0, a.length) for a in arguments)], dtype=np.int64)
 
     def record() -> Rows:
         lowering.TAPE[0, 0] = 0
@@ -126,7 +126,7 @@ class _Compiled:
         self.check()
         # Other lengths are left to run time, so that one compilation serves all key sizes.
         shapes = (Array("", a.length * (a.kind != "argument"), a.width, a.kind) for a in self.arguments)
-        return _on_arrays(compiled(self.function, "native", tuple(shapes)), self.arguments)
+        return _on_arrays(compiled(self.function, tuple(shapes), tracing=False), self.arguments)
 
 
 class _Interpreted(_Compiled):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from gc import get_referents
+from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -26,6 +27,15 @@ _WRAPPERS = staticmethod, classmethod, property, cached_property, partial, Metho
 def digest(*parts: object) -> str:
     """A short hash of values that are made of numbers and strings."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
+
+
+@cache
+def sources(folder: Path) -> str:
+    """A hash of the code and data in a folder of this package."""
+    paths = sorted(
+        path for path in folder.rglob("*.*") if "__pycache__" not in path.relative_to(folder).parts
+    )
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.is_file())).hexdigest()
 
 
 def package_of(scope: dict[str, Any]) -> str:
@@ -157,8 +167,3 @@ def _contents(value: Any) -> object:
     if isinstance(value, _WRAPPERS):
         return tuple(get_referents(value))
     return own or getattr(value, "__wrapped__", None) or repr(value)
-
-
-def fingerprint(value: object, placed: bool = True) -> str:
-    """The `key` of Reach(value, placed)."""
-    return Reach(value, placed).key
