@@ -30,10 +30,17 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Any]]
 
 
-def shares(kind: str, cycles: Mapping[str, int], total: int) -> Table:
-    """Cycles by cause or by routine, the most first."""
-    rows = [(name, n, Share(n / total)) for name, n in Counter(cycles).most_common()]
-    return Table(f"Cycles by {kind}", (kind, "cycles", "share"), rows)
+def _shares(title: str, columns: tuple[str, str], counts: Mapping[str, int]) -> Table:
+    rows = [(name, n, Share(n / sum(counts.values()))) for name, n in Counter(counts).most_common()]
+    return Table(title, (*columns, "share"), rows)
+
+
+def spent(routines: Mapping[str, int], causes: Mapping[str, int], units: Sequence[Any] = ()) -> list[Table]:
+    """A run's cycles by routine, if it has several, and by cause; and the use of any units."""
+    tables = [_shares("Cycles by routine", ("routine", "cycles"), routines)] if len(routines) > 1 else []
+    tables.append(_shares("Cycles by cause", ("cause", "cycles"), causes))
+    busy = [(u["unit"], u["count"], Share(u["busy"])) for u in units if u["busy"]]
+    return [*tables, Table("Use of units", ("unit", "count", "busy"), busy)] if units else tables
 
 
 def _cell(value: Any) -> str:
@@ -103,10 +110,9 @@ def _trace(trace: Trace) -> str:
     counts = Counter[str]()
     for iterations, ops in pictures.stretches(trace.routines[trace.main].body):
         counts.update({name: iterations * n for name, n in Counter(op.name for op in ops).items()})
-    rows = [(name, n, Share(n / counts.total())) for name, n in counts.most_common()]
     return html(
         f"Trace of {trace.name}: {counts.total():,} operations a block",
-        Table("Operations", ("operation", "count", "share"), rows),
+        _shares("Operations", ("operation", "count"), counts),
         pictures.dataflow(trace),
     )
 
@@ -142,8 +148,5 @@ def _program(program: Program) -> str:
 @as_html.register
 def _run(run: Run) -> str:
     names = f"{run.program.trace.name} on {run.program.machine.name}"
-    return html(
-        f"{names}: {run.cycles:,} cycles, {run.instructions:,} instructions",
-        shares("cause", run.causes, run.cycles),
-        *([shares("routine", run.by_routine, run.cycles)] if len(run.by_routine) > 1 else []),
-    )
+    headline = f"{names}: {run.cycles:,} cycles, {run.instructions:,} instructions"
+    return html(headline, *spent(run.by_routine, run.causes))

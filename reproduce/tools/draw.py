@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,10 +44,21 @@ def _file(path: Any) -> Path:
     return file
 
 
+class _Seen(Exception):
+    """Ends a run whose timeline is complete."""
+
+
+class _Window(Timeline):
+    def advance(self, lines: Any, addresses: Any) -> None:
+        super().advance(lines, addresses)
+        if len(events := self.events()) == self.count and events[-1].stages.get("committed", 1) > 0:
+            raise _Seen
+
+
 def timeline(run: Run | Call, start: int = 0, count: int = 40) -> "Figure":
     """A picture of `count` executed instructions against cycles, after the first `start`, with their stalls.
 
-    The run is one of a program, or a call of assembled code. It is repeated to take the picture.
+    The run is one of a program, or a call of assembled code. It is repeated as far as the picture goes.
     """
     from reproduce.tools import pictures
 
@@ -54,7 +66,8 @@ def timeline(run: Run | Call, start: int = 0, count: int = 40) -> "Figure":
         raise InputError(f"timeline() takes what run() or call() gave, not {type(run).__name__}")
     if type(start) is not int or type(count) is not int or not 1 <= count <= MOST_ROWS:
         raise InputError(f"start must be a whole number, and count one from 1 to {MOST_ROWS}")
-    run.again(observer=(window := Timeline(start, count)))
+    with suppress(_Seen):
+        run.again(observer=(window := _Window(start, count)))
     if not (events := window.events()):
         raise InputError(f"the run ends before instruction {start:,}")
     return pictures.timeline(events)
@@ -104,10 +117,6 @@ def main(args: argparse.Namespace) -> int:
         save(loading.trace(loading.cipher(args.cipher), vars(args)), file)
     else:
         program = loading.program(args)
-        save(
-            program
-            if args.what == "schedule"
-            else Workload(program.trace, args.session, args.cold).run(program),
-            file,
-        )
+        workload = Workload(program.trace, args.session, args.cold)
+        save(program if args.what == "schedule" else workload.run(program), file)
     return 0

@@ -13,14 +13,15 @@ from typing import Any
 
 from reproduce import dataflow, models
 from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program
+from reproduce.compiler.program import Program, Run
 from reproduce.compiler.select.nearest import nearest_line
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.errors import InputError
 from reproduce.models.files import nearest
+from reproduce.simulator.assembled import Call
 from reproduce.tools import display, loading
 from reproduce.tools.changes import SHOWN, most_helpful, resource_use
-from reproduce.tools.display import Share, Table
+from reproduce.tools.display import Table
 from reproduce.tools.workload import SESSION_BYTES, Workload
 from reproduce.tracing.tape import Source
 
@@ -49,6 +50,12 @@ def _path(program: Program) -> list[dict[str, Any]]:
     ]
 
 
+def units(run: Run | Call) -> list[dict[str, Any]]:
+    """How many the machine has of each unit, and the share of the run for which they were busy."""
+    used, resources = resource_use(run), run.program.costs.resources
+    return [{"unit": u, "count": n, "busy": used[u] / (n * run.cycles)} for u, n in resources.items()]
+
+
 def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict[str, Any]:
     trace = loading.trace(algorithm, options)
     workload = Workload(trace, options["session"], options["cold"])
@@ -60,7 +67,6 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
     helpful = [change for change in changes[:SHOWN] if change.cycles < run.cycles]
     switched_on: dict[str, Any] = {change.parameter: True for change in helpful if change.value is True}
     keyed, has_modes = bool(algorithm.key_bits), bool(algorithm.modes)
-    used = resource_use(run)
     return {
         "format": FORMAT,
         "cipher": trace.name,
@@ -99,10 +105,7 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
             "ilp": program.ilp,
         },
         "causes": dict(Counter(run.causes).most_common()),
-        "units": [
-            {"unit": name, "count": count, "busy": used[name] / (count * run.cycles)}
-            for name, count in program.target.costs.resources.items()
-        ],
+        "units": units(run),
         "path": _path(program),
         "loops": [k._asdict() | {"source": k.source and k.source._asdict()} for k in program.kernels],
         "own_instructions": [
@@ -159,11 +162,7 @@ class Explanation:
             applied = f"ran {own['executed']:,} times, from {own['places']:,} of the code's lines"
             applied = f"{applied}." if own["places"] else f"never applied. {own.get('nearest', '')}"
             parts.append(f"Your instruction {own['name']} {applied}")
-        for title, cycles in ("routine", facts["routines"]), ("cause", facts["causes"]):
-            if title == "cause" or len(cycles) > 1:
-                parts.append(display.shares(title, cycles, self.cycles))
-        units = [(u["unit"], u["count"], Share(u["busy"])) for u in facts["units"] if u["busy"]]
-        parts += [Table("Use of units", ("unit", "count", "busy"), units), self._path(one)]
+        parts += [*display.spent(facts["routines"], facts["causes"], facts["units"]), self._path(one)]
         rows = [
             (f"{c['parameter']} {c['from']} -> {c['to']}".lower(), c[key], f"{c['speedup']:.3f}x")
             for c in facts["changes"]

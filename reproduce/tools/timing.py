@@ -12,9 +12,7 @@ from reproduce.isa.assembler import MAX_TEXT
 from reproduce.shown import as_html
 from reproduce.simulator.assembled import LIMIT, Call
 
-from . import display, draw, loading
-from .changes import resource_use
-from .display import Share, Table
+from . import display, draw, explain, loading
 
 MAX_ARRAY = 1 << 26
 ARGUMENT_HELP = "a number, or an array: zeros:BYTES, random:BYTES, hex:DIGITS or file:PATH"
@@ -22,7 +20,6 @@ ARGUMENT_HELP = "a number, or an array: zeros:BYTES, random:BYTES, hex:DIGITS or
 
 def facts(call: Call) -> dict[str, Any]:
     """What `--json` prints of a call, but for the arrays."""
-    used, resources = resource_use(call), call.program.costs.resources
     return {
         "format": 1,
         "machine": call.program.machine,
@@ -31,19 +28,14 @@ def facts(call: Call) -> dict[str, Any]:
         "cycles": call.cycles,
         "instructions": call.instructions,
         "causes": dict(Counter(call.causes).most_common()),
-        "units": [{"unit": u, "count": n, "busy": used[u] / (n * call.cycles)} for u, n in resources.items()],
+        "units": explain.units(call),
     }
 
 
-def _parts(call: Call) -> list[str | Table]:
+def _parts(call: Call) -> list[str | display.Table]:
     names = f"{call.function} on {call.program.machine}"
-    units = [(u["unit"], u["count"], Share(u["busy"])) for u in facts(call)["units"] if u["busy"]]
-    return [
-        f"{names}: {call.cycles:,} cycles, {call.instructions:,} instructions",
-        f"It returned {call.output:#x}.",
-        display.shares("cause", call.causes, call.cycles),
-        Table("Use of units", ("unit", "count", "busy"), units),
-    ]
+    headline = f"{names}: {call.cycles:,} cycles, {call.instructions:,} instructions"
+    return [headline, f"It returned {call.output:#x}.", *display.spent({}, call.causes, explain.units(call))]
 
 
 @as_html.register

@@ -5,7 +5,6 @@ is the row that produced it or, if negative, a constant. Compiled code is cached
 names places and tables by hashes, which the dictionaries here turn back.
 """
 
-import sys
 import zlib
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,7 +12,7 @@ from pathlib import PurePath
 from types import CodeType
 from typing import NamedTuple
 
-from reproduce.errors import InputError
+from reproduce.errors import InputError, cell_of
 
 OPERATION, A, B, C, ARRAY, OFFSET, WIDTH, ENTRIES, BITS, PLACE = range(10)
 COLUMNS = 10
@@ -29,19 +28,12 @@ class Source(NamedTuple):
     function: str
 
     @property
-    def cell(self) -> str | None:
-        """Its notebook cell, such as In[3]. IPython runs a cell under the name of a temporary file."""
-        shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
-        label = shell and shell.compile.format_code_name(self.file)
-        return label[1] if label else None
-
-    @property
     def place(self) -> str:
         """How a message names it: "toy.py, line 2" or "Cell In[3], line 2"."""
-        return f"{f'Cell {self.cell}' if self.cell else self.file}, line {self.line}"
+        return f"{f'Cell {cell}' if (cell := cell_of(self.file)) else self.file}, line {self.line}"
 
     def __str__(self) -> str:
-        return f"{self.cell or PurePath(self.file).name}:{self.line}"
+        return f"{cell_of(self.file) or PurePath(self.file).name}:{self.line}"
 
 
 class CipherError(InputError):

@@ -6,6 +6,7 @@ import pytest
 
 import reproduce
 from reproduce.__main__ import main
+from reproduce.simulator.timeline import Timeline
 
 LOAD_USE = "f: ldr r1, [r0]\n add r1, r1, r1\n str r1, [r0]\n mov pc, lr"
 STARTS = {"svg": b"<?xml", "png": b"\x89PNG", "pdf": b"%PDF"}
@@ -63,3 +64,15 @@ def test_what_cannot_be_saved_is_refused(tmp_path, shown, name, message):
     with pytest.raises(ValueError, match=message):
         reproduce.save(shown, tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("machine", ["sa1110", "4w"])
+@pytest.mark.parametrize("start", [0, 8180])  # the second window spans two of the executor's chunks
+def test_a_timeline_ends_the_run_early_and_is_that_of_the_whole_run(machine, start, monkeypatch):
+    program = reproduce.machine(machine).compile(trace := reproduce.cipher("speck").trace())
+    run = program.run(observer=(whole := Timeline(start, 40)), **trace.sample(4096))
+    chunks, advance = [], Timeline.advance
+    monkeypatch.setattr(Timeline, "advance", lambda *chunk: chunks.append(advance(*chunk)))
+    monkeypatch.setattr("reproduce.tools.pictures.timeline", list)
+    assert reproduce.timeline(run, start) == whole.events()
+    assert len(chunks) == 1 + bool(start) < run.instructions // 8192
