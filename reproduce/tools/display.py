@@ -14,6 +14,7 @@ from reproduce.compiler.select.nearest import nearest_line
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.shown import as_html
 from reproduce.tracing import Trace
+from reproduce.tracing.routine import stretches
 
 WIDTH = 100
 
@@ -108,8 +109,8 @@ def _trace(trace: Trace) -> str:
     from reproduce.tools import pictures
 
     counts = Counter[str]()
-    for iterations, ops in pictures.stretches(trace.routines[trace.main].body):
-        counts.update({name: iterations * n for name, n in Counter(op.name for op in ops).items()})
+    for runs, ops in stretches(trace.routines[trace.main].body):
+        counts.update([op.name for op in ops] * runs)
     return html(
         f"Trace of {trace.name}: {counts.total():,} operations a block",
         _shares("Operations", ("operation", "count"), counts),

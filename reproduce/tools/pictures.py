@@ -14,20 +14,9 @@ from reproduce.compiler.program import Program
 from reproduce.simulator.timeline import Event
 from reproduce.tools import diagrams, style
 from reproduce.tracing import Trace
-from reproduce.tracing.routine import Body, Loop, Op
+from reproduce.tracing.routine import Op, stretches
 
 MOST_NODES, MOST_CYCLES = 40, 24
-
-
-def stretches(body: Body, iterations: int = 1) -> list[tuple[int, list[Op]]]:
-    """For a body and for each loop in it: how often it runs, and the operations directly inside."""
-    found = [(iterations, [item for item in body if isinstance(item, Op)])]
-    for item in body:
-        if isinstance(item, Loop):
-            found += stretches(
-                item.body, iterations * (item.iterations if isinstance(item.iterations, int) else 1)
-            )
-    return found
 
 
 def _first(count: int, most: int) -> str:

@@ -76,14 +76,19 @@ def operations(body: Body) -> Iterator[Op]:
             yield item
 
 
+def stretches(body: Body, runs: int = 1) -> Iterator[tuple[int, list[Op]]]:
+    """For a body and for each loop in it: how often it runs, and the operations directly inside.
+
+    A loop over a message's blocks counts as one iteration.
+    """
+    yield runs, [item for item in body if isinstance(item, Op)]
+    for loop in (item for item in body if isinstance(item, Loop)):
+        yield from stretches(loop.body, runs * (loop.iterations if isinstance(loop.iterations, int) else 1))
+
+
 def size(body: Body) -> int:
-    """How many operations run; a loop over a message's blocks counts as one iteration."""
-    return sum(
-        size(item.body) * (item.iterations if isinstance(item.iterations, int) else 1)
-        if isinstance(item, Loop)
-        else 1
-        for item in body
-    )
+    """How many operations run for one block."""
+    return sum(runs * len(ops) for runs, ops in stretches(body))
 
 
 class Copier:
