@@ -47,7 +47,7 @@ WORK = {  # one call, without the key schedule
     ),
     "chacha20 encrypting": reproduce.cipher("chacha20"),
     "sha256": reproduce.cipher("sha256"),
-    "keccak": Kernel("keccak", keccak.compact, {"A": Argument(25, 64)}),
+    "keccak": Kernel("keccak", keccak.compact, {"S": Argument(25, 64)}),
     "keccak in planes": Kernel("keccak", keccak.planes, {"A": Argument(25, 64)}),
 }
 BYTES = {"aes": 16, "chacha20 encrypting": 64}
