@@ -45,9 +45,8 @@ def best(start: Program) -> Program:
     for rolled in ranked[: 1 + (operations <= SHORT)]:
         program = start.with_options(replace(rolled, unroll=factor, steps=STEPS))
         timed[program] = _cycles(program)
-    if factor is not True or (
-        operations <= MAX_PIPELINED and program.list_cycles > NEAR * program.lower_bound
-    ):
+    short = operations <= MAX_PIPELINED
+    if factor is not True or (short and program.list_cycles > NEAR * program.lower_bound):
         program = start.with_options(replace(ranked[0], pipeline=True))
         timed[program] = _cycles(program)
     fastest = min(timed, key=timed.__getitem__)  # ties go to the earlier, which is the smaller

@@ -23,9 +23,8 @@ class MachineHost:
         streams = {array.name for routine in routines for array in program.trace.streams(routine)}
         heap = SPARE + len(streams) * data_bytes + sum(a.size for r in routines.values() for a in r.arguments)
         self.memory = memory = AddressSpace(program.table_image, program.stack_bytes, heap)
-        memory.extents += [
-            Extent("table", TABLES_AT + at, table.size, table.width) for table, at in program.tables.items()
-        ]
+        for table, at in program.tables.items():
+            memory.extents.append(Extent("table", TABLES_AT + at, table.size, table.width))
         for array, offset, kind, _ in program.routines[program.trace.main].placements:
             # An argument that is looked up in is the key schedule, which is the first array on the heap.
             start = TABLES_AT + program.tables[array] if array.contents else memory.next_address(array.size)

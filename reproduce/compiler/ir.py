@@ -133,6 +133,10 @@ class Block:
         else:
             self.nodes.append(node)
 
+    def renamed(self, names: Mapping[Value, Value]) -> "Block":
+        """A copy, with another value in place of each."""
+        return replace(self, nodes=[node.renamed(names) for node in self.nodes])
+
 
 @dataclass(eq=False)
 class Phi:
@@ -194,13 +198,7 @@ class Region:
 
     def renamed(self, names: Mapping[Value, Value]) -> "Region":
         """A copy, with another value in place of each."""
-        parts = [
-            replace(part, nodes=[node.renamed(names) for node in part.nodes])
-            if isinstance(part, Block)
-            else part.renamed(names)
-            for part in self.parts
-        ]
-        return Region(parts, [phi.renamed(names) for phi in self.phis])
+        return Region([part.renamed(names) for part in self.parts], [phi.renamed(names) for phi in self.phis])
 
 
 @dataclass(eq=False)

@@ -89,11 +89,8 @@ class LiveRanges:
             self._use(v.next)
             used.setdefault(v.next, 0)
         own = {v.inside for v in region.phis}
-        outside = {
-            value: count
-            for value, count in used.items()
-            if value not in own and not value.register and self.start.get(value, opened + 1) <= opened
-        }
+        older = (v for v in used if self.start.get(v, opened + 1) <= opened)
+        outside = {value: used[value] for value in older if value not in own and not value.register}
         self.end.update(dict.fromkeys(outside if opened else (), self.now))
         self.outside[region] = outside
         return outside

@@ -60,10 +60,8 @@ def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Sect
 
 
 def _copy(section: Section) -> Section:
-    lines = [
-        [Line(x.instruction, dict(x.operands), x.origin, x.resources) for x in p] for p in section.packets
-    ]
-    return replace(section, packets=lines)
+    packets = [[replace(line, operands=dict(line.operands)) for line in p] for p in section.packets]
+    return replace(section, packets=packets)
 
 
 def _moves_nothing(node: Node, registers: Mapping[Value, str], target: Target) -> bool:

@@ -193,13 +193,10 @@ class Target(ABC):
 
     def close_loop(self, selector: "Selector", before: Block, loop: Region, iterations: Any) -> None:
         """Add a loop's counter and branch. `iterations` is a term or a constant."""
-        regclass = self.decrement.classes.get("a", self.isa.word)
-        inside, result = selector.new_value(regclass), selector.new_value(regclass)
-        made = {
-            n: selector.new_value(self.decrement.classes.get(n, self.isa.word))
-            for n in self.decrement.results
-        }
-        loop.phis.append(Phi(selector.initial(iterations, regclass), inside, made["d"], result))
+        classes = {n: self.decrement.classes.get(n, self.isa.word) for n in ("a", *self.decrement.results)}
+        inside, result = selector.new_value(classes["a"]), selector.new_value(classes["a"])
+        made = {name: selector.new_value(classes[name]) for name in self.decrement.results}
+        loop.phis.append(Phi(selector.initial(iterations, classes["a"]), inside, made["d"], result))
         tested = made[self.decrement.results[-1]]
         loop.block(-1).nodes += [
             Node(self.decrement, {"a": inside, **made}),

@@ -70,9 +70,8 @@ class _Screen:
     def _units(self, new: Costs) -> float:
         """The share that an added unit might save, which grows quickly as the old ones get busier."""
         old = self.program.target.costs.resources
-        added = (
-            n / old[name] for name, n in resource_use(self.run).items() if new.resources[name] > old[name]
-        )
+        used = resource_use(self.run)
+        added = (n / old[name] for name, n in used.items() if new.resources[name] > old[name])
         return (max(added, default=0) / self.run.cycles) ** 3 / 2
 
     def _latencies(self, new: Costs) -> float:

@@ -111,11 +111,8 @@ def _trace(trace: Trace) -> str:
     counts = Counter[str]()
     for runs, ops in stretches(trace.routines[trace.main].body):
         counts.update([op.name for op in ops] * runs)
-    return html(
-        f"Trace of {trace.name}: {counts.total():,} operations a block",
-        _shares("Operations", ("operation", "count"), counts),
-        pictures.dataflow(trace),
-    )
+    headline = f"Trace of {trace.name}: {counts.total():,} operations a block"
+    return html(headline, _shares("Operations", ("operation", "count"), counts), pictures.dataflow(trace))
 
 
 @as_html.register
@@ -130,20 +127,13 @@ def _program(program: Program) -> str:
         ("list schedule", program.list_cycles),
     ]
     own = [
-        f"Your instruction {instruction.name} "
-        + (
-            f"makes {len(lines):,} of the code's lines."
-            if lines
-            else f"never applied. {nearest_line(program, instruction)}"
-        )
+        f"Your instruction {instruction.name} makes {len(lines):,} of the code's lines."
+        if lines
+        else f"Your instruction {instruction.name} never applied. {nearest_line(program, instruction)}"
         for instruction, lines in applications(program)
     ]
-    return html(
-        f"{program.trace.name} for {program.machine.name}: {program.code_bytes:,} bytes of code",
-        *own,
-        Table("One block", ("figure", "value"), figures),
-        pictures.schedule(program),
-    )
+    headline = f"{program.trace.name} for {program.machine.name}: {program.code_bytes:,} bytes of code"
+    return html(headline, *own, Table("One block", ("figure", "value"), figures), pictures.schedule(program))
 
 
 @as_html.register

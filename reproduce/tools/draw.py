@@ -96,9 +96,8 @@ def save(shown: Any, path: str | os.PathLike[str]) -> None:
         case explain.Explanation():
             figure = pictures.explanation(shown.as_dict())
         case _:
-            raise InputError(
-                f"save() takes a trace, a program, a run or an explanation, not {type(shown).__name__}"
-            )
+            kind = type(shown).__name__
+            raise InputError(f"save() takes a trace, a program, a run or an explanation, not {kind}")
     with style.styled():
         figure.savefig(file, dpi=200)
 

@@ -204,14 +204,10 @@ class Explanation:
 
     def _path(self, one: str) -> Table:
         path, total = self._facts["path"], self._facts["block"]["critical_path"]
-        rows = [
-            (
-                p["cycles"],
-                f"{p['function']}:{p['line']}" if p["line"] else "",
-                _short(p["text"] or "(no source)"),
-            )
-            for p in path[:PATH_LINES]
-        ]
+        rows = []
+        for p in path[:PATH_LINES]:
+            place = f"{p['function']}:{p['line']}" if p["line"] else ""
+            rows.append((p["cycles"], place, _short(p["text"] or "(no source)")))
         if rest := path[PATH_LINES:]:
             rows.append((sum(p["cycles"] for p in rest), "", f"({len(rest)} more lines)"))
         return Table(f"Critical path of one {one}: {total:,} cycles", ("cycles", "line", "source"), rows)

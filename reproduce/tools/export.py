@@ -68,9 +68,7 @@ def _declaration(program: Program, name: str, routine: str) -> Iterator[str]:
         notes["count"] = "at least 1: how many " + (f"groups of {blocks} blocks" if blocks > 1 else "blocks")
     yield f"void {symbol(name, routine)}({', '.join(parameters)});"
     for argument, note in notes.items():
-        yield from textwrap.wrap(
-            note, WIDTH - 3, initial_indent=f"  {argument:6} ", subsequent_indent=" " * 9
-        )
+        yield from textwrap.wrap(f"  {argument:6} {note}", WIDTH - 3, subsequent_indent=" " * 9)
 
 
 def _header(program: Program, name: str, real: Toolchain) -> Iterator[str]:
@@ -93,9 +91,7 @@ def _header(program: Program, name: str, real: Toolchain) -> Iterator[str]:
         if calls := run.calls.get(routine):
             cycles = run.by_routine[routine]
             per_block = cycles / run.blocks[routine]
-            shares = [
-                f", which is {per_block:.1f} for {array.size} bytes" for array in trace.streams(routine)
-            ]
+            shares = [f", which is {per_block:.1f} for {a.size} bytes" for a in trace.streams(routine)]
             yield f"  {cycles / calls:.0f} cycles a call" + "".join(shares[:1])
     sharing = (a.name for routine in trace.routines.values() for a in routine.arguments if a.shares)
     shared = ", ".join(sorted(set(sharing)))

@@ -78,9 +78,7 @@ def cipher(given: Any) -> Any:
     file, wanted = match.groups()
     found = {value.name: value for value in _defined_in(file).values() if isinstance(value, Algorithm)}
     if not found:
-        raise InputError(
-            f"{file} must assign a BlockCipher, StreamCipher, Hash or another kind to a variable"
-        )
+        raise InputError(f"{file} must assign a BlockCipher, or a cipher of another kind, to a variable")
     if wanted is None and len(found) == 1:
         (wanted,) = found
     if wanted not in found:

@@ -55,12 +55,11 @@ def schedule(program: Program) -> Figure:
 @style.styled()
 def explanation(facts: Mapping[str, Any]) -> Figure:
     """What `explain` found: where the cycles go, how busy the units are, and which changes help."""
+    gains = {f"{c['parameter']} = {c['to']}".lower(): c["speedup"] - 1 for c in facts["changes"]}
     panels = {
         "Cycles by cause": {cause: n / facts["cycles"] for cause, n in facts["causes"].items()},
         "Use of units": {unit["unit"]: unit["busy"] for unit in facts["units"] if unit["busy"]},
-        "Gain in speed": {
-            f"{c['parameter']} = {c['to']}".lower(): c["speedup"] - 1 for c in facts["changes"]
-        },
+        "Gain in speed": gains,
     }
     panels = {title: shares for title, shares in panels.items() if shares}
     rows = max(map(len, panels.values()))
@@ -69,9 +68,7 @@ def explanation(facts: Mapping[str, Any]) -> Figure:
         ax.bar_label(ax.barh(list(shares), list(shares.values())), fmt="{:.1%}", padding=2)
         ax.set(title=title, ylim=(rows - 0.4, -0.6), xlim=(0, 1.3 * max(shares.values())))
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    heading = (
-        f"{facts['cipher']} on {facts['machine']}: {facts['cycles']:,} cycles for {facts['bytes']:,} bytes"
-    )
+    heading = "{cipher} on {machine}: {cycles:,} cycles for {bytes:,} bytes".format(**facts)
     heading += f" (assumed timing for {', '.join(facts['assumed'])})" * bool(facts["assumed"])
     fig.suptitle(heading, parse_math=False)
     return fig

@@ -85,12 +85,11 @@ def _labelled(kind: str, given: Any, load: Callable[[Any], Any]) -> dict[str, An
 def _sets(given: Any) -> list[list[Instruction]]:
     """A list of instructions is one value of their axis, and a list of such lists is several."""
     items = [] if given in (None, [], ()) else _values("instructions", given)
-    flat = all(isinstance(item, Instruction) for item in items)
-    if not flat and not all(
-        isinstance(item, list | tuple) and all(isinstance(i, Instruction) for i in item) for item in items
-    ):
+    if all(isinstance(item, Instruction) for item in items):
+        return [items]
+    if not all(isinstance(s, list | tuple) and all(isinstance(i, Instruction) for i in s) for s in items):
         raise InputError("instructions must be a list of instructions, or a list of such lists")
-    return [items] if flat else [list(item) for item in items]
+    return [list(item) for item in items]
 
 
 def _source(algorithm: Any) -> str:
@@ -130,12 +129,10 @@ def _points(
         raise InputError(f"a sweep has at most {MAX_POINTS:,} points")
 
     # Each part of a point is (its label, what its result depends on, its pickle).
+    cores = {n: (m.family, sorted(m.parameters.items()), _meanings(m.instructions)) for n, m in bases.items()}
     parts = (
         [(name, _source(a), dumps(a)) for name, a in algorithms.items()],
-        [
-            (name, digest(m.family, sorted(m.parameters.items()), _meanings(m.instructions)), dumps(m))
-            for name, m in bases.items()
-        ],
+        [(name, digest(*cores[name]), dumps(m)) for name, m in bases.items()],
         [(" ".join(own.name for own in chosen), digest(_meanings(chosen)), dumps(chosen)) for chosen in sets],
     )
     named = ("cipher", "machine", "instructions")[: 2 + ("instructions" in parameters)]
@@ -205,12 +202,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("ciphers", metavar="CIPHERS", help=f"parted by commas; each is {loading.CIPHER_HELP}")
     add("machines", metavar="MACHINES", help=f"parted by commas; each is {loading.MACHINE_HELP}")
-    add(
-        "parameters",
-        nargs="*",
-        metavar="KEY=V1,V2",
-        help=f"a machine's parameter, instructions (none or FILE.py), or one of {', '.join(OPTIONS)}",
-    )
+    keys = f"a machine's parameter, instructions (none or FILE.py), or one of {', '.join(OPTIONS)}"
+    add("parameters", nargs="*", metavar="KEY=V1,V2", help=keys)
     add("--out", metavar="FILE.csv", help="write the table here, and keep finished points beside it")
 
 

@@ -150,9 +150,8 @@ class _Builder:
         for phi, first, following in zip(phis, firsts, nexts):
             phi.add_incoming(first, before)
             phi.add_incoming(following, b.block)
-        b.cbranch(
-            b.icmp_unsigned("<", nexts[0], self.get(loop.iterations)), head, after := b.append_basic_block()
-        )
+        more = b.icmp_unsigned("<", nexts[0], self.get(loop.iterations))
+        b.cbranch(more, head, after := b.append_basic_block())
         b.position_at_end(after)
         self.values.update(zip((phi.result for phi in loop.phis), nexts[1:]))
 
@@ -164,9 +163,8 @@ def machine_code(routine: Routine) -> Callable[[Any], None]:
         routine = multiblock(routine, looped=True)
     level = 2 if sum(1 for _ in operations(routine.body)) <= MAX_OPTIMISED else 0
     host = {"cpu": binding.get_host_cpu_name(), "features": binding.get_host_cpu_features().flatten()}
-    machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
-        **host, opt=level, jit=True
-    )
+    target = binding.Target.from_triple(binding.get_process_triple())
+    machine = target.create_target_machine(**host, opt=level, jit=True)
     module = binding.parse_assembly(str(_Builder(routine).module))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     passes = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=level))

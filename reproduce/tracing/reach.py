@@ -32,9 +32,7 @@ def digest(*parts: object) -> str:
 @cache
 def sources(folder: Path) -> str:
     """A hash of the code and data in a folder of this package."""
-    paths = sorted(
-        path for path in folder.rglob("*.*") if "__pycache__" not in path.relative_to(folder).parts
-    )
+    paths = sorted(p for p in folder.rglob("*.*") if "__pycache__" not in p.relative_to(folder).parts)
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.is_file())).hexdigest()
 
 
@@ -68,12 +66,9 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
 @cache
 def names_in(code: CodeType) -> tuple[list[str], list[str]]:
     """The globals that some code reads, and all the names that it uses, those of attributes included."""
-    loads = [
-        i for c in _codes(code) for i in dis.get_instructions(c) if i.opname in ("LOAD_GLOBAL", "LOAD_NAME")
-    ]
-    return sorted({load.argval for load in loads}), sorted(
-        {name for c in _codes(code) for name in c.co_names}
-    )
+    instructions = (i for c in _codes(code) for i in dis.get_instructions(c))
+    loaded = {i.argval for i in instructions if i.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    return sorted(loaded), sorted({name for c in _codes(code) for name in c.co_names})
 
 
 @cache
@@ -111,9 +106,7 @@ class Reach:
             return [self._summary(item, names) for item in value]
         if isinstance(value, ModuleType) and package_of(vars(value)) not in _LIBRARIES:
             found = [name for name in names if name in vars(value)]
-            return [
-                (name, self._summary(vars(value)[name], [n for n in names if n != name])) for name in found
-            ]
+            return [(n, self._summary(vars(value)[n], [m for m in names if m != n])) for n in found]
         if id(value) in self._seen:
             return self._seen[id(value)][0]
         self._seen[id(value)] = len(self._seen), value
@@ -143,13 +136,12 @@ def _contents(value: Any) -> object:
     """What an object other than a function holds, as far as it can matter to a cipher."""
     kind = value if isinstance(value, type) else type(value)
     home = sys.modules.get(kind.__module__)
-    users = (
-        home is None or is_users(vars(home)) or (kind.__module__ == "builtins" and kind.__flags__ & 1 << 9)
-    )
+    made_by_exec = kind.__module__ == "builtins" and kind.__flags__ & 1 << 9  # a heap type
+    users = home is None or is_users(vars(home)) or made_by_exec
     if isinstance(value, type):
-        members = [
+        members = (
             item for item in vars(value).items() if item[0] not in ("__firstlineno__", "__slotnames__")
-        ]
+        )
         return (value.__bases__, *members) if users else value.__qualname__
     if isinstance(value, Memory):
         return value.key, value.offset, value.width, len(value)

@@ -36,11 +36,8 @@ def _only(instruction: Instruction, name: str, target: Target) -> tuple[str, ...
 def isolated(instruction: Instruction, target: Target) -> tuple[list[str], list[str]]:
     """The sources and the results whose register is not free to choose."""
     bound = {*instruction.tied, *instruction.tied.values()}
-    sources, results = (
-        [name for name in names if name in bound or _only(instruction, name, target)]
-        for names in (instruction.sources, instruction.results)
-    )
-    return sources, results
+    bound |= {name for name in instruction.sources + instruction.results if _only(instruction, name, target)}
+    return [n for n in instruction.sources if n in bound], [n for n in instruction.results if n in bound]
 
 
 class _Coalescer:
@@ -188,9 +185,8 @@ def colour(
 ) -> dict[Value, str] | str:
     """The register of each value or, if none is found for one, the name of its file."""
     life = _occupied(function, target, cycles)
-    every = dict.fromkeys(
-        webs.get(value) or Web([value]) for value in sorted(life.start, key=life.start.__getitem__)
-    )
+    in_order = sorted(life.start, key=life.start.__getitem__)
+    every = dict.fromkeys(webs.get(value) or Web([value]) for value in in_order)
     spans = {web: Spans((life.start[v], life.end[v]) for v in web.values if v in life.start) for web in every}
     queue = sorted(spans, key=lambda web: len(web.only) or 1 << 10)
     unused = bytes(life.now + 1) + b"\1"  # a byte for each position, 1 where it is taken, and a sentinel

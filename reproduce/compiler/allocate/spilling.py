@@ -196,9 +196,7 @@ class _Spiller:
     def _staying(self, loop: Region, held: Held, pinned: set[Value]) -> list[Value]:
         """The values that keep their registers through an inner loop: its own, then those needed soonest."""
         stay = self.kept[loop] + [value for value in held if value in pinned and value not in self.kept[loop]]
-        room = {
-            file: self.limits[file] - peak - self.headroom.passing for file, peak in self.peak[loop].items()
-        }
+        room = {file: self.limits[file] - n - self.headroom.passing for file, n in self.peak[loop].items()}
         end = self.life.span[loop][1]
         for value in stay[len(self.kept[loop]) :]:
             room[value.file] -= 1
@@ -251,9 +249,8 @@ class _Spiller:
             store = _transfer(self.function, self.target, slot, value, True)
             stores.setdefault(self.born[value], []).append(store)
         for block in self.function.body.blocks() if stores else ():
-            block.nodes = stores.get(block, []) + [
-                n for node in block.nodes for n in (node, *stores.get(node, ()))
-            ]
+            followed = [n for node in block.nodes for n in (node, *stores.get(node, ()))]
+            block.nodes = stores.get(block, []) + followed
 
 
 def spill(function: Function, target: Target, limits: Mapping[str, int], headroom: Headroom) -> Function:

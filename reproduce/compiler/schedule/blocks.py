@@ -55,9 +55,8 @@ def late_values(function: Function) -> dict[Value, int]:
     for _, loop, after in function.body.loops():
         if phis := [phi for phi in loop.phis if phi.late]:
             read = {value for block in (loop.block(0), after) for n in block.nodes for value in n.sources}
-            late |= {
-                v: p.late for p in phis if read >= {p.inside, p.result} for v in (p.inside, p.next, p.result)
-            }
+            for phi in (phi for phi in phis if read >= {phi.inside, phi.result}):
+                late |= dict.fromkeys((phi.inside, phi.next, phi.result), phi.late)
     return late
 
 

@@ -5,7 +5,6 @@ fetched sooner than it is needed. Times therefore count cycles before the end of
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
@@ -31,15 +30,9 @@ class Loop:
     `free` are the copies that may yet be coalesced. They take no unit and no time here.
     """
 
-    def __init__(
-        self, nodes: Sequence[Node], dependences: Iterable[Dependence], free: set[Node], target: Target
-    ) -> None:
-        self.dependences = sorted(
-            d._replace(latency=0) if nodes[d.earlier] in free else d for d in dependences
-        )
-        work = [
-            (((),) if node in free else target.choices(node), node.instruction.occupancy) for node in nodes
-        ]
+    def __init__(self, nodes: list[Node], found: set[Dependence], free: set[Node], target: Target) -> None:
+        self.dependences = sorted(d._replace(latency=0) if nodes[d.earlier] in free else d for d in found)
+        work = [(((),) if n in free else target.choices(n), n.instruction.occupancy) for n in nodes]
         pools = Pools(target.costs.resources, (choices for choices, _ in work))
         self.capacity = pools.capacity
         self.needs = [[(pool, k) for pool in pools.taken[choices] for k in range(n)] for choices, n in work]

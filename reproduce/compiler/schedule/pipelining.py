@@ -68,10 +68,8 @@ def _analyse(loop: Region, depth: int, target: Target) -> modulo.Loop:
     own_nexts(loop, target)
     nodes, unroller = loop.block(0).nodes, _Unroller(loop, depth)
     flat, n = [unroller.node(node, k) for k in range(MAX_STAGES) for node in nodes], len(nodes)
-    found = {
-        modulo.Dependence(i % n, j % n, latency, j // n - i // n)
-        for i, j, latency in dependences.edges(flat, target)
-    }
+    edges = dependences.edges(flat, target)
+    found = {modulo.Dependence(i % n, j % n, latency, j // n - i // n) for i, j, latency in edges}
     return modulo.Loop(nodes, found, set(nodes) - original, target)
 
 
@@ -143,9 +141,8 @@ def _rewrite(site: _Site, plan: Plan, counted: bool, target: Target) -> None:
         late = max(0, target.delay(maker, value, None) - before_end[maker])
         for k in range(-stage[maker] - 1, oldest[value] - 1, -1):
             values = kernel.value(value, k), kernel.value(value, k + 1), end.value(value, k + 1)
-            loop.phis.append(
-                Phi(start.values.get((value, k + last)), *values, value in data, late, not counted)
-            )
+            first = start.values.get((value, k + last))
+            loop.phis.append(Phi(first, *values, value in data, late, not counted))
             late = 0
 
     if last and counted:

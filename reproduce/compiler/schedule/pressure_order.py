@@ -50,9 +50,8 @@ class _Orderer:
         for i, j, _ in edges(self.nodes, target):
             self._link(i, j)
         # The flags are one register, so their users keep their order.
-        users = [
-            j for j, n in enumerate(self.nodes) if any(v.file in self.flags for v in n.sources + n.results)
-        ]
+        reads_flags = [any(v.file in self.flags for v in node.sources) for node in self.nodes]
+        users = [j for j, reads in enumerate(reads_flags) if reads or self.sets_flags[j]]
         for i, j in pairwise(users):
             self._link(i, j)
         self.readers: dict[Value, set[int]] = {}

@@ -170,16 +170,13 @@ class Algebra:
         return None
 
     def _entry(self, index: Expr, values: tuple[int, ...], bits: int) -> Expr:
-        if possible_ones(index) >= len(values):
-            raise InputError(
-                f"an index can reach {possible_ones(index)}, in a table of {len(values)}; mask it"
-            )
+        if (reach := possible_ones(index)) >= len(values):
+            raise InputError(f"an index can reach {reach}, in a table of {len(values)}; mask it")
         if isinstance(index, int):
             return values[index]
         if bits > self.register_bits:
-            return self.joined(
-                [self._entry(index, tuple(v >> n & MASK for v in values), 32) for n in (0, 32)]
-            )
+            halves = (tuple(value >> shift & MASK for value in values) for shift in (0, 32))
+            return self.joined([self._entry(index, half, 32) for half in halves])
         look_up = LookUp(index, values[: index.ones + 1])
         return Term(sized("entry", bits), (index,), None, 0, reduce(or_, values) or 1, None, bits, look_up)
 

@@ -6,7 +6,7 @@ for the constants and conversions that it needs.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -214,9 +214,7 @@ class Coverer:
         needs: dict[Any, float] = {}
         for name, wanted in pattern.sources:
             needs |= self._needs(binding[name], wanted, covered[0].depth if covered else 0)
-        access = (
-            next(t.access for t in covered if t.access) if pattern.instruction.width and covered else None
-        )
+        access = next((t.access for t in covered if t.access), None) if pattern.instruction.width else None
         partner = pattern.partner and self._partner(pattern.partner, binding, covered[0])
         own = pattern.cost - credit - (self._share(partner) if partner else 0)
         cost = own + sum(needs.values())
@@ -273,9 +271,7 @@ class Coverer:
             return tree & MASK if isinstance(tree, int) and tree < 0 else tree
         name, args = tree[0], tuple([a if type(a) is Term else self._build(a, root) for a in tree[1:]])
         if isinstance(root, Term) and root.access and operation(name).kind in ("load", "store"):
-            return Term(
-                name, args, root.origin, root.depth, root.ones, root.access, root.bits, None, root.kind
-            )
+            return replace(root, name=name, args=args, look_up=None, uses=0, frees=())
         if (made := self.made.get((name, args))) is None:
             made = self.made[name, args] = folded(name, args, root.origin if isinstance(root, Term) else None)
         return made

@@ -127,9 +127,8 @@ class Selector:
             operands[name] = self.value(operands[name], wanted)
         node = self._place(pattern, operands, cover.access)
         if cover.partner and cover.partner not in self.values:
-            self.values[cover.partner] = self._result(
-                node, self.catalogue.other_result(pattern).result, cover.partner
-            )
+            other = self.catalogue.other_result(pattern).result
+            self.values[cover.partner] = self._result(node, other, cover.partner)
         return self._result(node, pattern.result, expr)
 
     def _result(self, node: Node, name: str, expr: Expr) -> Value:

@@ -21,9 +21,8 @@ def matches(
         if tree in immediates:
             if type(expr) is not int:
                 return []
-            if expr not in immediates[tree] and (
-                expr >> bits or (expr := signed(expr, bits)) not in immediates[tree]
-            ):
+            valid = immediates[tree]
+            if expr not in valid and (expr >> bits or (expr := signed(expr, bits)) not in valid):
                 return []
         if tree not in binding:
             return [({**binding, tree: expr}, covered)]
@@ -43,9 +42,8 @@ def matches(
                 if len(found) == 1:  # by far the commonest case
                     found = matches(tree[j + 1], args[j], immediates, found[0], expr.bits)
                 else:
-                    found = [
-                        m for old in found for m in matches(tree[j + 1], args[j], immediates, old, expr.bits)
-                    ]
+                    further = (matches(tree[j + 1], args[j], immediates, old, expr.bits) for old in found)
+                    found = [match for each in further for match in each]
             every += found
     elif kind == "rotr" and tree[2] in immediates and expr.kind == "rotl" and type(n := expr.args[1]) is int:
         for match in matches(tree[2], expr.bits - n, immediates, (binding, (*covered, expr))):

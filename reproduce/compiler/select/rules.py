@@ -45,10 +45,8 @@ def _permute(a: Word, b: Word, n: int) -> Word:
     for j, pick in enumerate(picks_of(n)):
         move = pick >> 5, j - (pick & 31)
         masks[move] = masks.get(move, 0) | 1 << j
-    moved = (
-        ((a, b)[half] << far if far > 0 else (a, b)[half] >> -far) & m for (half, far), m in masks.items()
-    )
-    return reduce(or_, moved)
+    moved = ((a, b)[half] << far if far > 0 else (a, b)[half] >> -far for half, far in masks)
+    return reduce(or_, (word & mask for word, mask in zip(moved, masks.values(), strict=True)))
 
 
 def _carry(a: Word, b: Word, c: Word) -> Word:

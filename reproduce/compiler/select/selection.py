@@ -34,9 +34,7 @@ def unroll(routine: Routine, factor: bool | int) -> Routine:
 
     grown = size(routine.body) if factor is True else min(size(routine.body), factor * _count(routine))
     if max(grown, _count(routine)) > MAX_OPERATIONS:
-        raise InputError(
-            f"{routine.name} would have over {MAX_OPERATIONS:,} operations of code; keep more loops"
-        )
+        raise InputError(f"{routine.name} would have over {MAX_OPERATIONS:,} operations; keep more loops")
     return replace(routine, body=Copier(times).copy(routine.body)) if factor else routine
 
 
@@ -101,9 +99,8 @@ def lay_out_tables(routines: Iterable[Routine], last: Container[Array] = ()) -> 
     """Each table's offset: large ones first, each aligned to its size or to 1 KB."""
     used = (op.array for routine in routines for op in operations(routine.body) if op.name == "load")
     offsets, end = {}, 0
-    for table in sorted(
-        dict.fromkeys(a for a in used if a and a.kind == "table"), key=lambda a: (a in last, -a.size)
-    ):
+    tables = dict.fromkeys(array for array in used if array and array.kind == "table")
+    for table in sorted(tables, key=lambda table: (table in last, -table.size)):
         offsets[table] = end = end + -end % min(1024, max(4, 1 << table.size.bit_length() - 1))
         end += table.size
     return offsets

@@ -85,10 +85,8 @@ class Simplifier(Algebra):
     def _variable(self, scope: Scope, kind: str, first: Expr, bits: int = 32) -> LoopVariable:
         depth = self.open.index(scope)
         inside = unknown("counter" if kind == "counter" else "phi", bits, depth)
-        scope.variables.append(
-            variable := LoopVariable(kind, first, inside, unknown("result", bits, depth - 1))
-        )
-        return variable
+        scope.variables.append(LoopVariable(kind, first, inside, unknown("result", bits, depth - 1)))
+        return scope.variables[-1]
 
     def _loop(self, loop: Loop) -> None:
         scope = Scope(self._get(loop.iterations))
@@ -191,11 +189,10 @@ class Simplifier(Algebra):
         """A load or store, as one access for each register that it takes."""
         width = min(op.width, self.target.isa.register_bytes)
         stored = self.in_registers(value[0], op.bits) if value else []
-        parts = [
-            self._access(op, array, index, j * width, width, *stored[j : j + 1])
-            for j in range(op.width // width)
-        ]
-        return self.joined(parts)
+        starts = enumerate(range(0, op.width, width))
+        return self.joined(
+            [self._access(op, array, index, at, width, *stored[j : j + 1]) for j, at in starts]
+        )
 
     def _access(self, op: Op, array: Array, index: Expr, skip: int, width: int, *value: Expr) -> Term:
         parts, constant = self._split(index)

@@ -146,9 +146,8 @@ def folded(name: str, args: tuple[Expr, ...], origin: Op | None) -> Expr:
             return args[1 if args[0] else 2]
         args = (args[1], args[0], *args[2:]) if kind in SWAPPABLE and type(args[1]) is Term else args
     if isinstance(constant := args[-1], int):
-        if (constant == 0 and kind in _IGNORE_ZERO) or (
-            kind == "and" and not possible_ones(args[0]) & ~constant
-        ):
+        keeps_all = kind == "and" and not possible_ones(args[0]) & ~constant
+        if keeps_all or (constant == 0 and kind in _IGNORE_ZERO):
             return args[0]
     if args[0] == 0 and kind in ("shl", "shr", "sar", "rotl", "rotr"):
         return 0

@@ -44,9 +44,8 @@ def clusters(blocks: Sequence[Sequence[Node]], target: Target) -> Clusters:
         sources, first = instruction.sources, len(sides)
         for way in {tuple(way.sides.items()): way for way in ways(instruction, c64x)}.values():
             own, unit = [way.sides[name] for name in sources], int(way.resources[0][1]) - 1
-            choices.append(
-                open_to(instruction, c64x, *(SIDES[way.sides[n]] for n in sources + instruction.results))
-            )
+            files = (SIDES[way.sides[name]] for name in sources + instruction.results)
+            choices.append(open_to(instruction, c64x, *files))
             sides.append([*[*own, FREE, FREE, FREE][:RESULT], way.sides.get("d", unit)])
             crossed.append(sources.index(way.crossed) if way.crossed else -1)
         spans[instruction] = first, len(sides)
@@ -68,7 +67,7 @@ def _problem(
 ) -> tuple[list[Node], Problem, Clusters]:
     """The nodes in the order of placing, which is by falling distance from their block's end, as arrays."""
     life, late, phis = LiveRanges(function), late_values(function), function.body.all_phis()
-    blocks, ranges, lives = list[list[Node]](), list[list[int]](), list[tuple[int, int, int]]()
+    blocks, ranges, lives = list[list[Node]](), list[list[int]](), list[tuple[int, ...]]()
     edges, facts = list[dependences.Edge](), list[tuple[int, int, int, bool]]()
     for index, block in enumerate(function.body.blocks()):
         own, first, first_life = [n for n in block.nodes if not _invariant(n)], len(facts), len(lives)
@@ -84,22 +83,17 @@ def _problem(
         facts += [(heads[j], heights[j], j, j in roots and own[j].instruction.loads > 0) for j in rank]
         positions = [life.position[node] for node in own]
         for v in dict.fromkeys(v for node in own for v in node.sources + node.results if not v.invariant):
-            lives.append(
-                (number[v], bisect_left(positions, life.start[v]), bisect_left(positions, life.end[v]))
-            )
+            lives.append((number[v], *(bisect_left(positions, at[v]) for at in (life.start, life.end))))
         blocks.append([own[j] for j in rank])
         ranges.append([index, first, len(facts), first_life, len(lives), len(own)])
     nodes, follows = [node for block in blocks for node in block], {v.next: number[v.inside] for v in phis}
     operands = padded([[*map(number.__getitem__, node.sources[:RESULT])] for node in nodes], RESULT + 1)
     operands[:, RESULT] = [number[node.results[0]] if node.results else -1 for node in nodes]
     (head, height, position, early), (bank, stall) = padded(facts).T.copy(), banks(nodes, function, target)
-    edge_start, edge_from, edge_latency = by_end(edges, len(nodes))
     c = clusters(blocks, target)
     arrives = {n: SIDES.index(v.file) for n in blocks[0] for v in n.sources[:1] if v in function.arguments}
     problem = Problem(
-        edge_start,
-        edge_from,
-        edge_latency,
+        *by_end(edges, len(nodes)),
         blocks=padded(ranges),
         weight=np.array([min(block.weight, 1 << 20) for block in function.body.blocks()], dtype=np.int64),
         head=head,
@@ -128,14 +122,12 @@ def _choose(function: Function, target: Target, options: Options) -> dict[Node, 
     values += [value for phi in phis for value in (phi.inside, phi.result)]
     number = {v: j for j, v in enumerate(sorted(dict.fromkeys(values), key=lambda v: not v.invariant))}
     nodes, p, c = _problem(function, target, options, number)
-    weights = np.r_[
-        np.repeat(p.weight, p.blocks[:, PAST] - p.blocks[:, FIRST]), 2 * np.array([*phis.values()])
-    ]
+    node_weights = np.repeat(p.weight, p.blocks[:, PAST] - p.blocks[:, FIRST])
+    weights = np.r_[node_weights, 2 * np.array([*phis.values()])]
     lots = np.repeat(np.arange(len(weights)), (1 + 15 * weights // weights.max()).astype(int))
     makers = {node.results[0]: node for node in nodes if node.results}
-    parity = ints(
-        [n.origin.block & 1 if n and n.origin else 0 for n in [*nodes, *(makers.get(v.next) for v in phis)]]
-    )
+    deciding = [*nodes, *(makers.get(v.next) for v in phis)]
+    parity = ints([n.origin.block & 1 if n and n.origin else 0 for n in deciding])
     twins = 2 * numbered([*(node.copy_class for node in nodes), *phis]) + parity
     # Start with the phis dealt out singly or in pairs, or with a side for each interleaved block.
     count = np.arange(len(phis))

@@ -29,15 +29,13 @@ def _rematerialise(function: Function) -> None:
         if access := node.access:
             changed = any(store.region == access.region and store.may_overlap(access) for store in stores)
             return not changed and node.value("p") in function.arguments
-        return node.instruction in (LUI, ADDI) and all(
-            v in makers and not makers[v][0].access for v in node.sources
-        )
+        from_constants = all(v in makers and not makers[v][0].access for v in node.sources)
+        return from_constants and node.instruction in (LUI, ADDI)
 
     def again(value: Value, block: Block) -> Value:
         node, copy = makers[value][0], Value(value.regclass, value.file, value.invariant)
-        block.nodes.append(
-            node.renamed({v: again(v, block) for v in node.sources if v in makers} | {value: copy})
-        )
+        sources = {v: again(v, block) for v in node.sources if v in makers}
+        block.nodes.append(node.renamed(sources | {value: copy}))
         return copy
 
     position = 0
@@ -103,9 +101,8 @@ class RiscV(Target):
 
     def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
         super().__init__(parameters, style, own)
-        self.unused_registers = range(
-            len(self.isa.convention.preserved.intersection(self.isa.files["x"])), 0, -3
-        )
+        preserved = self.isa.convention.preserved.intersection(self.isa.files["x"])
+        self.unused_registers = range(len(preserved), 0, -3)
         self.rules = [*RULES, SM4_RULE] if parameters["zksed"] else RULES
         self.save_cycles = 2 * parameters["access_cycles"]
 
@@ -138,9 +135,8 @@ class RiscV(Target):
         saves = [Line(SW, {"a": name, "p": "sp", "n": at}) for name, at in slots]
         restores = [Line(LW, {"d": name, "p": "sp", "n": at}) for name, at in slots]
         prologue = *_move_stack(-first), *saves, *_move_stack(first - size)
-        enclose(
-            sections, prologue, [*_move_stack(size - first), *restores, *_move_stack(first), Line(RETURN)]
-        )
+        epilogue = *_move_stack(size - first), *restores, *_move_stack(first), Line(RETURN)
+        enclose(sections, prologue, epilogue)
         sections = one_by_one(sections)
         for section in sections:
             section.packets = [[near] for (line,) in section.packets for near in _within_reach(line)]
