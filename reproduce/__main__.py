@@ -42,9 +42,8 @@ def _list(args: argparse.Namespace) -> int:
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="python -m reproduce", description="Replicate four papers on how fast ciphers run on processors."
-    )
+    about = "Replicate four papers on how fast ciphers run on processors."
+    parser = _Parser(prog="python -m reproduce", description=about)
     parser.add_argument("--version", action="version", version=f"reproduce {reproduce.__version__}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for name, (where, summary) in COMMANDS.items():

@@ -166,6 +166,5 @@ def fast_with(*modules: ModuleType, **options: bool) -> Callable[[F], F]:
     return decorate
 
 
-def inlined(*modules: ModuleType) -> Callable[[F], F]:
-    """`fast_with` for a function that only compiled code calls, and that makes no array. A call is free."""
-    return fast_with(*modules, _nrt=False, forceinline=True)
+# For a function that only compiled code calls, and that makes no array. A call of it is free.
+inlined = fast_with(_nrt=False, forceinline=True)

@@ -7,11 +7,11 @@ from typing import Any
 
 from reproduce.errors import InputError
 
-from .kinds import AEAD, MAC, Argument, BlockCipher, Function, Hash, Kernel, Sponge, StreamCipher
+from .kinds import AEAD, MAC, Argument, BlockCipher, Function, Hash, Kernel, Sponge, StreamCipher, Tagged
 
 __all__ = [
     "AEAD", "CIPHERS", "MAC", "Argument", "BlockCipher", "Function", "Hash", "Kernel", "Sponge",
-    "StreamCipher", "cipher", "variants",
+    "StreamCipher", "Tagged", "cipher", "variants",
 ]  # fmt: skip
 
 _TABLE = tomllib.loads(Path(__file__).with_name("algorithms.toml").read_text("ascii"))

@@ -1,6 +1,6 @@
 """Ascon-AEAD128 and Ascon-Hash256 (NIST SP 800-232). Bytes make 64-bit words with the lowest first."""
 
-from reproduce.ciphers import AEAD, Argument, Function, Sponge
+from reproduce.ciphers import AEAD, Argument, Function, Sponge, Tagged
 from reproduce.tracing import Memory, loop, read, rotr, table, word64
 
 CONSTANTS = table((0xF0 - 0x0F * i for i in range(12)), bits=8)
@@ -82,25 +82,21 @@ def pad(data: bytes) -> bytes:
     return data + b"\x01" + bytes(15 - len(data) % 16)
 
 
-def _crypt(
-    run: Function, blocks: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes
-) -> bytes:
+def _crypt(run: Function, step: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes) -> bytes:
     run(initialise, K=key, N=nonce)
     if associated:
         run(absorb, src=pad(associated))
     run(separate)
     whole = len(data) // 16 * 16
-    return (run(blocks, src=data[:whole]) + run(last_block, last=pad(data[whole:])))[: len(data)]
+    return (run(step, src=data[:whole]) + run(last_block, last=pad(data[whole:])))[: len(data)]
 
 
-def encrypt(run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes) -> tuple[bytes, bytes]:
+def encrypt(run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes) -> Tagged:
     """Initialise, absorb any associated data with its padding, separate, encrypt, and finalise."""
     return _crypt(run, encrypt_blocks, key, nonce, associated, data), run(finalise)
 
 
-def decrypt(
-    run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes, tag: bytes
-) -> tuple[bytes, bytes]:
+def decrypt(run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes, tag: bytes) -> Tagged:
     """Initialise, absorb any associated data with its padding, separate, decrypt, and finalise with the
     last bytes of the plaintext."""
     P = _crypt(run, decrypt_blocks, key, nonce, associated, data)
@@ -108,11 +104,5 @@ def decrypt(
 
 
 SHARED = initialise, absorb, separate, last_block, finalise
-CIPHER = AEAD(
-    "ascon-aead128",
-    encrypt,
-    decrypt,
-    [*SHARED, encrypt_blocks],
-    ARRAYS,
-    decrypt_routines=[*SHARED, decrypt_blocks],
-)
+ENCRYPTING, DECRYPTING = (*SHARED, encrypt_blocks), (*SHARED, decrypt_blocks)
+CIPHER = AEAD("ascon-aead128", encrypt, decrypt, ENCRYPTING, ARRAYS, decrypt_routines=DECRYPTING)

@@ -73,13 +73,7 @@ def setup(key: Memory, K: Memory) -> None:
     _replace(S, K, _replace(P, K, (word(0), word(0))))
 
 
+SIZES = range(32, 449, 8)
 CIPHER = BlockCipher(
-    "blowfish",
-    encrypt,
-    decrypt,
-    setup,
-    block_bits=64,
-    key_bits=range(32, 449, 8),
-    schedule_words=WORDS,
-    byteorder="big",
+    "blowfish", encrypt, decrypt, setup, block_bits=64, key_bits=SIZES, schedule_words=WORDS, byteorder="big"
 )

@@ -2,7 +2,7 @@
 
 import struct
 
-from reproduce.ciphers import AEAD, Argument, Function, chacha20, poly1305
+from reproduce.ciphers import AEAD, Argument, Function, Tagged, chacha20, poly1305
 from reproduce.tracing import Memory
 
 ARRAYS = poly1305.ARRAYS | {
@@ -33,20 +33,17 @@ def _tag(run: Function, secret: bytes, A: bytes, C: bytes) -> bytes:
     return poly1305.authenticate(run, secret, pad(A, 16) + pad(C, 16) + struct.pack("<QQ", len(A), len(C)))
 
 
-def encrypt(run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes) -> tuple[bytes, bytes]:
+def encrypt(run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes) -> Tagged:
     """Block 0 of the keystream keys Poly1305, which takes the padded texts and their lengths."""
     secret, C = _crypt(run, key, nonce, data)
     return C, _tag(run, secret, associated, C)
 
 
-def decrypt(
-    run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes, tag: bytes
-) -> tuple[bytes, bytes]:
+def decrypt(run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes, tag: bytes) -> Tagged:
     """As in encryption, Poly1305 takes the ciphertext."""
     secret, P = _crypt(run, key, nonce, data)
     return P, _tag(run, secret, associated, data)
 
 
-CIPHER = AEAD(
-    "chacha20-poly1305", encrypt, decrypt, [*poly1305.ROUTINES, blocks], ARRAYS, key_bits=256, nonce_bits=96
-)
+ROUTINES = *poly1305.ROUTINES, blocks
+CIPHER = AEAD("chacha20-poly1305", encrypt, decrypt, ROUTINES, ARRAYS, key_bits=256, nonce_bits=96)

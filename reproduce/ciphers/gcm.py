@@ -6,16 +6,13 @@ a shift to the right multiplies by x.
 
 import struct
 
-from reproduce.ciphers import AEAD, Argument, Function
+from reproduce.ciphers import AEAD, Argument, Function, Tagged
 from reproduce.ciphers.rijndael import four_tables
 from reproduce.ciphers.rijndael.shared import expand_key
 from reproduce.tracing import Memory, bswap, clmul, loop, read, table, word, word64
 
 # What the four bits that a multiplication by x^4 shifts out add to the top 32 bits.
-REDUCTION = table(
-    (n & 1) * 0x1C200000 ^ (n & 2) * 0x1C200000 ^ (n & 4) * 0x1C200000 ^ (n & 8) * 0x1C200000
-    for n in range(16)
-)
+REDUCTION = table(clmul(n, 0x1C200000)[0].value for n in range(16))
 
 
 def counter_blocks(K: Memory, counter: Memory, src: Memory, dst: Memory) -> None:
@@ -99,19 +96,15 @@ def gcm(prepare: Function, multiply: Function, words: int) -> AEAD:
         run(multiply, text=pad(A) + pad(C) + struct.pack(">QQ", 8 * len(A), 8 * len(C)))
         return run(counter_blocks, counter=nonce + b"\0\0\0\1", src=run(finish))
 
-    def encrypt(
-        run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes
-    ) -> tuple[bytes, bytes]:
+    def encrypt(run: Function, key: bytes, nonce: bytes, A: bytes, data: bytes) -> Tagged:
         """The counter starts at 2. GHASH takes the padded texts and their lengths, and is encrypted
         with the counter at 1."""
         C = crypt(run, key, nonce, data)
-        return C, authenticate(run, nonce, associated, C)
+        return C, authenticate(run, nonce, A, C)
 
-    def decrypt(
-        run: Function, key: bytes, nonce: bytes, associated: bytes, data: bytes, tag: bytes
-    ) -> tuple[bytes, bytes]:
+    def decrypt(run: Function, key: bytes, nonce: bytes, A: bytes, data: bytes, tag: bytes) -> Tagged:
         """As in encryption, GHASH takes the ciphertext."""
-        return crypt(run, key, nonce, data), authenticate(run, nonce, associated, data)
+        return crypt(run, key, nonce, data), authenticate(run, nonce, A, data)
 
     routines = expand_key, prepare, finish, counter_blocks, multiply
     return AEAD("aes-gcm", encrypt, decrypt, routines, arrays, key_bits=(128, 192, 256), nonce_bits=96)

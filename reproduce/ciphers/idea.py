@@ -40,7 +40,7 @@ def _inverse(x: Word) -> Word:
     return y
 
 
-def decrypt_setup(key: Memory, D: Memory) -> None:
+def inverted(key: Memory, D: Memory) -> None:
     Z = scratch(52)
     setup(key, Z)
     for r in loop(9):
@@ -53,12 +53,5 @@ def decrypt_setup(key: Memory, D: Memory) -> None:
 
 
 CIPHER = BlockCipher(
-    "idea",
-    crypt,
-    crypt,
-    setup,
-    decrypt_setup=decrypt_setup,
-    block_bits=64,
-    schedule_words=52,
-    byteorder="big",
+    "idea", crypt, crypt, setup, decrypt_setup=inverted, block_bits=64, schedule_words=52, byteorder="big"
 )

@@ -66,6 +66,5 @@ def multiply(h: Memory, f: Memory, g: Memory) -> None:
 IN_PLACE = {"f": Argument(256, 16, "inout", "coefficients under 3329, transformed in place", below=Q)}
 FACTOR = Argument(256, 16, "in", "a transform, with coefficients under 3329", below=Q)
 FORWARD, INVERSE = Kernel("ml-kem-ntt", forward, IN_PLACE), Kernel("ml-kem-ntt", inverse, IN_PLACE)
-MULTIPLY = Kernel(
-    "ml-kem-ntt", multiply, {"h": Argument(256, 16, "out", "the product"), "f": FACTOR, "g": FACTOR}
-)
+PRODUCT = Argument(256, 16, "out", "the product")
+MULTIPLY = Kernel("ml-kem-ntt", multiply, {"h": PRODUCT, "f": FACTOR, "g": FACTOR})

@@ -11,3 +11,8 @@ Target.finish              add the prologue and epilogue, NOPs and literal pools
 
 `Machine.compile` is the way in, and gives a `Program`. `best` searches over the options.
 """
+
+from .ir import Access, Block, Function, Node, Phi, Region, Value
+from .machine import Machine
+from .program import Program, Run
+from .target import Headroom, Options, Target

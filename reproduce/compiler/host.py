@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
-from reproduce.isa.code import Extent
-from reproduce.isa.expression import TABLES_AT
+from reproduce.isa import TABLES_AT, Extent
 from reproduce.simulator.computer import AddressSpace, Computer, Observer
 
 if TYPE_CHECKING:

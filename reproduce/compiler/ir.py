@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-from reproduce.isa.instruction import Instruction
-from reproduce.tracing import Array
-from reproduce.tracing.routine import Op
+from reproduce.isa import Instruction
+from reproduce.tracing import Array, Op
 
 
 class Access(NamedTuple):

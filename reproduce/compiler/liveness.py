@@ -1,10 +1,11 @@
 """The live ranges of a function's values."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from .ir import Block, Function, Node, Region, Value
 
+Limits = Mapping[str, int]  # for each register file, the most values that may be live at once
 Span = tuple[int, int]  # the positions from the first up to the second, which is left out
 
 

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from reproduce.errors import InputError
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Instruction, Parameters
 from reproduce.simulator.assembled import Assembled
 from reproduce.tracing import Trace
 
@@ -28,7 +28,7 @@ class Machine:
         self,
         name: str,
         family: type[Target],
-        parameters: Mapping[str, Any],
+        parameters: Parameters,
         sources: Mapping[str, str],
         instructions: Sequence[Instruction] = (),
         baseline: "Machine | None" = None,

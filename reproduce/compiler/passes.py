@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from operator import attrgetter
 
-from reproduce.isa.code import Frame, Line, Packet, Section
+from reproduce.isa import Frame, Line, Packet, Section
 
 from .allocate.allocation import Allocation, allocations
 from .allocate.spilling import demote

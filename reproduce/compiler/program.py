@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from reproduce import dataflow
 from reproduce.errors import InputError
-from reproduce.isa.code import Code
+from reproduce.isa import Code
 from reproduce.shown import Shown
 from reproduce.simulator.computer import Observer
 from reproduce.simulator.microcode import Executable
@@ -31,6 +31,7 @@ from .target import Options, Target
 if TYPE_CHECKING:
     from .machine import Machine
 
+Driver = Callable[..., Any]  # see `Trace`
 OUR_FAULT = "this is a fault of reproduce itself"
 REHEARSAL_BYTES = 4096
 MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
@@ -243,11 +244,7 @@ class Program(Shown):
         return max(self.target.frame_bytes(compiled.frame) for compiled in self.routines.values())
 
     def simulate(
-        self,
-        driver: Callable[..., Any],
-        inputs: Mapping[str, Any],
-        cold: bool,
-        observer: Observer | None = None,
+        self, driver: Driver, inputs: Mapping[str, Any], cold: bool, observer: Observer | None = None
     ) -> Run:
         """Run the code under any driver, with no check of its output. Report only what `run` gives."""
         messages = {}

@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from reproduce.dataflow.clusters import Clusters
-from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Frame, Line, Section
+from reproduce.isa import Architecture, Code, Frame, Line, Parameters, Section
 from reproduce.isa.instruction import Instruction, Rule, with_occupancy
 from reproduce.simulator.costs import Costs, Resources
 
@@ -77,7 +76,7 @@ class Target(ABC):
     spills: Instruction
     reloads: Instruction
 
-    def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
+    def __init__(self, parameters: Parameters, style: str, own: Sequence[Instruction] = ()) -> None:
         self.parameters, self.style, self._own = parameters, style, own
         self.isa = self.architecture(parameters)
         self.costs = self.cost_model(self.isa)
@@ -98,7 +97,7 @@ class Target(ABC):
         return self.isa.instructions
 
     @classmethod
-    def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
+    def styles_of(cls, parameters: Parameters) -> tuple[str, ...]:
         """The ways to code for such a machine. The last is the default."""
         return ("plain",)
 

@@ -6,5 +6,3 @@ least distance between two issues, and a node's `latency`, 1 unless given, the t
 
 from .bounds import Bound, lower_bound
 from .paths import critical_nodes, critical_path
-
-__all__ = ["Bound", "critical_nodes", "critical_path", "lower_bound"]

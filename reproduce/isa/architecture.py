@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 SWITCH = False, True
+Latency = Callable[[Instruction], int]
+Parameters = Mapping[str, Any]  # one machine's values, by name
 
 
 @dataclass(frozen=True)
@@ -176,7 +178,7 @@ class Architecture:
         """Whether a value of one register class will do for an operand of another."""
         return have == want or want in self.classes[have].counts_as
 
-    def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
+    def check(self, code: Code, latency: Latency) -> None:
         """Raise ValueError if the code breaks a rule of the manual. Shares nothing with the scheduler."""
         for line in code.lines:
             if any(line.operands[name] not in values for name, values in line.instruction.immediates.items()):

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from reproduce.errors import InputError
 
-from .architecture import Architecture
+from .architecture import Architecture, Latency
 from .code import CODE_AT, Code, Extent, Illegal, Line, Section
 from .expression import TABLES_AT
 from .instruction import ANY, Instruction
@@ -192,9 +192,7 @@ def _resolve(code: Code, targets: dict[str, int]) -> None:
                 raise Illegal(f"no instruction lies at {label}", line)
 
 
-def assemble(
-    text: str, isa: Architecture, latency: Callable[[Instruction], int], own: Sequence[Instruction] = ()
-) -> Image:
+def assemble(text: str, isa: Architecture, latency: Latency, own: Sequence[Instruction] = ()) -> Image:
     """Assemble a text, and check the code against the machine's rules. Raises ValueError with the line."""
     if len(text) > MAX_TEXT:
         raise InputError(f"assembly has at most {MAX_TEXT:,} characters, not {len(text):,}")

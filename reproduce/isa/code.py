@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from reproduce.dataflow.arrays import ints, numbered, padded
-from reproduce.tracing.routine import Op
+from reproduce.tracing import Op
 
 from .instruction import Instruction
 

@@ -16,15 +16,13 @@ tokenise = re.compile(rf"{STRING}|{CHARACTER}|[\w.$]+|<<|>>|\S", re.ASCII).finda
 _LABEL = re.compile(rf"\s*({NAME.pattern}|[0-9]+)\s*:")
 _LOCAL_REFERENCE = re.compile(rf"{STRING}|(?<![\w.$])([0-9]+)([bf])(?![\w.$])")
 MAX_STATEMENTS, MAX_LENGTH, MAX_DEPTH = 1 << 18, 4096, 50  # of all that is expanded, and of one statement
+Operators = Mapping[str, Callable[[int], int]]
 ENDS = {".macro": ".endm", ".rept": ".endr", ".irp": ".endr"}
 
 # The binary operators and their precedence, which is not C's: shifts bind tightest, and `+` loosest.
-_BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
-    "+": (1, operator.add),
-    "-": (1, operator.sub),
-    "|": (2, operator.or_),
-    "&": (2, operator.and_),
-    "^": (2, operator.xor),
+_BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {"+": (1, operator.add), "-": (1, operator.sub)}
+_BINARY |= {"|": (2, operator.or_), "&": (2, operator.and_), "^": (2, operator.xor)}
+_BINARY |= {
     "*": (3, operator.mul),
     "/": (3, lambda a, b: abs(a) // abs(b) * (-1 if a ^ b < 0 else 1)),
     "%": (3, lambda a, b: abs(a) % abs(b) * (-1 if a < 0 else 1)),
@@ -94,10 +92,8 @@ def _expanded(written: Iterator[Statement]) -> Iterator[Statement]:
     """The statements, with each `.macro`, `.rept` and `.irp` written out. Copies keep their lines."""
     macros, uses, made = dict[str, tuple[dict[str, str], list[Statement]]](), count(), count()
 
-    def copy(
-        use: Statement, body: list[Statement], values: Mapping[str, str], depth: int
-    ) -> Iterator[Statement]:
-        values = {**values, "()": ""}
+    def copy(use: Statement, body: list[Statement], given: dict[str, str], depth: int) -> Iterator[Statement]:
+        values = {**given, "()": ""}
         for _ in [use, *body]:
             if next(made) > MAX_STATEMENTS or depth > MAX_DEPTH:
                 raise use.error(f"macros give at most {MAX_STATEMENTS:,} statements, {MAX_DEPTH} deep")
@@ -162,11 +158,7 @@ def _signed(value: int) -> int:
 
 
 def expression(
-    tokens: Sequence[str],
-    at: int,
-    symbol: Callable[[str], int],
-    operators: Mapping[str, Callable[[int], int]],
-    precedence: int = 1,
+    tokens: Sequence[str], at: int, symbol: Callable[[str], int], operators: Operators, precedence: int = 1
 ) -> tuple[int, int]:
     """The signed 64-bit value of the longest expression that starts at a token, and where it ends.
 

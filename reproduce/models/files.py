@@ -7,7 +7,7 @@ what differs. The built-in machines are such files.
 import difflib
 import os
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -15,26 +15,20 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.target import Target
+from reproduce.compiler import Machine, Target
 from reproduce.errors import InputError
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Instruction, Parameters
 
 FORMAT = 1
 MAX_FILE_BYTES = 1 << 16
 MAX_INSTRUCTIONS = 32
-FAMILIES = {
-    "ideal": "ideal.target:Ideal",
-    "c6x": "c6x.target:C6x",
-    "arm": "arm.target:Arm",
-    "blackfin": "blackfin.target:Blackfin",
-    "alpha": "alpha.target:Alpha",
-    "riscv": "riscv.target:RiscV",
-}
+FAMILIES = {"ideal": "Ideal", "c6x": "C6x", "arm": "Arm", "blackfin": "Blackfin", "alpha": "Alpha"}
+FAMILIES |= {"riscv": "RiscV"}  # each folder, and the class in its target.py
 _FOLDERS = {"clapp": "ideal", "c6201": "c6x", "c64x": "c6x", "sa1110": "arm", "blackfin": "blackfin"}
 _FOLDERS |= dict.fromkeys(("4w-base", "4w", "4w+", "8w+", "df"), "alpha")
 _FOLDERS |= dict.fromkeys(("ibex", "ibex-fast", "cv32e40p"), "riscv")
 MACHINES = tuple(_FOLDERS)
+_NAMES = ", ".join(MACHINES)
 _HEADER = "format", "family", "extends", "description"
 
 Described = tuple[type[Target], dict[str, Any], dict[str, str]]  # family, parameters, sources
@@ -46,9 +40,7 @@ def nearest(key: str, keys: Iterable[str]) -> str:
     return f"unknown key {key!r}; the nearest valid one is {close!r}"
 
 
-def _changed(
-    where: str, base: Described, changes: Mapping[str, Any], source: str, others: Sequence[str]
-) -> Described:
+def _changed(where: str, base: Described, changes: Parameters, source: str, keys: Sequence[str]) -> Described:
     family, parameters, sources = base[0], dict(base[1]), dict(base[2])
     schema = family.architecture.schema
     for key, parameter in schema.items():
@@ -56,7 +48,7 @@ def _changed(
             parameters[key], sources[key] = parameter.default, parameter.source
     for key, value in changes.items():
         if key not in schema:
-            raise InputError(f"{where}: {nearest(key, [*schema, *others])}")
+            raise InputError(f"{where}: {nearest(key, [*schema, *keys])}")
         if isinstance(value, dict) or value is not True or parameters.get(key) is not True:
             sources[key] = source  # a switch that is on already keeps its source
         if isinstance(value, dict):
@@ -78,9 +70,7 @@ def _path(name: str, folder: Path, where: str) -> Path:
     if name in _FOLDERS:
         return Path(__file__).parent / _FOLDERS[name] / f"{name}.toml"
     if not (path := folder / os.path.expanduser(name)).is_file():
-        raise InputError(
-            f"{where}unknown machine {name!r}; give a machine file or one of {', '.join(MACHINES)}"
-        )
+        raise InputError(f"{where}unknown machine {name!r}; give a machine file or one of {_NAMES}")
     return path
 
 
@@ -93,24 +83,21 @@ def _read(path: Path, chain: tuple[Path, ...] = ()) -> Described:
         raise InputError(f"{path}: not TOML in UTF-8: {error}") from None
     version, family, extends, _ = (table.pop(key, None) for key in _HEADER)
     if version is not None and (type(version), version) != (int, FORMAT):
-        raise InputError(
-            f"{path}: this release reads format = {FORMAT}, a number, and not format {version!r}"
-        )
+        wanted = f"this release reads format = {FORMAT}, a number"
+        raise InputError(f"{path}: {wanted}, and not format {version!r}")
     if isinstance(extends, str) and family is None:
         chain, parent = (*chain, path.resolve()), _path(extends, path.parent, f"{path}: extends an ")
         if parent.resolve() in chain or len(chain) > 32:
             raise InputError(f"{path}: extends leads in a cycle, or through over 32 files, at {extends!r}")
         base = _read(parent, chain)
     elif isinstance(family, str) and family in FAMILIES and extends is None:
-        module, attribute = FAMILIES[family].split(":")
-        base = getattr(import_module(f"{__package__}.{module}"), attribute), {}, {}
+        base = getattr(import_module(f"{__package__}.{family}.target"), FAMILIES[family]), {}, {}
     else:
         for key in table:
             if difflib.get_close_matches(key[:100].lower(), ("extends", "family")):
                 raise InputError(f"{path}: {nearest(key, _HEADER)}")
-        raise InputError(
-            f'{path}: needs either extends = "a machine", or family = one of {", ".join(FAMILIES)}'
-        )
+        families = ", ".join(FAMILIES)
+        raise InputError(f'{path}: needs either extends = "a machine", or family = one of {families}')
     return _changed(str(path), base, table, "assumed", _HEADER)
 
 
@@ -122,9 +109,7 @@ def _built_in(name: str) -> Machine:
 def _varied(name: str, described: Described, instructions: Sequence[Instruction] = ()) -> Machine:
     """The machine, with a baseline if some of its numbers beat those of the most similar built-in one."""
     family, own, sources = described
-    kin = (
-        _built_in(n).parameters for n in MACHINES if _FOLDERS[n] in family.architecture.__module__.split(".")
-    )
+    kin = (_built_in(n).parameters for n in MACHINES if f".{_FOLDERS[n]}." in family.architecture.__module__)
     real = max(kin, key=lambda other: len(other.items() & own.items()), default=own)
     lesser = own | {
         key: (min if p.better == "more" else max)(own[key], real[key])
@@ -132,9 +117,8 @@ def _varied(name: str, described: Described, instructions: Sequence[Instruction]
         if p.changes == "code" and p.better and isinstance(p.values, range)
     }
     improves = lesser != own and not family.architecture.fault(lesser)
-    return Machine(
-        name, *described, instructions, Machine(name, family, lesser, sources) if improves else None
-    )
+    baseline = Machine(name, family, lesser, sources) if improves else None
+    return Machine(name, *described, instructions, baseline)
 
 
 def machine(
@@ -148,12 +132,9 @@ def machine(
     3
     """
     if not isinstance(name, str | os.PathLike | Machine):
-        raise InputError(
-            f"a machine is a name or a file's path, not {name!r}; choose from {', '.join(MACHINES)}"
-        )
-    if not isinstance(instructions, list | tuple) or not all(
-        isinstance(i, Instruction) for i in instructions
-    ):
+        raise InputError(f"a machine is a name or a file's path, not {name!r}; choose from {_NAMES}")
+    listed = isinstance(instructions, list | tuple)
+    if not listed or not all(isinstance(i, Instruction) for i in instructions):
         raise InputError("instructions must be a list of what reproduce.instruction() gives")
     if isinstance(name, Machine):
         base = name
@@ -167,8 +148,7 @@ def machine(
     if len(instructions := list(dict.fromkeys([*base.instructions, *instructions]))) > MAX_INSTRUCTIONS:
         raise InputError(f"a machine takes at most {MAX_INSTRUCTIONS} instructions of your own")
     described = base.family, dict(base.parameters), dict(base.sources)
-    varied = _varied(
-        base.name, _changed(base.name, described, changes, "assumed", ["instructions"]), instructions
-    )
+    described = _changed(base.name, described, changes, "assumed", ["instructions"])
+    varied = _varied(base.name, described, instructions)
     varied.target().own_instructions  # noqa: B018 (one that does not suit the machine is refused now)
     return varied

@@ -79,12 +79,7 @@ class Readings(Generic[Reading]):
         def named(entries: Mapping[str, Any]) -> dict[str, Any]:
             return {full_id(self.paper, key): entry for key, entry in entries.items()}
 
-        return Results(
-            named(rows(self.first)),
-            named(claims(self.first)),
-            {name: named(after) for name, after in experiments.items()},
-            named(fitted),
-            tables,
-            {choice: named(rows(reading)) for choice, reading in self.steps.items()},
-            named(claims(self.second)),
-        )
+        first = Results(named(rows(self.first)), named(claims(self.first)), {}, named(fitted), tables)
+        steps = {choice: named(rows(reading)) for choice, reading in self.steps.items()}
+        experiments = {name: named(after) for name, after in experiments.items()}
+        return replace(first, experiments=experiments, steps=steps, second_claims=named(claims(self.second)))

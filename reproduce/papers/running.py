@@ -8,8 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from reproduce.ciphers.kinds.algorithm import Algorithm
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Machine, Program, Run
 from reproduce.models import machine
 
 # These give the same object for the same call. So readings that agree on a program compile and run it once.

@@ -11,10 +11,8 @@ from reproduce.report.evidence import Finding, Row, cause, inherited_cause
 from reproduce.tools.files import number, read_csv
 
 # Result files only gain columns, so a file that has the first ones is read too.
-FIRST_COMPARISON = (
-    *("id", "paper", "exhibit", "relation", "published", "reproduced", "unit"),
-    *("deviation_percent", "role", "verdict", "fitted", "cause"),
-)
+FIRST_COMPARISON: tuple[str, ...] = "id", "paper", "exhibit", "relation", "published", "reproduced", "unit"
+FIRST_COMPARISON += "deviation_percent", "role", "verdict", "fitted", "cause"
 COMPARISON = *FIRST_COMPARISON, "kind", "second", "second_deviation_percent", "second_verdict"
 FIRST_CLAIMS = "id", "paper", "claim", "holds", "evidence"
 CLAIMS = *FIRST_CLAIMS, "holds_second", "verdict", "evidence_second"

@@ -24,9 +24,7 @@ _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name":
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="notebooks to run (default: all)")
-    parser.add_argument(
-        "--source", type=Path, default=Path("notebooks"), metavar="DIR", help="read from here"
-    )
+    parser.add_argument("--source", type=Path, default="notebooks", metavar="DIR", help="read from here")
     parser.add_argument("--out", type=Path, default=Path("html"), metavar="DIR", help="write the pages here")
     parser.add_argument("--refresh", action="store_true", help="also store the outputs in the notebooks")
 

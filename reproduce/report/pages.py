@@ -30,9 +30,8 @@ def _notebook(notebook: Any) -> Any:
         if places[cell["id"]] is not cell:
             del cell["id"]
     for code in body.select(".input"):
-        fold = code.wrap(
-            body.new_tag("details", attrs={"open": ""} if "show_code" in notebook.metadata else {})
-        )
+        attributes = {"open": ""} if "show_code" in notebook.metadata else {}
+        fold = code.wrap(body.new_tag("details", attrs=attributes))
         fold.insert(0, body.new_tag("summary", string="code"))
     return body
 
@@ -97,12 +96,8 @@ class _Site:
             wide.wrap(body.new_tag("div", attrs={"class": "wide"}))
         _add_contents(body)
         books = {name: self.source / f"{name}.ipynb" for name in self.names}
-        header = " ".join(
-            f"<b>{escape(name)}</b>"
-            if book == page
-            else f'<a href="{self.link(page, book)}">{escape(name)}</a>'
-            for name, book in books.items()
-        )
+        links = {n: f'<a href="{self.link(page, book)}">{escape(n)}</a>' for n, book in books.items()}
+        header = " ".join(f"<b>{escape(name)}</b>" if books[name] == page else links[name] for name in books)
         title = body.h1.get_text() if body.h1 else page.stem
         parts = {"title": escape(title), "css": self.css, "header": header, "body": body}
         self.files[self.place(page)] = self.template.substitute(parts)

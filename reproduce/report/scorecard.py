@@ -104,9 +104,7 @@ def parts(rows: Collection[Row], findings: Collection[Finding]) -> list[tuple[pd
 
 def text(rows: Collection[Row], findings: Collection[Finding]) -> str:
     """The scorecard for a terminal."""
-    shown = (
-        f"{frame.to_string(index=False)}\n\n{fill(note, 110)}\n" for frame, note in parts(rows, findings)
-    )
+    shown = (f"{t.to_string(index=False)}\n\n{fill(note, 110)}\n" for t, note in parts(rows, findings))
     return "\n".join(shown)
 
 

@@ -28,16 +28,13 @@ class Anchor(str):
         return f'<td id="{name}" style="text-align:left"><a href="{paper}.ipynb#{name}">{name}</a></td>'
 
 
-def _value(row: Row, value: float) -> str:
-    return files.number(row.compared(value), 4)
-
-
 def _ours(row: Row) -> str:
     """Our value, with its deviation."""
     remark = f"{row.deviation:+z.1f}%" if row.published or not row.deviation else "not 0"
     if row.relation in ("<=", ">=") and not row.deviation:
         remark = "holds"
-    return f"{_value(row, row.reproduced or 0)} ({remark}{', fitted' * bool(row.fitted)})"
+    value = files.number(row.compared(row.reproduced or 0), 4)
+    return f"{value} ({remark}{', fitted' * bool(row.fitted)})"
 
 
 @dataclass(frozen=True)
@@ -62,9 +59,8 @@ class Cell:
             return f'<div style="background:{tint(VERDICT_COLOURS[row.verdict], 0.2)}">{_grouped(text)}</div>'
 
         row, theirs = self.row, self._theirs().replace("<=", "≤ ").replace(">=", "≥ ")
-        lines = line(
-            row, f"{theirs} (quoted)" if row.reproduced is None else f"{theirs} → <b>{_ours(row)}</b>"
-        )
+        ours = "(quoted)" if row.reproduced is None else f"→ <b>{_ours(row)}</b>"
+        lines = line(row, f"{theirs} {ours}")
         if row.second != row.reproduced:
             lines += line(row.under_second, f"<i>{_ours(row.under_second)}</i>")
         title = escape(f"{row.id}: {row.cause or row.verdict}")
@@ -92,13 +88,8 @@ def _chosen(paper: Paper, prefixes: tuple[str, ...]) -> list[Row]:
 
 
 def _listed(chosen: Iterable[Row]) -> pd.DataFrame:
-    return pd.DataFrame(
-        [
-            (Anchor(row.id), row.unit.replace("percent change", "ratio"), Cell(row), row.cause)
-            for row in chosen
-        ],
-        columns=["id", "unit", "value", "cause"],
-    )
+    lines = [(Anchor(r.id), r.unit.replace("percent change", "ratio"), Cell(r), r.cause) for r in chosen]
+    return pd.DataFrame(lines, columns=["id", "unit", "value", "cause"])
 
 
 def rows(paper: Paper, *prefixes: str) -> pd.DataFrame:
@@ -148,9 +139,8 @@ def claims(paper: Paper) -> pd.DataFrame:
         first, second = outcome[c.holds] + c.evidence, outcome[c.holds_second] + c.evidence_second
         second = "The same." if second == first else second
         lines.append((Anchor(c.id), c.exhibit, c.claim, c.holds_if, c.verdict, first, second))
-    return pd.DataFrame(
-        lines, columns=["id", "place", "claim", "test", "verdict", "first reading", "second reading"]
-    )
+    headings = ["id", "place", "claim", "test", "verdict", "first reading", "second reading"]
+    return pd.DataFrame(lines, columns=headings)
 
 
 def errata(paper: Paper) -> pd.DataFrame:

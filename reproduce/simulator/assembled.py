@@ -11,13 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.errors import InputError
+from reproduce.isa import TABLES_AT, Extent, Instruction
 from reproduce.isa.assembler import assemble
-from reproduce.isa.code import Extent
-from reproduce.isa.expression import TABLES_AT
-from reproduce.isa.instruction import Instruction
 from reproduce.shown import Shown
 
-from .computer import AddressSpace, Computer, Fault, Observer
+from .computer import AddressSpace, Computer, Fault
 from .costs import Costs
 from .executor import BAD_ADDRESS, BAD_JUMP, RUNNING
 from .microcode import Executable
@@ -134,12 +132,7 @@ class Assembled:
         return int(memory.stack - lowest)
 
     def call(
-        self,
-        name: str,
-        *arguments: Any,
-        cold: bool = False,
-        limit: int = LIMIT,
-        observer: Observer | None = None,
+        self, name: str, *arguments: Any, cold: bool = False, limit: int = LIMIT, observer: Any = None
     ) -> Call:
         """Call a function by the machine's calling convention, with the data sections as in the file.
 

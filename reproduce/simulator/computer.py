@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.isa.code import Extent
-from reproduce.isa.expression import TABLES_AT
+from reproduce.isa import TABLES_AT, Extent
 
 from . import executor
 from .costs import Costs

@@ -7,9 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Extent
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Architecture, Code, Extent, Instruction, Parameters
 
 Resources = tuple[str, ...]
 
@@ -46,6 +44,11 @@ class Costs(ABC):
 
     def __init__(self, isa: Architecture) -> None:
         self.isa, self.parameters = isa, isa.parameters
+        self.configure(isa.parameters)
+
+    @abstractmethod
+    def configure(self, p: Parameters) -> None:
+        """Set the attributes above for a machine with these parameters."""
 
     def latency(self, instruction: Instruction, result: str = "d") -> int:
         """The cycles from an instruction's issue until one of its results can be used."""

@@ -37,7 +37,7 @@ RUNNING, RETURNED, BAD_ADDRESS, BAD_JUMP = range(4)
 U = np.uint64
 
 
-@inlined()
+@inlined
 def _bit_by_bit(code: int, bits: Any, a: Any, b: Any) -> Any:
     result = bits if code == Op.CLZ else U(0)
     for step in range(np.int64(bits)):
@@ -53,7 +53,7 @@ def _bit_by_bit(code: int, bits: Any, a: Any, b: Any) -> Any:
     return result
 
 
-@inlined()
+@inlined
 def _compute(code: int, bits: Any, mask: Any, a: Any, b: Any, c: Any) -> Any:
     """The rarer operations, kept out of the main loop. The caller masks the result."""
     one, half = U(1), bits >> U(1)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from reproduce.dataflow.arrays import ints
+from reproduce.isa import Instruction
 from reproduce.isa.code import CODE_AT, Code
 from reproduce.isa.expression import TABLES_AT, Table, Tree, operation, sized
-from reproduce.isa.instruction import Instruction
 from reproduce.tracing.operations import MASK, MEANINGS, evaluate
 
 from .costs import Costs

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.errors import InputError
-from reproduce.isa.code import Code, Line
+from reproduce.isa import Code, Line
 
 from .costs import Timing
 from .timing.out_of_order import CAUSES, OutOfOrderTiming

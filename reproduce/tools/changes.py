@@ -11,12 +11,12 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from reproduce import dataflow, models
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Machine, Program, Run
 from reproduce.simulator.assembled import Call
 from reproduce.simulator.costs import Costs
 from reproduce.tools.workload import Workload
 
+Compiler = Callable[[Machine], Program]
 SHOWN = 3
 LINES_TO_COMPILE = 500  # a short program can afford trials that promise little
 
@@ -53,9 +53,10 @@ def resource_use(run: Run | Call) -> Counter[str]:
 class _Screen:
     """Guesses the share of a run's cycles that a change would save, erring on the hopeful side."""
 
-    def __init__(self, run: Run, blocks: int, probe: Callable[[Program], int]) -> None:
+    def __init__(self, run: Run, probe: Callable[[Program], int]) -> None:
         self.run, self.program, self.probe = run, run.program, probe
-        self.groups, self.probed = blocks / run.program.trace.interleave, probe(run.program)
+        trace = run.program.trace
+        self.groups, self.probed = run.blocks[trace.main] / trace.interleave, probe(run.program)
         self.executed = list(zip(run.program.code.lines, run.counts.tolist(), strict=True))
 
     def _registers(self) -> float:
@@ -109,15 +110,13 @@ class _Screen:
         return 1 - self.probe(self.program.timed_on(machine)) / self.probed
 
 
-def most_helpful(
-    run: Run, workload: Workload, blocks: int, compiled: Callable[[Machine], Program], thorough: bool
-) -> list[Change]:
+def most_helpful(run: Run, workload: Workload, compiled: Compiler, thorough: bool) -> list[Change]:
     """Every change that was measured, the most helpful first. Ties keep the order of trial."""
     program, changes = run.program, list[Change]()
     machines = dict(candidates(program.machine))
     promise = dict.fromkeys(machines, 1.0)
     if not thorough:
-        screen = _Screen(run, blocks, workload.probe)
+        screen = _Screen(run, workload.probe)
         promise = {key: screen.promise(key, machine) for key, machine in machines.items()}
     lines = 0
     for key in sorted((key for key in machines if promise[key] > 0), key=lambda key: -promise[key]):

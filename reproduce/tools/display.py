@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Program, Run
 from reproduce.compiler.select.nearest import nearest_line
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.shown import as_html

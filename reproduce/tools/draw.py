@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Program, Run
 from reproduce.errors import InputError
 from reproduce.simulator.assembled import Call
 from reproduce.simulator.timeline import Timeline

@@ -12,8 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 from reproduce import dataflow, models
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Machine, Program, Run
 from reproduce.compiler.select.nearest import nearest_line
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.errors import InputError
@@ -23,7 +22,7 @@ from reproduce.tools import display, loading
 from reproduce.tools.changes import SHOWN, most_helpful, resource_use
 from reproduce.tools.display import Table
 from reproduce.tools.workload import SESSION_BYTES, Workload
-from reproduce.tracing.tape import Source
+from reproduce.tracing import Source
 
 FORMAT = 1
 PATH_LINES = 8
@@ -63,7 +62,7 @@ def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict
     run = workload.run(program)
     blocks = run.blocks[trace.main]
     recompile = partial(loading.compiled, trace, options=options)
-    changes = most_helpful(run, workload, blocks, recompile, options["thorough"])
+    changes = most_helpful(run, workload, recompile, options["thorough"])
     helpful = [change for change in changes[:SHOWN] if change.cycles < run.cycles]
     switched_on: dict[str, Any] = {change.parameter: True for change in helpful if change.value is True}
     keyed, has_modes = bool(algorithm.key_bits), bool(algorithm.modes)

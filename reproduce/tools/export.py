@@ -8,10 +8,9 @@ from collections.abc import Iterator
 
 import reproduce
 from reproduce import models
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program
+from reproduce.compiler import Machine, Program
 from reproduce.errors import InputError
-from reproduce.isa.architecture import Toolchain
+from reproduce.isa import Toolchain
 from reproduce.isa.code import inert
 from reproduce.tracing import Array
 from reproduce.tracing.routine import operations

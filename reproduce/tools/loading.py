@@ -14,12 +14,10 @@ from typing import Any
 
 from reproduce import ciphers, models
 from reproduce.ciphers.kinds import Algorithm
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program
+from reproduce.compiler import Machine, Program
 from reproduce.errors import InputError
-from reproduce.isa.instruction import Instruction
-from reproduce.tracing import CipherError, Trace
-from reproduce.tracing.tape import Source
+from reproduce.isa import Instruction
+from reproduce.tracing import CipherError, Source, Trace
 
 TRACE_OPTIONS = "key_bits", "mode", "decrypt", "interleave", "setup"
 COMPILE_OPTIONS = "unroll", "style", "effort", "pipeline"

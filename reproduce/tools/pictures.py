@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from reproduce.compiler.program import Program
+from reproduce.compiler import Program
 from reproduce.simulator.timeline import Event
 from reproduce.tools import diagrams, style
 from reproduce.tracing import Trace

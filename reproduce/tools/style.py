@@ -3,9 +3,10 @@
 import io
 from base64 import b64encode
 from html import escape
+from pathlib import Path
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
@@ -14,19 +15,7 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f
 INK, FAINT, ACCENT = "#222222", "#dddddd", "#d55e00"
 VERDICT_COLOURS = {"match": "#009e73", "close": "#e69f00", "deviates": "#d55e00", "quoted": "#999999"}
 
-_STYLE: dict[Any, Any] = {
-    "axes.axisbelow": True,
-    "axes.prop_cycle": cycler(color=COLOURS),
-    "axes.spines.right": False,
-    "axes.spines.top": False,
-    "axes.titlelocation": "left",
-    "axes.titlesize": 10,
-    "font.size": 9,
-    "grid.color": FAINT,
-    "legend.frameon": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "reproduce",
-}
+_STYLE = {"axes.prop_cycle": cycler(color=COLOURS)}  # the rest is in style.mplstyle
 
 
 class _Figure(Figure):
@@ -38,7 +27,7 @@ class _Figure(Figure):
 
 def styled() -> Any:
     """A context manager, or a decorator, under which matplotlib draws in our style."""
-    return matplotlib.rc_context(_STYLE)
+    return matplotlib.style.context([Path(__file__).with_suffix(".mplstyle"), _STYLE])
 
 
 @styled()

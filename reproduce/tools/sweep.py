@@ -16,11 +16,11 @@ import numpy as np
 from cloudpickle import dumps
 
 from reproduce import models
-from reproduce.compiler.machine import Machine
+from reproduce.compiler import Machine
 from reproduce.compiler.select.own_instructions import applications
 from reproduce.errors import InputError
+from reproduce.isa import Instruction
 from reproduce.isa.architecture import SWITCH
-from reproduce.isa.instruction import Instruction
 from reproduce.models.files import nearest
 from reproduce.tools import files, loading, sweep_jobs
 from reproduce.tools.sweep_jobs import Result
@@ -38,6 +38,7 @@ SIZES = "stack_bytes", "table_bytes"  # format 1 came without these
 RESULTS = "cycles_per_byte", *COUNTS, "never_applied", "error", *SIZES
 
 Job = Callable[[], Result]
+Row = dict[str, Any]
 
 
 _unpacked = lru_cache(maxsize=64)(pickle.loads)  # so that a worker keeps a cipher's traces between points
@@ -110,9 +111,7 @@ def _assumed(machine: Machine, settings: Mapping[str, Any]) -> list[str]:
     return models.machine(machine, **changes).assumed
 
 
-def _points(
-    ciphers: Any, machines: Any, parameters: Mapping[str, Any]
-) -> tuple[list[tuple[str, dict[str, Any]]], dict[str, Job]]:
+def _points(ciphers: Any, machines: Any, parameters: Row) -> tuple[list[tuple[str, Row]], dict[str, Job]]:
     """Each row's key and leading cells, and each key's job."""
     algorithms = _labelled("ciphers", ciphers, loading.cipher)
     bases: dict[str, Machine] = _labelled("machines", machines, models.machine)
@@ -147,25 +146,21 @@ def _points(
     return rows, jobs
 
 
-def _table(
-    ciphers: Any, machines: Any, parameters: Mapping[str, Any], out: Any, executor: Any, progress: bool
-) -> list[dict[str, Any]]:
+def _table(ciphers: Any, machines: Any, parameters: Row, out: Any, executor: Any, shown: bool) -> list[Row]:
     if executor is not None and not isinstance(executor, Executor):
         raise InputError("executor must be a concurrent.futures.Executor; for Dask, client.get_executor()")
     if out is not None and not (isinstance(out, str | os.PathLike) and Path(out).suffix.lower() == ".csv"):
         raise InputError(f"out must name a .csv file, not {str(out)!r}")
     rows, jobs = _points(ciphers, machines, parameters)
     path = None if out is None else Path(out).expanduser()
-    results = sweep_jobs.run(jobs, executor, path and path.with_suffix(".points.jsonl"), progress)
-    table = [cells | dict.fromkeys(RESULTS) | _shown(results[key]) for key, cells in rows]
+    results = sweep_jobs.run(jobs, executor, path and path.with_suffix(".points.jsonl"), shown)
+    blank: Row = dict.fromkeys(RESULTS) | {"never_applied": "", "error": ""}
+    table = [cells | blank | results[key] for key, cells in rows]
+    for row in table:
+        row["cycles_per_byte"] = row["cycles"] and row["cycles"] / row["bytes"]
     if path:
         files.write({path: _csv(table)})
     return table
-
-
-def _shown(result: Result) -> Result:
-    rate = {"cycles_per_byte": result["cycles"] / result["bytes"]} if "cycles" in result else {}
-    return {"never_applied": "", "error": ""} | result | rate
 
 
 def _csv(table: list[dict[str, Any]]) -> str:

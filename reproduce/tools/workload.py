@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from reproduce.ciphers.kinds import checks
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Program, Run
 from reproduce.errors import InputError
 from reproduce.tracing import Host, Trace
 

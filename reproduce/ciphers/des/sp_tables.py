@@ -127,3 +127,4 @@ def single_and_triple(crypt: Function) -> list[BlockCipher]:
 
 
 DES, TRIPLE_DES = single_and_triple(around(feistel))
+three_key = partial(BlockCipher, "3des", block_bits=64, key_bits=192, schedule_words=96, byteorder="big")

@@ -10,6 +10,7 @@ depends on k: this is an object of study, and must not guard a secret.
 """
 
 import hmac
+import inspect
 import random
 from collections.abc import Iterator
 from functools import partial
@@ -20,29 +21,18 @@ from reproduce.tracing import Array, Host
 
 from .. import sha1
 from ..kinds import Function, checks
-from ..kinds.algorithm import Algorithm, Options, Plan, Routines
+from ..kinds.algorithm import Algorithm, Options, Plan
 from . import field, scalar
 from .driver import Affine, Driver
 from .scalar import ORDER
 
 NUMBER_BYTES = 21
 
-_C, _A, _B = (
-    Array(name, field.WORDS, shares="number", description="a number, its lowest word first") for name in "cab"
-)
-_FLAG = Array("flag", 1, description="the answer, 0 or 1")
-_ROUTINES: Routines = {
-    "is_less": (scalar.is_less, (_FLAG, _A, _B)),
-    "scalar_add": (scalar.add, (_C, _A, _B)),
-    "scalar_subtract": (scalar.subtract, (_C, _A, _B)),
-    "scalar_halve": (scalar.halve, (_A,)),
-    "scalar_multiply": (scalar.multiply, (_C, _A, _B)),
-    "is_zero": (field.is_zero, (_FLAG, _A)),
-    "has_trace_one": (field.has_trace_one, (_FLAG, _A)),
-    "copy": (field.copy, (_C, _A)),
-    "add": (field.add, (_C, _A, _B)),
-    "square": (field.square, (_C, _A)),
-}
+_NUMBER = partial(Array, length=field.WORDS, shares="number", description="a number, its lowest word first")
+_ARRAYS = {"flag": Array("flag", 1, description="the answer, 0 or 1")} | {n: _NUMBER(n) for n in "cab"}
+_FUNCTIONS: dict[str, Function] = {"is_less": scalar.is_less}
+_FUNCTIONS |= {f"scalar_{name}": getattr(scalar, name) for name in ("add", "subtract", "halve", "multiply")}
+_FUNCTIONS |= {name: getattr(field, name) for name in ("is_zero", "has_trace_one", "copy", "add", "square")}
 
 
 def _scalar(what: str, value: Any) -> int:
@@ -122,7 +112,9 @@ class Ecdsa(Algorithm):
     def _plan(self, options: Options) -> Plan:
         self._key_size(options.key_bits)
         hashing = sha1.CIPHER._plan(Options())
-        routines = {**hashing.routines, **_ROUTINES, "multiply": (self._multiply, (_C, _A, _B))}
+        routines = dict(hashing.routines)
+        for name, function in (_FUNCTIONS | {"multiply": self._multiply}).items():
+            routines[name] = function, [_ARRAYS[n] for n in inspect.signature(function).parameters]
         driver = partial(_verify if options.verify else _sign, hashing)
         return Plan(self.name, routines, driver, partial(self._sample, options.verify), NUMBER_BYTES)
 

@@ -46,9 +46,8 @@ class Driver:
 
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.copy, self.add, self.square, self.multiply = (
-            partial(host.call, routine) for routine in ("copy", "add", "square", "multiply")
-        )
+        calls = (partial(host.call, routine) for routine in ("copy", "add", "square", "multiply"))
+        self.copy, self.add, self.square, self.multiply = calls
         self.flag = host.array(np.zeros(1, "<u4"))
         self.zero, self.one, self.n = self.number(0), self.number(1), self.number(ORDER)
         self.g = Affine(self.number(GX), self.number(GY))

@@ -6,6 +6,7 @@ pads and cuts bytes, and has every computation done by `run(routine, array=conte
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -167,16 +168,9 @@ class AEAD(_Authenticated):
             made = sample({"key": bits // 8, "nonce": self._nonce_bytes}, size, length)
             return made | {"data": self.encrypt(**made)} if options.decrypt else made
 
-        return Plan(
-            self.name,
-            routines,
-            driver,
-            inputs,
-            size,
-            description=_described(self._decrypt if options.decrypt else self._encrypt),
-            messages=("data", "associated"),
-            message_bytes=lambda given: len(given["data"]) - appended,
-        )
+        described = _described(self._decrypt if options.decrypt else self._encrypt)
+        plan = Plan(self.name, routines, driver, inputs, size, 1, described, ("data", "associated"))
+        return replace(plan, message_bytes=lambda given: len(given["data"]) - appended)
 
     def _text_and_tag(self, driver: Function, *arguments: Any) -> tuple[bytes, bytes]:
         match driver(*arguments):

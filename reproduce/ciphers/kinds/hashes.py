@@ -23,13 +23,7 @@ class _Unkeyed(Algorithm):
     _nature = "is a hash"
 
     def __init__(
-        self,
-        name: str,
-        initial: Iterable[int],
-        block_bits: int,
-        word_bits: int,
-        byteorder: str,
-        padding: Padding,
+        self, name: str, initial: Iterable[int], bits: int, word_bits: int, byteorder: str, padding: Padding
     ) -> None:
         super().__init__(name)
         self._width, self._byteorder = checks.word_bits(word_bits) // 8, checks.byteorder(byteorder)
@@ -38,7 +32,7 @@ class _Unkeyed(Algorithm):
         fit = all(isinstance(w, int | np.integer) and 0 <= int(w) < 1 << word_bits for w in words)
         if not (fit and 0 < len(words) <= 64):
             raise InputError(f"initial must be 1 to 64 integers, each of at most {word_bits} bits")
-        self.block_bytes, self._initial = block_bits // 8, np.array([*map(int, words)], f"<u{self._width}")
+        self.block_bytes, self._initial = bits // 8, np.array([*map(int, words)], f"<u{self._width}")
         self._padding = padding if callable(padding) else checks.octets("padding, if no function,", padding)
 
     def _arrays(self, last: str) -> tuple[Array, Array]:

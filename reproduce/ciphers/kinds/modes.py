@@ -13,6 +13,7 @@ from reproduce.tracing import Memory, Word, bswap, less, loop, read, replace, wo
 
 Block = tuple[Word, ...]
 Function = Callable[..., Any]
+Tagged = tuple[bytes, bytes]  # what the driver of an AEAD returns: a text and its tag
 Order = Callable[[Word], Word]
 
 

@@ -3,6 +3,8 @@
 A word is a column of the state with row 0 in its lowest byte, which is how it lies in memory.
 """
 
+from functools import partial
+
 from reproduce.tracing import Memory, Word, byte, loop, rotr, table, word
 
 from ..field import multiply
@@ -23,6 +25,7 @@ INVERSE_S_VALUES = [S_VALUES.index(x) for x in range(256)]
 S = table(S_VALUES, bits=8)
 INVERSE_S = table(INVERSE_S_VALUES, bits=8)
 RCON = table([0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80, 0x1B, 0x36], bits=8)
+KEY_BITS = 128, 192, 256
 MIX = 2, 1, 1, 3  # the first column of the matrix of MixColumns
 INVERSE_MIX = 14, 9, 13, 11
 
@@ -108,16 +111,9 @@ def decryption(column: Function, last_column: Function) -> Function:
     return decrypt
 
 
-def rijndael(
-    encrypt: Function, decrypt: Function, setup: Function = expand_key, decrypt_setup: Function | None = None
-) -> BlockCipher:
-    """An implementation as a cipher with all three key sizes."""
-    return BlockCipher(
-        "rijndael",
-        encrypt,
-        decrypt,
-        setup,
-        decrypt_setup=decrypt_setup,
-        key_bits=(128, 192, 256),
-        schedule_words=lambda key_bits: 4 * (key_bits // 32 + 7),  # Nk + 6 rounds, and the first key
-    )
+def _words(key_bits: int) -> int:
+    return 4 * (key_bits // 32 + 7)  # Nk + 6 rounds, and the first key
+
+
+# Makes an implementation a cipher with all three key sizes.
+rijndael = partial(BlockCipher, "rijndael", setup=expand_key, key_bits=KEY_BITS, schedule_words=_words)

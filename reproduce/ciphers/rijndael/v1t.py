@@ -28,12 +28,8 @@ def transpose(words: Block) -> Block:
 
 def substitute_row(box: Memory, x: Word, shift: int) -> Word:
     """A row through the S-box; its bytes are put back `shift` columns to the left."""
-    return (
-        box[byte(x, shift % 4)]
-        ^ box[byte(x, (shift + 1) % 4)] << 8
-        ^ box[byte(x, (shift + 2) % 4)] << 16
-        ^ box[byte(x, (shift + 3) % 4)] << 24
-    )
+    low = box[byte(x, shift % 4)] ^ box[byte(x, (shift + 1) % 4)] << 8
+    return low ^ box[byte(x, (shift + 2) % 4)] << 16 ^ box[byte(x, (shift + 3) % 4)] << 24
 
 
 def substitute(box: Memory, x: Block, direction: int) -> Block:
@@ -151,6 +147,6 @@ def expand_transposed_key(key: Memory, K: Memory) -> None:
         _store(K, 56, _next_group(left, right, 3, RCON[6]))
 
 
-CIPHER = rijndael(encrypt, decrypt, expand_transposed_key)
+CIPHER = rijndael(encrypt, decrypt, setup=expand_transposed_key)
 # Atasu's best compact pair: the proposed encryption and this decryption, each with its own round keys.
 BC = rijndael(proposed_encrypt, decrypt, decrypt_setup=expand_transposed_key)

@@ -1,12 +1,13 @@
 """Fit a function to the registers: spill, schedule and colour, with the best of the target's headrooms."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from reproduce.errors import InputError
-from reproduce.isa.code import Frame
+from reproduce.isa import Frame
 
 from ..ir import Function, Value
+from ..liveness import Limits
 from ..schedule.blocks import Schedule, schedule
 from ..target import Headroom, Options, Target
 from .colouring import coalesce, colour
@@ -30,13 +31,11 @@ class Allocation:
         return self.timed.cost + self.save_cycles
 
 
-Attempts = dict[Hashable, Allocation | str]
+Attempt = Allocation | str  # the name of a file that could not be coloured
+Attempts = dict[Hashable, Attempt]
 
 
-def _attempt(
-    fitted: Function, target: Target, limits: Mapping[str, int], cautious: bool, options: Options
-) -> Allocation | str:
-    """The allocation, or the name of a file that could not be coloured."""
+def _attempt(fitted: Function, target: Target, limits: Limits, cautious: bool, options: Options) -> Attempt:
     webs = coalesce(fitted, target, cautious)
     timed = schedule(fitted, target, webs, limits, options)
     registers = colour(fitted, target, webs, timed.cycles)

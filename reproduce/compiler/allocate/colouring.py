@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Instruction
 
 from ..ir import Block, Function, Node, Value
 from ..liveness import LiveRanges, Spans
@@ -18,6 +18,8 @@ from ..schedule.pressure_order import copy_of
 from ..target import Target
 
 ATTEMPTS = 24
+Webs = Mapping[Value, "Web"]
+Cycles = Mapping[Node, int]
 
 
 @dataclass(eq=False)
@@ -180,9 +182,7 @@ def _is_free(taken: bytearray, spans: Spans) -> bool:
     return True
 
 
-def colour(
-    function: Function, target: Target, webs: Mapping[Value, Web], cycles: Mapping[Node, int]
-) -> dict[Value, str] | str:
+def colour(function: Function, target: Target, webs: Webs, cycles: Cycles) -> dict[Value, str] | str:
     """The register of each value or, if none is found for one, the name of its file."""
     life = _occupied(function, target, cycles)
     in_order = sorted(life.start, key=life.start.__getitem__)

@@ -6,14 +6,14 @@ is made; a constant is rematerialised instead.
 """
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..ir import Access, Block, Function, Node, Phi, Region, Slot, Value
-from ..liveness import LiveRanges
+from ..liveness import Limits, LiveRanges
 from ..target import Headroom, Target
 from .colouring import isolated
 
@@ -58,9 +58,7 @@ def demote(function: Function, target: Target, phis: Collection[Phi]) -> None:
 
 
 class _Spiller:
-    def __init__(
-        self, function: Function, target: Target, limits: Mapping[str, int], headroom: Headroom
-    ) -> None:
+    def __init__(self, function: Function, target: Target, limits: Limits, headroom: Headroom) -> None:
         self.target, self.limits, self.headroom, self.life = target, limits, headroom, LiveRanges(function)
         self.function = replace(function, body=Region([]))
         fixed = {function.stack}.issuperset
@@ -147,9 +145,7 @@ class _Spiller:
                 self._give_home(value)
                 del held[value]
 
-    def _fetch(
-        self, block: Block, held: Held, values: Iterable[Value], now: int, keep: Collection[Value]
-    ) -> None:
+    def _fetch(self, block: Block, held: Held, values: list[Value], now: int, keep: set[Value]) -> None:
         for value in values:
             if value not in held and not value.register:
                 self._make_room(held, value.file, now, keep)
@@ -253,7 +249,7 @@ class _Spiller:
             block.nodes = stores.get(block, []) + followed
 
 
-def spill(function: Function, target: Target, limits: Mapping[str, int], headroom: Headroom) -> Function:
+def spill(function: Function, target: Target, limits: Limits, headroom: Headroom) -> Function:
     """A copy that never needs more than `limits` registers. May demote variables of the original.
 
     The two share the nodes that are the same, so later passes replace nodes and change none.

@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Instruction
 
 from ..ir import Node
 from ..target import Target

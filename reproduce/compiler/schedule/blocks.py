@@ -10,9 +10,9 @@ import numpy as np
 from reproduce.dataflow.arrays import as_bits, by_end, ints, numbered, padded
 
 from ..ir import Block, Function, Node, Region, Value
-from ..liveness import LiveRanges
+from ..liveness import Limits, LiveRanges
 from ..target import Options, Target
-from . import dependences
+from .dependences import Webs, edges
 from .list_scheduler import GRAIN, UNLIMITED, Problem, solve
 from .pools import Pools
 
@@ -99,9 +99,7 @@ def _stall_between_iterations(loop: Region, timed: Schedule, target: Target) -> 
     return stall
 
 
-def schedule(
-    function: Function, target: Target, webs: dependences.Webs, limits: Mapping[str, int], options: Options
-) -> Schedule:
+def schedule(function: Function, target: Target, webs: Webs, limits: Limits, options: Options) -> Schedule:
     """Schedule every block, and leave its nodes in the order of issue."""
     life, result, late = LiveRanges(function), Schedule(), late_values(function)
     file = {name: j for j, name in enumerate(limits)}
@@ -121,13 +119,13 @@ def schedule(
         result.lengths[block] = result.costs[block] = 0
         if not nodes:
             continue
-        edges = dependences.edges(nodes, target, webs)
+        found = edges(nodes, target, webs)
         if options.in_order or not target.optimise:
-            edges += [(j, j + 1, 0) for j in range(len(nodes) - 1)]
+            found += [(j, j + 1, 0) for j in range(len(nodes) - 1)]
         occupancy = [node.instruction.occupancy for node in nodes]
         heads, tails = margins(nodes, late, target)
         problem = Problem(
-            *by_end(edges, len(nodes)),
+            *by_end(found, len(nodes)),
             pools=taken[own],
             pool_bits=as_bits(taken[own]),
             capacity=ints(pools.capacity),

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from reproduce.tracing.tape import Source
+from reproduce.tracing import Source
 
 from ..ir import Block, Function, Node, Phi, Region, Value
 from ..target import Target

@@ -14,8 +14,8 @@ from operator import or_
 from reproduce.errors import InputError
 from reproduce.isa.expression import Symbol, Table, Tree, operation, parameters, sized, tree_of
 from reproduce.isa.instruction import QUAD, Instruction
+from reproduce.tracing import Op
 from reproduce.tracing.operations import MASK, MEANINGS, evaluate
-from reproduce.tracing.routine import Op
 
 from .rotations import as_rotation, unmasked
 from .rules import EXPANSIONS

@@ -6,8 +6,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from reproduce.compiler.target import Target
+from reproduce.isa import Instruction, Rule
 from reproduce.isa.expression import Tree, operation, subtrees
-from reproduce.isa.instruction import Instruction, Rule
 
 from .matching import binds, may_match, outline
 from .rules import COMMON

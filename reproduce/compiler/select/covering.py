@@ -13,8 +13,7 @@ from typing import Any
 from reproduce.compiler.ir import Access
 from reproduce.isa.expression import Symbol, Table, Tree, operation, sized, tree_of
 from reproduce.isa.instruction import QUAD, Rule
-from reproduce.tracing import Word
-from reproduce.tracing.operations import MASK
+from reproduce.tracing import MASK, Word
 
 from .catalogue import Candidate, Pattern, catalogue_of
 from .matching import Binding, Match, matches

@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Iterable, Mapping
 
+from reproduce.isa import Instruction, Rule
 from reproduce.isa.expression import Tree, operation, subtrees
-from reproduce.isa.instruction import Instruction, Rule
 
 from .terms import SWAPPABLE, Expr, Scope, Term, signed
 

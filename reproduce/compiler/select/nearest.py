@@ -3,8 +3,8 @@
 from inspect import unwrap
 from typing import TYPE_CHECKING, NamedTuple
 
+from reproduce.isa import Instruction
 from reproduce.isa.expression import Tree, operation
-from reproduce.isa.instruction import Instruction
 
 from .matching import Binding, Immediates, matches
 from .reassociate import CHAINS, chained

@@ -4,7 +4,7 @@ from bisect import insort
 from collections.abc import Iterator
 
 from reproduce.compiler.target import Target
-from reproduce.isa.expression import Tree
+from reproduce.isa import Tree
 
 from .catalogue import Pattern, catalogue_of
 from .matching import Immediates, Match, matches

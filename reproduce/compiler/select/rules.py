@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial, reduce
 from operator import or_, xor
 
+from reproduce.isa import Rule
 from reproduce.isa.expression import Symbol, lea, op, parameters, tree_of
-from reproduce.isa.instruction import Rule
 from reproduce.tracing import Word, barrier, bswap, equal, less, mulmod, rotl, rotr, sar, select
 
 from .terms import possible_ones

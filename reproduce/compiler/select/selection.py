@@ -1,6 +1,6 @@
 """Instruction selection for a whole routine: its steps in order, the layout of tables, and a cache."""
 
-from collections.abc import Container, Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -78,9 +78,7 @@ def accessed(functions: Iterable[Function]) -> set[object]:
     return {node.access.region for function in functions for node in function.body.nodes() if node.access}
 
 
-def _select(
-    trace: Trace, name: str, target: Target, options: Options, tables: Mapping[Array, int]
-) -> Function:
+def _select(trace: Trace, name: str, target: Target, options: Options, tables: dict[Array, int]) -> Function:
     blocks = trace.interleave if name == trace.main else 1
     routine = multiblock(trace.routines[name], blocks, not options.per_call, not options.state_in_memory)
     terms = Simplifier(unroll(routine, options.unroll), target, tables)

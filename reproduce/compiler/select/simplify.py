@@ -14,8 +14,7 @@ import numpy as np
 from reproduce.compiler.ir import Access
 from reproduce.compiler.target import Target
 from reproduce.isa.expression import sized
-from reproduce.tracing import Array
-from reproduce.tracing.operations import MASK
+from reproduce.tracing import MASK, Array
 from reproduce.tracing.routine import Body, Loop, Op, Routine, operations
 
 from .algebra import Algebra
@@ -189,10 +188,8 @@ class Simplifier(Algebra):
         """A load or store, as one access for each register that it takes."""
         width = min(op.width, self.target.isa.register_bytes)
         stored = self.in_registers(value[0], op.bits) if value else []
-        starts = enumerate(range(0, op.width, width))
-        return self.joined(
-            [self._access(op, array, index, at, width, *stored[j : j + 1]) for j, at in starts]
-        )
+        skips = enumerate(range(0, op.width, width))
+        return self.joined([self._access(op, array, index, n, width, *stored[j : j + 1]) for j, n in skips])
 
     def _access(self, op: Op, array: Array, index: Expr, skip: int, width: int, *value: Expr) -> Term:
         parts, constant = self._split(index)

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from reproduce.compiler.ir import Access
 from reproduce.isa.expression import operation, tree_of
-from reproduce.tracing import Word
+from reproduce.tracing import Op, Word
 from reproduce.tracing.operations import COMMUTATIVE, MASK, MEANINGS, evaluate
-from reproduce.tracing.routine import Op
 
 _IGNORE_ZERO = {"add", "sub", "or", "xor", "shl", "shr", "sar", "rotl", "rotr", "lea"}  # on their right
 SWAPPABLE = COMMUTATIVE | {"addc", "carry"}  # the operations whose first two operands commute

@@ -1,11 +1,9 @@
 """The Alpha under the calling convention of Tru64 and Linux, and the parameters of its core."""
 
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, defined_in
+from reproduce.isa import Architecture, Convention, Instruction, Parameters, RegisterClass, defined_in
 from reproduce.isa.expression import jump, op64
-from reproduce.isa.instruction import Instruction
 from reproduce.simulator.timing import cache
 
 from . import extensions, instructions
@@ -44,7 +42,7 @@ class AlphaArchitecture(Architecture, beside=__file__):
     )
     zero = "$31", "$r31"
 
-    def __init__(self, parameters: Mapping[str, Any]) -> None:
+    def __init__(self, parameters: Parameters) -> None:
         super().__init__(parameters)
         proposed = [*extensions.ROTATES, *extensions.OPTIMISED] if parameters["extensions"] else []
         self.instructions = [*instructions.INSTRUCTIONS, *proposed]
@@ -52,7 +50,7 @@ class AlphaArchitecture(Architecture, beside=__file__):
         self.files = {"integer": tuple(f"${n}" for n in numbers[: parameters["registers"] - RESERVED])}
 
     @classmethod
-    def fault(cls, parameters: Mapping[str, Any]) -> str:
+    def fault(cls, parameters: Parameters) -> str:
         line = parameters["line_bytes"]
         caches = ("l1_bytes", "l1_ways", line), ("l2_bytes", "l2_ways", line), ("tlb_entries", "tlb_ways", 1)
         for size, ways, entry in caches:

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Extent
-from reproduce.isa.instruction import Instruction
-from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.isa import Code, Extent, Instruction
+from reproduce.simulator.costs import Costs, Parameters, Timing, Unit
 from reproduce.simulator.timing import issue
 from reproduce.simulator.timing import out_of_order as core
 from reproduce.simulator.timing.out_of_order import UNLIMITED, OutOfOrderTiming, Work
@@ -27,9 +25,7 @@ STORING = Work(core.STORE, issue.NO_UNIT, 0)
 class AlphaCosts(Costs):
     """Pools of units, each instruction taking one unit and one issue slot."""
 
-    def __init__(self, isa: Architecture) -> None:
-        super().__init__(isa)
-        p = self.parameters
+    def configure(self, p: Parameters) -> None:
         self.resources = {"issue": p["issue_width"]} | {pool: p[key] for pool, (key, _) in POOLS.items()}
 
         def on(resource: str, latency: int) -> Unit:

@@ -8,13 +8,13 @@ The 64-bit rotations end in `q`.
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
 from reproduce.compiler.select.rules import any_of, picks_of
 from reproduce.compiler.select.terms import Term, possible_ones
 from reproduce.isa.expression import binary, lea, load, op, op64
 from reproduce.isa.instruction import Instruction, Rule, define
-from reproduce.tracing import Array, Word, byte, rotl
-from reproduce.tracing.operations import MASK
+from reproduce.tracing import MASK, Array, Word, byte, rotl
 
 from .instructions import QUADS, operate, pair
 
@@ -55,13 +55,8 @@ def _sbox(k: int, index: Callable[[Word], Word]) -> Instruction:
     return replace(made, pattern=lambda p, a: load(lea(p, index(a) << 2)), when=_in_sbox)
 
 
-SBOXES = [
-    _sbox(0, lambda a: a & 255),
-    _sbox(1, lambda a: a >> 8 & 255),
-    _sbox(2, lambda a: a >> 16 & 255),
-    _sbox(3, lambda a: a >> 24),
-    _sbox(0, lambda a: a),
-]
+_BYTES = lambda a: a & 255, lambda a: a >> 8 & 255, lambda a: a >> 16 & 255, lambda a: a >> 24
+SBOXES = [*map(_sbox, range(4), _BYTES), _sbox(0, lambda a: a)]
 ALIASED = {i: replace(i, syntax=i.syntax.replace(" ", ".a ", 1), unit="aliased sbox") for i in SBOXES}
 SBOXSYNC = Instruction("sboxsync", lambda: {})
 
@@ -80,13 +75,8 @@ def _permute(a: Word, b: Word, n: int) -> Word:
 
 def _frees_its_operand(term: Term) -> bool:
     """Whether nothing later needs the word that ROLX overwrites. Copying it would cost what ROLX saves."""
-    return any(
-        isinstance(turned, Term)
-        and turned.name == "rotl"
-        and isinstance(other, Term)
-        and (other.uses <= 1 or other in term.frees)
-        for turned, other in (term.args, term.args[::-1])
-    )
+    pairs = permutations([arg for arg in term.args if isinstance(arg, Term)], 2)
+    return any(turned.name == "rotl" and (other.uses <= 1 or other in term.frees) for turned, other in pairs)
 
 
 _xoring = partial(_on_rotator, when=_frees_its_operand, overwrites="b")

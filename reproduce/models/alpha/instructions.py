@@ -14,8 +14,7 @@ from typing import Any
 from reproduce.compiler.select.terms import Term, possible_ones, signed
 from reproduce.isa.expression import Binary, address, binary, jump, lea, load, op, op64, register
 from reproduce.isa.instruction import ANY, QUAD, Instruction, Rule, define, loading, storing
-from reproduce.tracing import Word, bswap, rotl, rotr, sar, select, word, word64
-from reproduce.tracing.operations import MASK
+from reproduce.tracing import MASK, Word, bswap, rotl, rotr, sar, select, word, word64
 
 DISPLACEMENT, POSITIVE = range(-(1 << 15), 1 << 15), range(1 << 15)
 QUADS: dict[str, Any] = dict.fromkeys("abcd", QUAD)
@@ -211,23 +210,15 @@ def _far(p: Word, n: int) -> Word | None:
 _load, _store = (partial(access, n=DISPLACEMENT, p="pointer") for access in (loading, storing))
 SPILL, RELOAD = _store("stq {a}, {n}({p})", 64, a=QUAD), _load("ldq {d}, {n}({p})", 64, d=QUAD)
 _ldl = partial(_pointer, "ldl {d}, {n}({p})", lambda p, n: _extended(load(lea(p, n))), "load", n=DISPLACEMENT)
-INSTRUCTIONS = [
-    *_arithmetic(),
-    *_logic(),
-    *_shifts(),
-    *_constants(),
-    *_addresses(),
+_ACCESSES = [
     _ldl(d="clean", pattern=lambda p, n: load(lea(p, n)), when=_positive),
     _ldl(d="word", pattern=lambda p, n: load(lea(p, n))),
     _load("ldwu {d}, {n}({p})", 16, d="clean"),
     _load("ldbu {d}, {n}({p})", 8, d="clean"),
-    _store("stl {a}, {n}({p})", 32),
-    _store("stw {a}, {n}({p})", 16),
-    _store("stb {a}, {n}({p})", 8),
-    *_quadwords(),
-    SPILL,
-    RELOAD,
+    *(_store(name + " {a}, {n}({p})", bits) for name, bits in (("stl", 32), ("stw", 16), ("stb", 8))),
 ]
+_LONGWORDS = *_arithmetic(), *_logic(), *_shifts(), *_constants()
+INSTRUCTIONS = [*_LONGWORDS, *_addresses(), *_ACCESSES, *_quadwords(), SPILL, RELOAD]
 RULES = [
     Rule(lambda n: n, _constant, "n"),
     Rule(lambda n: n, lambda n: pair(n & MASK, n >> 32) if n > MASK else None, "n"),

@@ -1,13 +1,11 @@
 """The compiler's back end for the Alpha, in Burke's three styles."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from reproduce.compiler.ir import Function
+from reproduce.compiler import Function
 from reproduce.compiler.target import Options, Target, enclose, one_by_one
 from reproduce.errors import InputError
-from reproduce.isa.code import Frame, Line, Section
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Frame, Instruction, Line, Parameters, Section
 
 from . import extensions, instructions
 from .architecture import AlphaArchitecture
@@ -27,7 +25,7 @@ class Alpha(Target):
     decrement, branch = instructions.DECREMENT, instructions.BRANCH
     moves, spills, reloads = instructions.MOVE, SPILL, RELOAD
 
-    def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
+    def __init__(self, parameters: Parameters, style: str, own: Sequence[Instruction] = ()) -> None:
         super().__init__(parameters, style, own)
         optimised = style == "optimised"
         self.rules = [*(extensions.OPTIMISED_RULES if optimised else ()), *instructions.RULES]
@@ -38,7 +36,7 @@ class Alpha(Target):
         return self.isa.instructions if added is None else [*instructions.INSTRUCTIONS, *added]
 
     @classmethod
-    def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
+    def styles_of(cls, parameters: Parameters) -> tuple[str, ...]:
         return STYLES if parameters["extensions"] else STYLES[:1]
 
     def passes(self, function: Function, options: Options) -> None:

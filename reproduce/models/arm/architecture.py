@@ -1,17 +1,14 @@
 """ARMv4 under the ARM procedure call standard, and the parameters of the StrongARM."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, defined_in
-from reproduce.isa.code import Line
+from reproduce.isa import Architecture, Convention, Line, Parameters, Parser, RegisterClass, defined_in
 from reproduce.isa.expression import jump
 from reproduce.isa.instruction import Instruction, Where
-from reproduce.isa.parser import Parser
 from reproduce.simulator.timing import cache
-from reproduce.tracing.operations import MASK
+from reproduce.tracing import MASK
 
 from . import frame, instructions
 from .instructions import BNE, CONSTANT, Z, encodable
@@ -31,7 +28,7 @@ class ArmArchitecture(Architecture, beside=__file__):
     pseudo = {"ldr {d}, ={n}": lambda d, n: f"mov {d}, #{n}" if encodable(n & MASK) else f"mvn {d}, #{~n}"}
     limits = "; a frame holds at most 4 KB"
 
-    def __init__(self, parameters: Mapping[str, Any]) -> None:
+    def __init__(self, parameters: Parameters) -> None:
         super().__init__(parameters)
         arguments = "r0", "r1", "r2", "r3"
         saved = [*(f"r{n}" for n in (*range(4, 12), *range(16, parameters["registers"] + 2))), "lr"]
@@ -39,7 +36,7 @@ class ArmArchitecture(Architecture, beside=__file__):
         self.convention = Convention(arguments, "sp", "lr", frozenset(saved))
 
     @classmethod
-    def fault(cls, parameters: Mapping[str, Any]) -> str:
+    def fault(cls, parameters: Parameters) -> str:
         for name in CACHES:
             size, ways = parameters[f"{name}_bytes"], parameters[f"{name}_ways"]
             if not cache.fits(size, ways, parameters["line_bytes"]):

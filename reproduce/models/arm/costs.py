@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Extent, Line
-from reproduce.isa.instruction import Instruction
-from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.isa import Code, Extent, Instruction, Line
+from reproduce.simulator.costs import Costs, Parameters, Timing, Unit
 from reproduce.simulator.timing import cache
 from reproduce.simulator.timing.in_order import Caches, Cost, InOrderTiming
 
@@ -19,9 +17,8 @@ WAITS |= dict.fromkeys(("multiply", "long multiply"), "multiply use")
 class ArmCosts(Costs):
     """The latencies of the SA-1110's manual."""
 
-    def __init__(self, isa: Architecture) -> None:
-        super().__init__(isa)
-        p, multiply = self.parameters, self.parameters["multiply_latency"]
+    def configure(self, p: Parameters) -> None:
+        multiply = p["multiply_latency"]
         self.occupancies = {"multiply": max(1, multiply - 1), "long multiply": multiply}
         self.occupancies["register shift"] = p["register_shift_cycles"]
         latencies = dict.fromkeys(("alu", "shift", "store", "branch"), 1) | self.occupancies

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from reproduce.isa.code import Frame, Line, Section
+from reproduce.isa import Frame, Line, Section
 from reproduce.isa.expression import HERE, address, jump, lea, load, register, store
 from reproduce.isa.instruction import ANY, Instruction, define
 from reproduce.tracing import Word

@@ -11,20 +11,8 @@ from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
 from reproduce.isa.expression import Binary, address, jump, lea, load, op, store
 from reproduce.isa.instruction import ANY, Instruction, Rule, Where, define, loading, storing
-from reproduce.tracing import (
-    Word,
-    add_carry,
-    bswap,
-    equal,
-    less,
-    mul_wide,
-    rotl,
-    rotr,
-    sar,
-    select,
-    sub_borrow,
-)
-from reproduce.tracing.operations import MASK
+from reproduce.tracing import MASK, Word, bswap, equal, less, rotl, rotr, sar, select
+from reproduce.tracing.language import add_carry, mul_wide, sub_borrow
 
 Z, C = 1 << 30, 1 << 29  # the zero and carry flags; no instruction here reads the other two
 
@@ -37,15 +25,8 @@ def encodable(n: int) -> bool:
 IMMEDIATE, AMOUNT = Where(encodable), range(1, 32)
 SECOND_OPERANDS: Any = ("#{b}", {"b": IMMEDIATE}), ("{b}", {})
 SHIFTS: dict[str, Binary] = {"lsl": operator.lshift, "lsr": operator.rshift, "ror": rotr, "asr": sar}
-OPERATIONS: dict[str, Binary] = {
-    "add": lambda a, b: a + b,
-    "sub": lambda a, b: a - b,
-    "rsb": lambda a, b: b - a,
-    "and": lambda a, b: a & b,
-    "orr": lambda a, b: a | b,
-    "eor": lambda a, b: a ^ b,
-    "bic": lambda a, b: a & ~b,
-}
+OPERATIONS: dict[str, Binary] = {"add": operator.add, "sub": operator.sub, "rsb": lambda a, b: b - a}
+OPERATIONS |= {"and": operator.and_, "orr": operator.or_, "eor": operator.xor, "bic": lambda a, b: a & ~b}
 
 
 def _data_processing(name: str, f: Binary) -> Iterator[Instruction]:

@@ -1,9 +1,9 @@
 """The compiler's back end for the StrongARM."""
 
-from reproduce.compiler.ir import Block, Function, Phi
+from reproduce.compiler import Block, Function, Phi
 from reproduce.compiler.target import Headroom, Options, Target, enclose, one_by_one
-from reproduce.isa.code import Frame, Section
-from reproduce.tracing.operations import MASK
+from reproduce.isa import Frame, Section
+from reproduce.tracing import MASK
 
 from .architecture import ArmArchitecture
 from .costs import ArmCosts
@@ -37,9 +37,8 @@ def _share_masks(function: Function) -> None:
     entry.sort(key=lambda node: node.instruction is not CONSTANT)  # before either mask's readers
     loads = [node for node in entry if node.instruction is CONSTANT]
     holders = {node.operands["n"]: node.value("d") for node in loads}
-    instead = {
-        value: holders[~n & MASK] for n, value in holders.items() if n >> 31 == 0 and ~n & MASK in holders
-    }
+    paired = (n for n in holders if n >> 31 == 0 and ~n & MASK in holders)
+    instead = {holders[n]: holders[~n & MASK] for n in paired}
     for node in function.body.nodes():
         if node.instruction is AND and node.value("b") in instead:
             node.become(BIC, {**node.operands, "b": instead[node.value("b")]})

@@ -1,12 +1,11 @@
 """The Blackfin under the calling convention of its C compilers, and its parameters."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import product
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, defined_in
-from reproduce.isa.code import Code, Illegal, Line, Packet, Section
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Code, Illegal, Instruction, Line, Packet, Section
+from reproduce.isa.architecture import Architecture, Convention, Latency, RegisterClass, defined_in
 
 from . import instructions as isa
 from . import legality
@@ -39,7 +38,7 @@ class BlackfinArchitecture(Architecture, beside=__file__):
         shown = next((line for line in packet if line.origin), packet[0])
         return [(" || ".join(map(str, packet)) + ";" * (shown.instruction.size > 0), shown)]
 
-    def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
+    def check(self, code: Code, latency: Latency) -> None:
         for packet in code.packets():
             own = [line.instruction.name for line in packet if line.instruction.own]
             if len(packet) > 1 and (fault := legality.fault(text := self.text(packet)[0][0], own)):

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Extent, Line
-from reproduce.isa.instruction import Instruction
-from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.isa import Code, Extent, Instruction, Line
+from reproduce.simulator.costs import Costs, Parameters, Timing, Unit
 from reproduce.simulator.timing.in_order import Cost, InOrderTiming
 
 from .instructions import LEAVE, TO_POINTER
@@ -31,9 +29,8 @@ class BlackfinCosts(Costs):
 
     resources = dict.fromkeys(("head", "slot 1", "slot 2", "store", "anomaly"), 1)
 
-    def __init__(self, isa: Architecture) -> None:
-        super().__init__(isa)
-        bundles, multiply = self.parameters["multi_issue"], self.parameters["multiply_latency"]
+    def configure(self, p: Parameters) -> None:
+        bundles, multiply = p["multi_issue"], p["multiply_latency"]
         self.units = {name: Unit(1, ways if bundles else ALONE) for name, ways in IN_BUNDLES.items()}
         self.units |= dict.fromkeys(("plain", "branch"), Unit(1, ALONE))
         self.units |= {"long multiply": Unit(multiply, ALONE), "loop": Unit(0, ((),))}

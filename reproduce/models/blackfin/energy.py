@@ -4,22 +4,19 @@ An instruction costs the weight of its kind and, by Bassalee and Kaeli's rule, a
 its members; NOPs that pad it are no members. Every cycle in which nothing issues costs a stall's weight.
 """
 
-from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
-from reproduce.compiler.program import Run
-from reproduce.isa.code import Packet
-from reproduce.isa.instruction import Instruction
+from reproduce.compiler import Run
+from reproduce.isa import Instruction, Packet, Parameters
 
 
-def _percent(instruction: Instruction, parameters: Mapping[str, Any]) -> int:
+def _percent(instruction: Instruction, parameters: Parameters) -> int:
     if instruction.width:
         return int(parameters["memory_energy"])
     return int(parameters["multiply_energy"]) if instruction.unit.endswith("multiply") else 100
 
 
-def packet_energy(packet: Packet, parameters: Mapping[str, Any]) -> Fraction:
+def packet_energy(packet: Packet, parameters: Parameters) -> Fraction:
     """Of one instruction or bundle."""
     members = [_percent(x.instruction, parameters) for x in packet if x.instruction.kind != "padding"]
     return Fraction(sum(members) or parameters["stall_energy"], 100 * max(1, len(members)))

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from reproduce.isa.code import Frame, Line, Packet, Section
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Frame, Instruction, Line, Packet, Section
 
 from . import instructions as isa
 

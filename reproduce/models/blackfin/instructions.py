@@ -104,14 +104,8 @@ LOW_BYTE = plain("{d} = {a}.B (Z)", lambda a: a & 0xFF)
 MULTIPLY = define("{d} *= {b}", lambda a, b: a * b, "long multiply", overwrites="a", size=2)
 
 _small_shift = partial(plain, when=_small_count, overwrites="a")
-ARITHMETIC = [
-    ADD,
-    SUBTRACT,
-    SHIFT_LEFT,
-    SHIFT_RIGHT,
-    SHIFT_SIGNED,
-    AND,
-    LOW_BYTE,
+ARITHMETIC = [ADD, SUBTRACT, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_SIGNED, AND, LOW_BYTE]
+ARITHMETIC += [
     plain("{d} = {a} | {b}", lambda a, b: a | b),
     plain("{d} = {a} ^ {b}", lambda a, b: a ^ b),
     plain("{d} = ~{a}", lambda a: ~a),
@@ -279,18 +273,7 @@ def _hardware_loop(counter: str) -> tuple[Instruction, Instruction]:
 # Each is (set-up, end), innermost first. The end stands for the sequencer, and is no instruction.
 HARDWARE_LOOPS = _hardware_loop("LC1"), _hardware_loop("LC0")
 
-INSTRUCTIONS = [
-    *ARITHMETIC,
-    *CONDITIONS,
-    *CONSTANTS["word"],
-    *CONSTANTS["pointer"],
-    ADDRESS,
-    TO_POINTER,
-    FROM_POINTER,
-    STEP,
-    *SCALED,
-    *(way for stores in (False, True) for width in (4, 2, 1) for way in displaced(stores, width)),
-    MULTIPLY,
-    *DISJOINT,
-    EXTRACT,
-]
+_POINTING = ADDRESS, TO_POINTER, FROM_POINTER, STEP, *SCALED
+_ACCESSES = [way for stores in (False, True) for width in (4, 2, 1) for way in displaced(stores, width)]
+INSTRUCTIONS = [*ARITHMETIC, *CONDITIONS, *CONSTANTS["word"], *CONSTANTS["pointer"], *_POINTING, *_ACCESSES]
+INSTRUCTIONS += [MULTIPLY, *DISJOINT, EXTRACT]

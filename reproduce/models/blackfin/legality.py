@@ -18,9 +18,7 @@ _HEADS = (
     rf"{_R} = {_PRODUCT}( \(\w+\))?",
     rf"A[01] = {_R}",
     rf"A1 [-+]= {_PRODUCT}, A0 [-+]= {_PRODUCT}( \(\w+\))?",
-    "|".join(
-        rf"R{n + 1} = \(A1 \+= {_PRODUCT}\), R{n} = \(A0 \+= {_PRODUCT}\)( \(\w+\))?" for n in (0, 2, 4, 6)
-    ),
+    *(rf"R{n + 1} = \(A1 \+= {_PRODUCT}\), R{n} = \(A0 \+= {_PRODUCT}\)( \(\w+\))?" for n in (0, 2, 4, 6)),
 )
 _PLACE = rf"(?P<size>[BW]?)\[(?P<base>{_P}|{_I})(?:(?P<step>\+\+|--)| \+ (?P<offset>-?\d+))?\]"
 _DATA = rf"(?P<data>{_R}(?:\.[LH])?|{_P})"

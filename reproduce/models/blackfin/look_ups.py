@@ -9,8 +9,8 @@ from collections import Counter
 from itertools import count, islice
 from typing import Any, NamedTuple
 
-from reproduce.compiler.ir import Access, Block, Function, Node, Value
-from reproduce.isa.instruction import Instruction
+from reproduce.compiler import Access, Block, Function, Node, Value
+from reproduce.isa import Instruction
 
 from . import instructions as isa
 

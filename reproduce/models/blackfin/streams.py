@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reproduce.compiler.ir import Block, Function, Node, Phi, Region, Value
+from reproduce.compiler import Block, Function, Node, Phi, Region, Value
 
 from .instructions import SCALED, STEP, access, constant, set_index, stepping, streaming
 

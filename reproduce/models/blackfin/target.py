@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from reproduce.compiler.ir import Block, Function, Node, Phi, Region, Value
+from reproduce.compiler import Block, Function, Headroom, Node, Options, Phi, Region, Target, Value
 from reproduce.compiler.select.emit import Selector
-from reproduce.compiler.target import Headroom, Options, Target
-from reproduce.isa.code import Frame, Section
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Frame, Instruction, Parameters, Section
 from reproduce.simulator.costs import Resources
 
 from . import instructions as isa
@@ -77,7 +75,7 @@ class Blackfin(Target):
     reach = 1 << 15
     headrooms = (Headroom(invariants=1, passing=1),)
 
-    def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
+    def __init__(self, parameters: Parameters, style: str, own: Sequence[Instruction] = ()) -> None:
         self.coding = coding = self.codings[style]
         self.optimise, self.bundles = coding.optimise, coding.bundles and parameters["multi_issue"]
         super().__init__({**parameters, "multi_issue": self.bundles}, style, own)
@@ -88,7 +86,7 @@ class Blackfin(Target):
         return [i for i in self.isa.instructions if i not in unused]
 
     @classmethod
-    def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
+    def styles_of(cls, parameters: Parameters) -> tuple[str, ...]:
         return tuple(cls.codings)
 
     def choices(self, node: Node) -> tuple[Resources, ...]:

@@ -1,13 +1,10 @@
 """The C62x and C64x under TI's calling convention, and their parameters."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain, defined_in
-from reproduce.isa.code import Code, Line, Packet, Section
-from reproduce.isa.instruction import Instruction
-from reproduce.isa.parser import Parser
+from reproduce.isa import Code, Instruction, Line, Packet, Parameters, Parser, Section
+from reproduce.isa.architecture import Architecture, Convention, Latency, RegisterClass, Toolchain, defined_in
 
 from . import frame, instructions, issue, legality
 
@@ -51,26 +48,21 @@ class C6xArchitecture(Architecture, beside=__file__):
     exposed = True
     pseudo = {f"{mirror} {{b}}, {{a}}, {{d}}": f"{x} {{a}}, {{b}}, {{d}}" for x, mirror in MIRRORS.items()}
 
-    def __init__(self, parameters: Mapping[str, Any]) -> None:
+    def __init__(self, parameters: Parameters) -> None:
         super().__init__(parameters)
         self.c64x = c64x = parameters["generation"] == "c64x"
         self.instructions = instructions.C64X if c64x else instructions.C62X
         # Predicates late, as loops need them; registers that must be saved last. B15 is the stack pointer.
         numbers = [*range(3, 10), *range(16, parameters["registers"]), 0, 1, 2, *range(10, 16)]
-        self.files = {
-            "A": tuple(f"A{n}" for n in numbers),
-            "B": (*(f"B{n}" for n in numbers if n not in (3, 15)), "B3"),
-        }
+        self.files = {"A": tuple(f"A{n}" for n in numbers)}
+        self.files["B"] = *(f"B{n}" for n in numbers if n not in (3, 15)), "B3"
         predicates = ("A1", "A2", "B0", "B1", "B2", *["A0"] * c64x)
-        self.classes = {
-            "word": RegisterClass("A"),
-            "stack": RegisterClass("B", ("word",)),
-            "predicate": RegisterClass("A", only=predicates),
-        }
+        self.classes = {"word": RegisterClass("A"), "stack": RegisterClass("B", ("word",))}
+        self.classes["predicate"] = RegisterClass("A", only=predicates)
         machine, arch = "c64x" if c64x else "c6201", f".arch {parameters['generation']}"
         self.toolchain = self.toolchain._replace(machine=machine, directives=[arch])
 
-    def check(self, code: Code, latency: Callable[[Instruction], int]) -> None:
+    def check(self, code: Code, latency: Latency) -> None:
         legality.check(code, self.parameters, latency)
 
     def text(self, packet: Packet) -> list[tuple[str, Line]]:

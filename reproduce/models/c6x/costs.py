@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Extent, Line
-from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.isa import Code, Extent, Line
+from reproduce.simulator.costs import Costs, Parameters, Timing, Unit
 from reproduce.simulator.timing.exposed import ExposedTiming
 
 from . import issue, legality
@@ -13,18 +12,16 @@ from . import issue, legality
 class C6xCosts(Costs):
     """Each side's four units, its cross path X, and its path T to memory."""
 
-    def __init__(self, isa: Architecture) -> None:
-        super().__init__(isa)
-        parameters = self.parameters
-        c64x = parameters["generation"] == "c64x"
-        counts = {letter: parameters[f"{letter.lower()}_units"] for letter in "LSMD"}
-        counts |= {"X": parameters["cross_paths"], "T": parameters["d_units"]}
+    def configure(self, p: Parameters) -> None:
+        c64x = p["generation"] == "c64x"
+        counts = {letter: p[f"{letter.lower()}_units"] for letter in "LSMD"}
+        counts |= {"X": p["cross_paths"], "T": p["d_units"]}
         self.resources = {f"{name}{side}": n for name, n in counts.items() for side in (1, 2)}
-        self.resources |= {"issue": parameters["issue_width"]}
+        self.resources |= {"issue": p["issue_width"]}
         self.units = {"nop": Unit(1, ((),))}
         for unit in issue.LETTERS:
             ways = [(f"{letter}{side}", "issue") for letter in issue.letters(unit, c64x) for side in (1, 2)]
-            self.units[unit] = Unit(parameters.get(f"{unit}_latency", 1), tuple(ways))
+            self.units[unit] = Unit(p.get(f"{unit}_latency", 1), tuple(ways))
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
         p = self.parameters

@@ -3,9 +3,9 @@
 from collections import Counter
 from itertools import count, groupby
 
-from reproduce.compiler.target import Target
+from reproduce.compiler import Target
 from reproduce.errors import InputError
-from reproduce.isa.code import Frame, Line, Packet, Section
+from reproduce.isa import Frame, Line, Packet, Section
 
 from .instructions import ADD_CONSTANT, ADD_WORDS, RELOAD, RETURN, SPILL, SUBTRACT_WORDS, nop
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import possible_ones
-from reproduce.isa.expression import Binary, address, jump, lea, load, op, register, store
+from reproduce.isa.expression import Binary, address, binary, jump, lea, load, op, register, store
 from reproduce.isa.instruction import ANY, Instruction, Rule, define, loading, storing
 from reproduce.tracing import Word, bswap, equal, less, mul_wide, rotl, rotr, sar, select
 
 FIVE_BITS, SIGNED_FIVE, SIGNED_16 = range(32), range(-16, 16), range(-32768, 32768)
+_mpyu, _mpylhu, _mpyhu = map(binary, ("mpyu", "mpylhu", "mpyhu"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,14 +139,14 @@ def _field(a: Word, n: int, m: int) -> Word | None:
 
 
 def _product(a: Word, b: Word) -> Word:
-    crossed = [op("mpylhu", low, high) for low, high in ((a, b), (b, a)) if possible_ones(high) >> 16]
-    return op("mpyu", a, b) + (sum(crossed[1:], crossed[0]) << 16) if crossed else op("mpyu", a, b)
+    crossed = [_mpylhu(low, high) for low, high in ((a, b), (b, a)) if possible_ones(high) >> 16]
+    return _mpyu(a, b) + (sum(crossed[1:], crossed[0]) << 16) if crossed else _mpyu(a, b)
 
 
 def _high_product(a: Word, b: Word) -> Word:
     """As in `rules`, but the multipliers pick the halves themselves."""
-    middle = op("mpylhu", b, a) + (op("mpyu", a, b) >> 16)
-    return op("mpyhu", a, b) + (middle >> 16) + (op("mpylhu", a, b) + (middle & 0xFFFF) >> 16)
+    middle = _mpylhu(b, a) + (_mpyu(a, b) >> 16)
+    return _mpyhu(a, b) + (middle >> 16) + (_mpylhu(a, b) + (middle & 0xFFFF) >> 16)
 
 
 def _rotated(a: Word, count: Word, toward: str, back: str) -> Word:
@@ -187,8 +188,6 @@ RULES = [
 ]
 
 # x(2x + 1) = x + 2 low^2 + (low * high << 18)
-_QUADRATIC = Rule(
-    lambda a: a * ((a << 1) + 1), lambda a: a + (op("mpyu", a, a) << 1) + (op("mpylhu", a, a) << 18)
-)
+_QUADRATIC = Rule(lambda a: a * ((a << 1) + 1), lambda a: a + (_mpyu(a, a) << 1) + (_mpylhu(a, a) << 18))
 _COUNTS = [_early_count(rotl, "shl6", "shr6"), _early_count(rotr, "shr6", "shl6")]
 IDIOMS = {"two multiplies": [_QUADRATIC], "two multiplies, early counts": [_QUADRATIC, *_COUNTS]}

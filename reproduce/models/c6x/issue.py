@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Instruction
 
 SIDES = "AB"
 # The letters of the units that can run each class. `signed` is what the C64x's .D did not learn.

@@ -4,21 +4,14 @@ It shares no table with the scheduler. Latencies are not its business: the execu
 land after its delay slots, so an instruction that comes too early computes the wrong thing.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any
 
-from reproduce.isa.code import Code, Illegal, Line, Packet
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Code, Illegal, Instruction, Line, Packet, Parameters
 
-C62X_UNITS = {
-    "LSD": "add sub mv zero",
-    "LS": "and or xor",
-    "L": "cmpeq cmpltu cmpgtu",
-    "S": "shl shr shru ext extu mvk mvkl mvkh addk b",
-    "M": "mpyu mpylhu mpyhu",
-    "D": "addah addaw subaw ldw ldhu ldbu stw sth stb",
-}
+C62X_UNITS = {"LSD": "add sub mv zero", "LS": "and or xor", "L": "cmpeq cmpltu cmpgtu"}
+C62X_UNITS |= {"S": "shl shr shru ext extu mvk mvkl mvkh addk b", "M": "mpyu mpylhu mpyhu"}
+C62X_UNITS |= {"D": "addah addaw subaw ldw ldhu ldbu stw sth stb"}
 C64X_UNITS = {"LSD": "and or xor andn mvk", "LS": "swap2", "L": "swap4", "M": "rotl"}
 C64X_CROSS_ON_D = "add", "sub", "and", "or", "xor", "andn", "mv"
 C64X_ONLY = "andn", "swap2", "swap4", "rotl"
@@ -78,7 +71,7 @@ def _over(items: list[str], most: int) -> bool:
     return len(items) > most and max(map(items.count, items)) > most
 
 
-def _packet_fault(packet: Packet, parameters: Mapping[str, Any]) -> str:
+def _packet_fault(packet: Packet, parameters: Parameters) -> str:
     lines = [line for line in packet if line.instruction.kind != "padding"]
     if len(lines) > parameters["issue_width"]:
         return "too many instructions"
@@ -100,7 +93,7 @@ def _packet_fault(packet: Packet, parameters: Mapping[str, Any]) -> str:
     return ""
 
 
-def check(code: Code, parameters: Mapping[str, Any], latency: Callable[[Instruction], int]) -> None:
+def check(code: Code, parameters: Parameters, latency: Callable[[Instruction], int]) -> None:
     """Raise ValueError at the first illegal packet."""
     landings: set[tuple[int, str]] = set()
     cycle = 0

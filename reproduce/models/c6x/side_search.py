@@ -65,7 +65,7 @@ class State(NamedTuple):
     changes: Any  # side, position -> the step in live values; `_place` clears the sides 0 and 1
 
 
-@inlined()
+@inlined
 def _side(side: Any, value: int) -> Any:
     return side[U(value)] if value >= 0 else FREE
 

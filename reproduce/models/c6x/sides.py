@@ -10,13 +10,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from reproduce.compiler.ir import Function, Node, Value
+from reproduce.compiler import Function, Node, Options, Target, Value
 from reproduce.compiler.liveness import LiveRanges
 from reproduce.compiler.schedule import dependences
 from reproduce.compiler.schedule.blocks import banks, late_values, margins
 from reproduce.compiler.schedule.pools import Pools
 from reproduce.compiler.schedule.pressure_order import copy_of
-from reproduce.compiler.target import Options, Target
 from reproduce.dataflow.arrays import as_bits, by_end, ints, numbered, padded
 from reproduce.dataflow.clusters import RESULT, Clusters
 

@@ -1,13 +1,10 @@
 """The compiler's back end for the C62x and C64x."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
 
-from reproduce.compiler.ir import Access, Function, Node, Value
-from reproduce.compiler.target import Headroom, Options, Target
+from reproduce.compiler import Access, Function, Headroom, Node, Options, Target, Value
 from reproduce.dataflow.clusters import Clusters
-from reproduce.isa.code import Frame, Section
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Frame, Instruction, Parameters, Section
 from reproduce.simulator.costs import Resources
 
 from . import instructions, issue, ram
@@ -28,7 +25,7 @@ class C6x(Target):
     moves, spills, reloads = instructions.MOVE, instructions.SPILL, instructions.RELOAD
     rules, idioms = instructions.RULES, instructions.IDIOMS
 
-    def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
+    def __init__(self, parameters: Parameters, style: str, own: Sequence[Instruction] = ()) -> None:
         super().__init__(parameters, style, own)
         self.c64x, self.stalls = parameters["generation"] == "c64x", parameters["cross_path_stall"]
 

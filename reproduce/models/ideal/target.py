@@ -7,16 +7,14 @@ graph leaves those out. The program that runs does them, in one cycle each.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from reproduce.compiler.ir import Node
+from reproduce.compiler import Node, Target
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
 from reproduce.compiler.select.terms import Term
-from reproduce.compiler.target import Target
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass
-from reproduce.isa.code import Code, Extent, Frame, Line, Packet, Section
+from reproduce.isa import Architecture, Code, Convention, Extent, Frame, Line, Packet, RegisterClass, Section
 from reproduce.isa.expression import address, binary, jump, lea, load, register, store
 from reproduce.isa.instruction import ANY, Instruction, define, loading, on_constant, on_registers, storing
 from reproduce.models.c6x.frame import with_nops
-from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.simulator.costs import Costs, Parameters, Timing, Unit
 from reproduce.simulator.timing.exposed import ExposedTiming
 from reproduce.tracing import Word, bswap, equal, select
 
@@ -80,10 +78,9 @@ class IdealArchitecture(Architecture, beside=__file__):
 class IdealCosts(Costs):
     """Any `issue_width` instructions can issue together."""
 
-    def __init__(self, isa: Architecture) -> None:
-        super().__init__(isa)
-        self.resources = {"issue": self.parameters["issue_width"]}
-        self.units = {name: Unit(self.parameters[f"{name}_latency"]) for name in (*OPERATIONS, "load")}
+    def configure(self, p: Parameters) -> None:
+        self.resources = {"issue": p["issue_width"]}
+        self.units = {name: Unit(p[f"{name}_latency"]) for name in (*OPERATIONS, "load")}
         self.units |= dict.fromkeys(("fetch", "nop"), Unit(1))
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:

@@ -4,10 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from reproduce.isa.architecture import Architecture, Convention, RegisterClass, Toolchain
+from reproduce.isa import ANY, Architecture, Convention, Instruction, Parser, RegisterClass, Toolchain
 from reproduce.isa.code import CODE_AT, Line
-from reproduce.isa.instruction import ANY, Instruction
-from reproduce.isa.parser import Parser
 from reproduce.isa.tokens import NAME
 
 from .extensions import EXTENSIONS

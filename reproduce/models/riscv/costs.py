@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from reproduce.isa.architecture import Architecture
-from reproduce.isa.code import Code, Extent, Line
-from reproduce.simulator.costs import Costs, Timing, Unit
+from reproduce.isa import Code, Extent, Line
+from reproduce.simulator.costs import Costs, Parameters, Timing, Unit
 from reproduce.simulator.timing.in_order import Cost, InOrderTiming
 
 # The cycles of a division, by how many leading bits of the divisor are not significant. 32 means it is 0.
@@ -15,11 +14,9 @@ LEAST_DIVISION = 2
 class RiscVCosts(Costs):
     """The latencies of a single-issue core. A slow instruction stalls the pipeline, but a load need not."""
 
-    def __init__(self, isa: Architecture) -> None:
-        super().__init__(isa)
-        p = self.parameters
+    def configure(self, p: Parameters) -> None:
         cycles = dict.fromkeys(("alu", "shift", "branch", "jump", "fence"), 1) | {"divide": LEAST_DIVISION}
-        cycles |= dict.fromkeys(("load", "store"), p["access_cycles"])
+        cycles |= {"load": p["access_cycles"], "store": p["access_cycles"]}
         cycles |= {unit: p[f"{unit}_cycles"] for unit in ("multiply", "rotate", "crypto")}
         cycles["multiply high"] = p["multiply_high_cycles"]
         late = {"load": p["load_use_stall"]}

@@ -3,19 +3,10 @@
 from typing import Any
 
 from reproduce.compiler.select.rules import POINTERS_ARE_WORDS
+from reproduce.isa import Instruction
 from reproduce.isa.expression import HERE, Binary, address, binary, jump, note, op, register
-from reproduce.isa.instruction import (
-    ANY,
-    Instruction,
-    Rule,
-    define,
-    loading,
-    on_constant,
-    on_registers,
-    storing,
-)
-from reproduce.tracing import Word, equal, less, select
-from reproduce.tracing.operations import MASK
+from reproduce.isa.instruction import ANY, Rule, define, loading, on_constant, on_registers, storing
+from reproduce.tracing import MASK, Word, equal, less, select
 
 IMMEDIATE, COUNT, UPPER = range(-2048, 2048), range(32), range(1 << 20)
 BRANCH_REACH = 4096
@@ -98,7 +89,7 @@ _BASE = [
     define("jal {d}, {target}", lambda target: {"d": HERE + 4, "_": jump(target)}, "jump"),
     define("jalr {d}, {n}({a})", lambda a, n: {"d": HERE + 4, "_": jump(a + n & ~1)}, "jump", n=IMMEDIATE),
 ]
-BASE = {instruction.name: instruction for instruction in _BASE}
+BASE = {each.name: each for each in _BASE}
 
 # Special cases of those, which the compiler writes as the assembler abbreviates them.
 MOVE = define("mv {d}, {a}", lambda a: a)

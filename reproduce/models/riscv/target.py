@@ -1,14 +1,13 @@
 """The compiler's back end for RISC-V."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from reproduce.compiler.ir import Block, Function, Node, Region, Value
+from reproduce.compiler import Block, Function, Node, Region, Value
 from reproduce.compiler.select.emit import Selector
 from reproduce.compiler.target import Headroom, Options, Target, enclose, one_by_one
-from reproduce.isa.code import Frame, Line, Section
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Frame, Instruction, Line, Parameters, Section
 
 from .architecture import RiscVArchitecture
 from .costs import RiscVCosts
@@ -99,7 +98,7 @@ class RiscV(Target):
     decrement, branch = DECREMENT, BRANCH
     moves, spills, reloads = MOVE, SW, LW
 
-    def __init__(self, parameters: Mapping[str, Any], style: str, own: Sequence[Instruction] = ()) -> None:
+    def __init__(self, parameters: Parameters, style: str, own: Sequence[Instruction] = ()) -> None:
         super().__init__(parameters, style, own)
         preserved = self.isa.convention.preserved.intersection(self.isa.files["x"])
         self.unused_registers = range(len(preserved), 0, -3)

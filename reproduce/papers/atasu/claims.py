@@ -25,19 +25,15 @@ def claims(rows: Rows, reading: Reading) -> dict[str, Claim]:
     one, four = rows["t4.v2.128.enc"], warm(Case("four-tables", "enc"), reading)
     ratios = [rows[f"t4.v2.{n}.{d}"] / rows[f"t4.bc.{n}.{d}"] for n in KEY_BITS for d in DIRECTIONS]
     savings = [100 - 100 * rows[f"t6.{v}.{d}.minicache"] / rows[f"t6.{v}.{d}.plain"] for v, d in TABLE_6]
+    least, most, saved = min(ratios), max(ratios), ", ".join(f"{saving:.1f}%" for saving in savings)
     return {
         "proposed-fastest": Claim(proposed < min(v1, v1t), f"proposed {proposed}, V1 {v1}, V1T {v1t} cycles"),
         "v1t-enc-slower": Claim(v1 < v1t <= 1.05 * v1, f"V1T takes {100 * (v1t / v1 - 1):+.1f}% against V1"),
         "v1t-dec-fastest": Claim(v1t_dec < v1_dec, f"V1T {v1t_dec}, V1 {v1_dec} cycles"),
         "prerotated-no-gain": Claim(four > 0.98 * one, f"one table {one}, four tables {four} cycles"),
-        "v2-fastest-warm": Claim(
-            max(ratios) < 1, f"V2 takes {min(ratios):.0%} to {max(ratios):.0%} of BC's cycles"
-        ),
+        "v2-fastest-warm": Claim(most < 1, f"V2 takes {least:.0%} to {most:.0%} of BC's cycles"),
         "memory-order": _memory_order(rows),
-        "minicache-gain": Claim(
-            None,
-            "savings in the order of Table 6: " + ", ".join(f"{saving:.1f}%" for saving in savings),
-        ),
+        "minicache-gain": Claim(None, f"savings in the order of Table 6: {saved}"),
         "crossover.enc": _crossover(rows, "t7"),
         "crossover.dec": _crossover(rows, "t8"),
     }

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 from itertools import product
 
-from reproduce.isa.code import Line
+from reproduce.isa import Line
 from reproduce.tracing import Array
 from reproduce.tracing.routine import Loop, Op, operations
 
@@ -36,9 +36,8 @@ def mix_operations(version: str, direction: str = "enc") -> dict[str, int]:
     """The XORs, rotates and doublings of one traced round's mixing. An xtime has one subtraction."""
     body = program(Case(version, direction)).trace.routines["blocks"].body
     (rounds,) = (item for item in body if isinstance(item, Loop))
-    counts = Counter(
-        (op.source.function == "xtime", op.name) for op in operations(rounds.body) if op.source and mixes(op)
-    )
+    mixing = (op for op in operations(rounds.body) if mixes(op))
+    counts = Counter((op.source.function == "xtime", op.name) for op in mixing if op.source)
     rotates = counts[False, "rotl"] + counts[False, "rotr"]
     return {"xor": counts[False, "xor"], "rotate": rotates, "xtime": counts[True, "sub"]}
 
@@ -93,11 +92,9 @@ def _memory_rows(reading: Reading) -> Rows:
         schedules = [program(Case(*expands, key_bits), reading) for key_bits in KEY_BITS]
         inverse_pass = dec.code.sizes["setup"] - enc.code.sizes["setup"]
         blocks = enc.code.sizes["blocks"] + dec.code.sizes["blocks"]
-        sizes = {
-            "code": blocks + inverse_pass + sum(schedule.code.sizes["setup"] for schedule in schedules),
-            "ro": sum(len(contents) for contents in {table.contents for table in (*enc.tables, *dec.tables)}),
-            "zi": schedules[-1].trace.routines["setup"].arguments[-1].size,
-        }
+        sizes = {"code": blocks + inverse_pass + sum(schedule.code.sizes["setup"] for schedule in schedules)}
+        sizes["ro"] = sum(map(len, {table.contents for table in (*enc.tables, *dec.tables)}))
+        sizes["zi"] = schedules[-1].trace.routines["setup"].arguments[-1].size
         sizes["total"] = sum(sizes.values())
         rows |= {f"t5.{version}.{part}": size for part, size in sizes.items()}
     return rows

@@ -9,10 +9,9 @@ from itertools import count
 from typing import Any
 
 from reproduce.ciphers import cipher
-from reproduce.compiler.program import Program
+from reproduce.compiler import Program
 from reproduce.models import machine
-from reproduce.tracing import Array, Host, Trace
-from reproduce.tracing.routine import Body, Copier, Op, Operand
+from reproduce.tracing import Array, Body, Copier, Host, Op, Operand, Trace
 
 from ..results import Readings
 from ..running import compile_once, machine_once

@@ -22,17 +22,10 @@ def _levels_ordered(reading: Reading) -> Claim:
 
 
 def _aes_gains_most(reading: Reading) -> Claim:
-    gains = {
-        name: cost(Case(a, "optim"), reading).cycles / cost(Case(a, "exten"), reading).cycles
-        for a, name in ALGORITHMS.items()
-    }
+    optim, exten = ({a: cost(Case(a, on), reading).cycles for a in ALGORITHMS} for on in ("optim", "exten"))
+    gains = {name: optim[a] / exten[a] for a, name in ALGORITHMS.items()}
     shown = ", ".join(f"{name} {gain:.2f}" for name, gain in gains.items())
     return Claim(max(gains, key=gains.__getitem__) == "AES", f"Optim. over Exten. cycles: {shown}")
-
-
-def _algorithm_level_energy(reading: Reading) -> Claim:
-    aes, des = (algorithm_gain(algorithm, reading)[1] for algorithm in CIPHERS)
-    return Claim(None, f"textbook over table energy: AES {aes:.2f}, 3DES {des:.2f}")
 
 
 def _extract_wins(reading: Reading) -> Claim:
@@ -64,10 +57,11 @@ def _mac_look_up_wins(reading: Reading) -> Claim:
 
 def claims(reading: Reading) -> dict[str, Claim]:
     """Every claim, by its id without the paper's name."""
+    aes, des = (algorithm_gain(algorithm, reading)[1] for algorithm in CIPHERS)
     return {
         "levels-ordered": _levels_ordered(reading),
         "aes-gains-most": _aes_gains_most(reading),
-        "algorithm-level-energy": _algorithm_level_energy(reading),
+        "algorithm-level-energy": Claim(None, f"textbook over table energy: AES {aes:.2f}, 3DES {des:.2f}"),
         "extract-wins": _extract_wins(reading),
         "pointer-latency": _pointer_latency(),
         "mac-lookup-wins": _mac_look_up_wins(reading),

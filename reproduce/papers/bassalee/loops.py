@@ -6,7 +6,7 @@ from typing import NamedTuple
 import networkx as nx
 
 from reproduce.compiler.schedule.block_graph import block_graph
-from reproduce.isa.code import Packet
+from reproduce.isa import Packet
 
 from ..running import profile
 from .runs import FIRST, Case, Reading, compiled, inputs
@@ -57,11 +57,8 @@ def round_cycles(case: Case, reading: Reading) -> float:
     program, rounds = compiled(case, reading), ROUNDS[case.algorithm]
     code, (counts, spent) = program.code, profile(program, inputs(program))
     main = code.labels[program.trace.main]
-    loops = [
-        (code.labels[line.operands["target"]], last)
-        for last, line in enumerate(code.lines[main:], main)
-        if "target" in line.operands
-    ]
+    jumps = ((at, line.operands.get("target")) for at, line in enumerate(code.lines[main:], main))
+    loops = [(code.labels[target], last) for last, target in jumps if target]
     # An iteration of the loop over rounds has one round or two; of SHA-1's four such loops, take the slowest.
     totals = [spent[first : last + 1].sum() for first, last in loops if counts[first] in (rounds, rounds / 2)]
     return float(max(totals)) / rounds

@@ -10,21 +10,8 @@ from reproduce.ciphers.kinds import Block, Function
 from reproduce.ciphers.rijndael.bytes import xtime
 from reproduce.ciphers.rijndael.compact import T
 from reproduce.ciphers.rijndael.shared import S, expand_key
-from reproduce.tracing import (
-    Memory,
-    Word,
-    as_bytes,
-    byte,
-    less,
-    loop,
-    read,
-    rotl,
-    rotr,
-    scratch,
-    select,
-    table,
-    word,
-)
+from reproduce.tracing import Word, byte, less, loop, rotl, rotr, select, word
+from reproduce.tracing.memory import Memory, as_bytes, read, scratch, table
 
 # AES on bytes (sections 3.2 and 4.3.1). Byte 4c + r of a state is row r of column c.
 
@@ -136,9 +123,7 @@ IP = table((bit - 1 for bit in fips.IP), bits=8)
 INVERSE_IP = table((fips.IP.index(bit) for bit in range(1, 65)), bits=8)
 P = table((bit - 1 for bit in fips.P), bits=8)
 BOXES = tuple(table(4 * fips.outputs(box), bits=8) for box in range(8))
-PERMUTED_BOXES = tuple(
-    table(4 * [rotr(word(x), 1).value for x in sp_tables.sp_values(box)]) for box in range(8)
-)
+PERMUTED_BOXES = tuple(table(4 * [rotr(word(x), 1).value for x in sp_tables.sp_values(n)]) for n in range(8))
 
 
 def _gather(pair: Memory, bits: Memory) -> Word:
@@ -179,12 +164,8 @@ def _two_boxes(R: Word, K: Memory, number: Word, box: int) -> Word:
 
 def sum_of_boxes(R: Word, K: Memory, number: Word) -> Word:
     """The cipher function of Figure 6."""
-    return (
-        _two_boxes(R, K, number, 0)
-        + _two_boxes(R, K, number, 2)
-        + _two_boxes(R, K, number, 4)
-        + _two_boxes(R, K, number, 6)
-    )
+    first_four = _two_boxes(R, K, number, 0) + _two_boxes(R, K, number, 2)
+    return first_four + _two_boxes(R, K, number, 4) + _two_boxes(R, K, number, 6)
 
 
 def _three_in_series(f: Function) -> BlockCipher:
@@ -197,15 +178,7 @@ def _three_in_series(f: Function) -> BlockCipher:
             L, R = permutation(R, L, INVERSE_IP)
         return L, R
 
-    return BlockCipher(
-        "3des",
-        encrypt,
-        setup=sp_tables.setup,
-        block_bits=64,
-        key_bits=192,
-        schedule_words=96,
-        byteorder="big",
-    )
+    return sp_tables.three_key(encrypt, setup=sp_tables.setup)
 
 
 TRIPLE_DES, TEXTBOOK_TRIPLE_DES = _three_in_series(sum_of_boxes), _three_in_series(boxes_then_p)

@@ -5,8 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from reproduce.ciphers import cipher
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Machine, Program, Run
 from reproduce.models import machine
 from reproduce.models.blackfin.energy import energy
 from reproduce.models.blackfin.target import Blackfin

@@ -2,12 +2,13 @@
 
 import re
 import tomllib
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reproduce.isa.assembler import assemble
 from reproduce.isa.expression import TABLES_AT, address, load, register
-from reproduce.isa.instruction import ANY, Instruction
+from reproduce.isa.instruction import ANY, define
 from reproduce.models import machine
 from reproduce.simulator.computer import AddressSpace, Computer
 from reproduce.simulator.microcode import Executable
@@ -17,16 +18,11 @@ DATA = f".data\n.long {', '.join(str(1000 + j) for j in range(16))}\nparameters:
 
 # Sequence 3 needs three instructions that our compiler never writes.
 I2 = register("I2")
+_HALF, _LOAD = partial(define, unit="plain", n=ANY), partial(define, unit="index load", size=2)
 FURTHER = (
-    Instruction(
-        "I2.H = tables+{n}", lambda n: {"I2": I2 & 0xFFFF | address(n) & 0xFFFF0000}, "plain", {"n": ANY}
-    ),
-    Instruction(
-        "I2.L = tables+{n}", lambda n: {"I2": I2 & 0xFFFF0000 | address(n) & 0xFFFF}, "plain", {"n": ANY}
-    ),
-    Instruction(
-        "{a}.L = W[I2++]", lambda a: {"a": a & 0xFFFF0000 | load(I2, 16), "I2": I2 + 2}, "index load", size=2
-    ),
+    _HALF("I2.H = tables+{n}", lambda n: {"I2": I2 & 0xFFFF | address(n) & 0xFFFF0000}),
+    _HALF("I2.L = tables+{n}", lambda n: {"I2": I2 & 0xFFFF0000 | address(n) & 0xFFFF}),
+    _LOAD("{a}.L = W[I2++]", lambda a: {"a": a & 0xFFFF0000 | load(I2, 16), "I2": I2 + 2}),
 )
 
 
@@ -64,11 +60,9 @@ def execute(text: str, registers: dict[str, int]) -> Outcome:
     for name, value in registers.items():
         computer[name] = value
     computer.execute("start", len(code.lines))
-    return Outcome(
-        sum(computer.causes().values()) - costs.parameters["jump_cycles"],
-        sum(line.instruction.size for line in code.lines[:-1]),
-        {name: computer[name] for name in costs.isa.files["D"]},
-    )
+    spent = sum(computer.causes().values()) - costs.parameters["jump_cycles"]
+    size = sum(line.instruction.size for line in code.lines[:-1])
+    return Outcome(spent, size, {name: computer[name] for name in costs.isa.files["D"]})
 
 
 def cycles(number: int, *, used: bool = False, filled: bool = False) -> int:

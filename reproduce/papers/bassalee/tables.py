@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from reproduce import dataflow
-from reproduce.isa.code import Line
+from reproduce.isa import Line
 from reproduce.tools.files import read_csv
 
 from ..results import Table
@@ -82,15 +82,10 @@ def _beside_the_model(line: dict[str, Any]) -> dict[str, Any]:
 def _alone() -> Table:
     """Each sequence alone."""
     return [
-        {
-            "sequence": number,
-            "does": purpose,
-            "bytes": execute(listing, registers).size,
-            "cycles": cycles(number),
-            "with its loads": cycles(number, used=True) if use else "",
-            "and a filled wait": cycles(number, used=True, filled=True) if use else "",
-        }
-        for number, (purpose, listing, registers, use) in SEQUENCES.items()
+        {"sequence": n, "does": purpose, "bytes": execute(listing, registers).size, "cycles": cycles(n)}
+        | {"with its loads": cycles(n, used=True) if use else ""}
+        | {"and a filled wait": cycles(n, used=True, filled=True) if use else ""}
+        for n, (purpose, listing, registers, use) in SEQUENCES.items()
     ]
 
 
@@ -124,18 +119,12 @@ def _loops() -> Table:
             if loop.iterations * loop.cycles >= NOTABLE * total:
                 path = dataflow.critical_path(loop.graph)
                 lines.append(
-                    {
-                        "algorithm": name,
-                        "loop": loop.source,
-                        "instructions": len(loop.graph),
-                        "critical path": path,
-                        "ILP": round(len(loop.graph) / path, 2),
-                        "lower bound": dataflow.lower_bound(loop.graph).cycles,
-                        "list schedule": len(loop.schedule),
-                        "measured": round(loop.cycles, 1),
-                        "single issue: list schedule": len(alone.schedule),
-                        "single issue: measured": round(alone.cycles, 1),
-                    }
+                    {"algorithm": name, "loop": loop.source, "instructions": len(loop.graph)}
+                    | {"critical path": path, "ILP": round(len(loop.graph) / path, 2)}
+                    | {"lower bound": dataflow.lower_bound(loop.graph).cycles}
+                    | {"list schedule": len(loop.schedule), "measured": round(loop.cycles, 1)}
+                    | {"single issue: list schedule": len(alone.schedule)}
+                    | {"single issue: measured": round(alone.cycles, 1)}
                 )
     return lines
 

@@ -37,19 +37,14 @@ def _throughput(figure: Table, directions: Table) -> dict[str, Claim]:
     order, spread = _ranked(rates), rates["RC4"] / rates["3DES"]
     leader = next(name for name in order if name in AES_CANDIDATES)
     mbit = rates["3DES"] * 8 * MEGAHERTZ / 1000
-    ecb, cbc = (
-        _percent(_column(directions, f"{mode} decrypt", f"{mode} encrypt")) for mode in ("ECB", "CBC")
-    )
+    ecb, cbc = (_percent(_column(directions, f"{m} decrypt", f"{m} encrypt")) for m in ("ECB", "CBC"))
+    ranked = (order[0], leader, order[-1]) == ("RC4", "Rijndael", "3DES") and spread > 10
+    speeds = f"bytes per 1000 cycles: {_listed(rates, unit='')}; RC4 is {spread:.1f} times as fast as 3DES"
+    gains = f"decryption's gain in CBC mode: {_listed(cbc)}; in ECB mode: {_listed(ecb)}"
     return {
-        "rank": Claim(
-            (order[0], leader, order[-1]) == ("RC4", "Rijndael", "3DES") and spread > 10,
-            f"bytes per 1000 cycles: {_listed(rates, unit='')}; RC4 is {spread:.1f} times as fast as 3DES",
-        ),
+        "rank": Claim(ranked, speeds),
         "t3-line": Claim(mbit < T3_MBIT, f"{mbit:.1f} Mbit/s at {MEGAHERTZ} MHz"),
-        "decrypt-alike": Claim(
-            all(abs(gain) <= 15 for gain in cbc.values()),
-            f"decryption's gain in CBC mode: {_listed(cbc)}; in ECB mode: {_listed(ecb)}",
-        ),
+        "decrypt-alike": Claim(all(abs(gain) <= 15 for gain in cbc.values()), gains),
         "df-outliers": Claim(set(_ranked(headroom)[:2]) == OUTLIERS, f"headroom: {_listed(headroom)}"),
     }
 
@@ -61,22 +56,14 @@ def _bottlenecks(figure: Table) -> dict[str, Claim]:
     def evidence(*bars: str) -> str:
         return "; ".join(f"{bar} costs {_listed(cost[bar])}" for bar in bars)
 
+    order = {bar: _ranked(costs) for bar, costs in cost.items()}
+    harmless = max(*cost["Branch"].values(), *cost["Mem"].values()) < 5
+    only_rc4 = all(order[bar][0] == "RC4" and cost[bar][order[bar][1]] <= 1 for bar in ("Window", "Alias"))
+    common = all(set(order[bar][:2]) == OUTLIERS for bar in ("Issue", "Res"))
     return {
-        "branch-mem-harmless": Claim(
-            max(*cost["Branch"].values(), *cost["Mem"].values()) < 5,
-            evidence("Branch", "Mem", "Mem from cold"),
-        ),
-        "window-alias-rc4": Claim(
-            all(
-                most == "RC4" and cost[bar][second] <= 1
-                for bar in ("Window", "Alias")
-                for most, second, *_ in [_ranked(cost[bar])]
-            ),
-            evidence("Window", "Alias"),
-        ),
-        "issue-res-common": Claim(
-            all(set(_ranked(cost[bar])[:2]) == OUTLIERS for bar in ("Issue", "Res")), evidence("Issue", "Res")
-        ),
+        "branch-mem-harmless": Claim(harmless, evidence("Branch", "Mem", "Mem from cold")),
+        "window-alias-rc4": Claim(only_rc4, evidence("Window", "Alias")),
+        "issue-res-common": Claim(common, evidence("Issue", "Res")),
     }
 
 
@@ -86,21 +73,13 @@ def _setup(figure: Table) -> dict[str, Claim]:
 
     moderate = "MARS", "RC4", "RC6", "Rijndael", "Twofish"
     early, late = at(1 << 16)["Blowfish"], at(1 << 17)["Blowfish"]
+    shares = [line["percent"] for line in figure if line["cipher"] in moderate and line["bytes"] >= 4096]
+    worked = f"a set-up of 521 blocks of 8 bytes is a tenth of a session of {9 * 521 * 8 / 1024:.0f} KB"
+    blowfish = f"{early:.1f}% at 64 KB and {late:.1f}% at 128 KB; {worked}"
     return {
         "setup.small": Claim(None, f"at 16 bytes: {_listed(at(16))}"),
-        "setup.moderate": Claim(
-            all(
-                line["percent"] < 10
-                for line in figure
-                if line["cipher"] in moderate and line["bytes"] >= 4096
-            ),
-            f"at 4 KB: {_listed(at(4096), moderate)}",
-        ),
-        "setup.blowfish": Claim(
-            early > 10 > late,
-            f"{early:.1f}% at 64 KB and {late:.1f}% at 128 KB; a set-up of 521 blocks of 8 bytes is a tenth "
-            f"of a session of {9 * 521 * 8 / 1024:.0f} KB",
-        ),
+        "setup.moderate": Claim(max(shares) < 10, f"at 4 KB: {_listed(at(4096), moderate)}"),
+        "setup.blowfish": Claim(early > 10 > late, blowfish),
     }
 
 
@@ -109,43 +88,29 @@ def _character(mix: Table, prediction: Table) -> dict[str, Claim]:
     largest = {line["cipher"]: max(CATEGORIES, key=line.__getitem__) for line in mix}
     computing, looking_up = ("IDEA", "RC6"), ("Blowfish", "3DES", "Rijndael", "Twofish")
     best, any_data = _column(prediction, DATA), _column(prediction, "data")
-    return {
-        "mix": Claim(
-            all(multiplies[name] > 5 for name in computing)
-            and all(largest[name] == "Substitutions" for name in looking_up),
-            f"multiplies: {_listed(multiplies, computing)}; "
-            f"substitutions: {_listed(substitutions, looking_up)}",
-        ),
-        "no-value-speculation": Claim(
-            max(best.values()) < 10,
-            f"best source value: {_listed(best)}; with temporaries: {_listed(any_data)}",
-        ),
-    }
+    holds = all(multiplies[name] > 5 for name in computing)
+    holds &= all(largest[name] == "Substitutions" for name in looking_up)
+    shown = f"multiplies: {_listed(multiplies, computing)}; "
+    shown += f"substitutions: {_listed(substitutions, looking_up)}"
+    rates = f"best source value: {_listed(best)}; with temporaries: {_listed(any_data)}"
+    return {"mix": Claim(holds, shown), "no-value-speculation": Claim(max(best.values()) < 10, rates)}
 
 
 def _extensions(figure: Table) -> dict[str, Claim]:
     gain, ipc = _percent(_column(figure, "Opt/4W")), _column(figure, "IPC of Opt/4W")
     slowdown = _percent({name: 1 / speed for name, speed in _column(figure, "Orig/4W").items()})
-    more, short = (
-        _percent(_column(figure, "Opt/4W+", "Opt/4W")),
-        _percent(_column(figure, "Opt/8W+", "Opt/DF"), -1),
-    )
+    more = _percent(_column(figure, "Opt/4W+", "Opt/4W"))
+    short = _percent(_column(figure, "Opt/8W+", "Opt/DF"), -1)
     wider, hungry = _percent(_column(figure, "Opt/8W+", "Opt/4W")), ("RC4", "Rijndael", "Twofish")
     order, saturated = _ranked(gain), ("Rijndael", "Twofish")
+    full = "; ".join(f"{name}: IPC {ipc[name]:.2f}, gains {more[name]:z.1f}%" for name in saturated)
+    only_rc4 = all((lost > 10) == (name == "RC4") for name, lost in short.items())
     return {
         "idea-best-rc6-least": Claim((order[0], order[-1]) == ("IDEA", "RC6"), f"speed-ups: {_listed(gain)}"),
         "rotates": Claim(set(_ranked(slowdown)[:2]) == {"MARS", "RC6"}, f"slow-downs: {_listed(slowdown)}"),
-        "4wplus-saturated": Claim(
-            all(ipc[name] > 3.4 and more[name] < 5 for name in saturated),
-            "; ".join(f"{name}: IPC {ipc[name]:.2f}, gains {more[name]:z.1f}%" for name in saturated),
-        ),
-        "resources-help": Claim(
-            all(wider[name] > 5 for name in hungry), f"8W+ over 4W: {_listed(wider, hungry)}"
-        ),
-        "8wplus-dataflow": Claim(
-            all((lost > 10) == (name == "RC4") for name, lost in short.items()),
-            f"below DF's speed by: {_listed(short)}",
-        ),
+        "4wplus-saturated": Claim(all(ipc[name] > 3.4 and more[name] < 5 for name in saturated), full),
+        "resources-help": Claim(all(wider[n] > 5 for n in hungry), f"8W+ over 4W: {_listed(wider, hungry)}"),
+        "8wplus-dataflow": Claim(only_rc4, f"below DF's speed by: {_listed(short)}"),
     }
 
 

@@ -56,12 +56,8 @@ def _one_of_each(K: Memory, block: Block) -> Block:
     high, low = whole_permutation(K[2], K[3])
     # A shift makes the count below 32. A mask would be folded into the rotation, and counted with it.
     rotated = constant_rotate(a & 0xFF00FFFF) + variable_rotate(b & 0xFF00FFFF, K[2] >> 27)
-    return (
-        rotated,
-        any_constant_rotate(c) + any_variable_rotate(d, K[3]),
-        look_up(a) + permutation(b),
-        left + right + high + low,
-    )
+    any_rotated = any_constant_rotate(c) + any_variable_rotate(d, K[3])
+    return rotated, any_rotated, look_up(a) + permutation(b), left + right + high + low
 
 
 # An idiom: the functions that it is written in, and the style that it is compiled in.
@@ -76,11 +72,8 @@ IDIOMS = {
     "permutation with XBOX": (("permutation",), "optimised"),
     "initial permutation with XBOX": (("whole_permutation",), "optimised"),
 }
-_ROWS = {
-    "rotate.constant": "constant rotate",
-    "rotate.variable": "variable rotate",
-    "sbox.baseline": "look-up",
-}
+_ROWS = {f"rotate.{kind}": f"{kind} rotate" for kind in ("constant", "variable")}
+_ROWS["sbox.baseline"] = "look-up"
 
 
 @cache
@@ -96,9 +89,8 @@ def _measure(idiom: str) -> dict[str, Any]:
     nodes = [n for n, op in origins.items() if op and op.source and op.source.function in functions]
     graph: nx.DiGraph[int] = nx.DiGraph(**whole.graph)
     graph.add_nodes_from((j, whole.nodes[n]) for j, n in enumerate(nodes))
-    graph.add_edges_from(
-        (nodes.index(u), nodes.index(v), edge) for u, v, edge in whole.subgraph(nodes).edges(data=True)
-    )
+    edges = whole.subgraph(nodes).edges(data=True)
+    graph.add_edges_from((nodes.index(u), nodes.index(v), edge) for u, v, edge in edges)
     return {
         "idiom": idiom,
         "instructions": len(graph),
@@ -116,9 +108,6 @@ def table() -> Table:
 def rows(reading: Reading) -> Rows:
     """The published counts."""
     xbox = "initial permutation with XBOX" if reading.one_permutation else "permutation with XBOX"
-    values = {
-        f"{key}.{what}": _measure(idiom)[what]
-        for key, idiom in (_ROWS | {"permutation.xbox": xbox}).items()
-        for what in ("instructions", "cycles")
-    }
+    measured = {key: _measure(idiom) for key, idiom in (_ROWS | {"permutation.xbox": xbox}).items()}
+    values = {f"{k}.{what}": own[what] for k, own in measured.items() for what in ("instructions", "cycles")}
     return values | {"permutation.baseline.instructions": _measure("initial permutation")["instructions"]}

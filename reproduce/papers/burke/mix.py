@@ -2,29 +2,18 @@
 
 from collections import Counter
 
-from reproduce.compiler.program import Run
-from reproduce.isa.code import Line
+from reproduce.compiler import Run
+from reproduce.isa import Line
 from reproduce.tracing.routine import Body, Loop, Op, operations
 
 from ..results import Table
 from .sessions import CIPHERS, Reading, session
 
-CATEGORIES = (
-    "Arithmetic",
-    "Logic",
-    "Rotates",
-    "Multiplies",
-    "Substitutions",
-    "Permutes",
-    "Loads/Stores",
-    "Control",
-)
+CATEGORIES = "Arithmetic Logic Rotates Multiplies Substitutions Permutes Loads/Stores Control".split()
 _PERMUTATIONS = "initial_permutation", "final_permutation", "_swap"  # DES's functions
-_BY_NAME = {
-    **dict.fromkeys(("and", "or", "xor", "not", "shl", "shr", "byte"), "Logic"),
-    **dict.fromkeys(("rotl", "rotr"), "Rotates"),
-    **{"mulmod": "Multiplies", "permute": "Permutes", "bswap": "Loads/Stores"},
-}
+_BY_NAME = dict.fromkeys(("and", "or", "xor", "not", "shl", "shr", "byte"), "Logic")
+_BY_NAME |= dict.fromkeys(("rotl", "rotr"), "Rotates")
+_BY_NAME |= {"mulmod": "Multiplies", "permute": "Permutes", "bswap": "Loads/Stores"}
 
 
 def _from_data(operand: Op | int) -> bool:
@@ -36,9 +25,8 @@ def _from_data(operand: Op | int) -> bool:
 
 def _carried(body: Body) -> set[Op | int]:
     loops = [item for item in body if isinstance(item, Loop)]
-    return {end for loop in loops for c in loop.phis for end in (c.first, c.next)}.union(
-        *(_carried(loop.body) for loop in loops)
-    )
+    own = {end for loop in loops for phi in loop.phis for end in (phi.first, phi.next)}
+    return own.union(*(_carried(loop.body) for loop in loops))
 
 
 def _substitutions(body: Body) -> set[Op]:
@@ -82,7 +70,4 @@ def counts(run: Run) -> Counter[str]:
 def table(reading: Reading) -> Table:
     """Percentages of the original code."""
     mixes = {title: counts(session(name, reading=reading)) for name, title in CIPHERS.items()}
-    return [
-        {"cipher": title} | {c: 100 * mix[c] / mix.total() for c in CATEGORIES}
-        for title, mix in mixes.items()
-    ]
+    return [{"cipher": t} | {c: 100 * mix[c] / mix.total() for c in CATEGORIES} for t, mix in mixes.items()]

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.compiler.program import Program
-from reproduce.isa.code import Line
+from reproduce.compiler import Program
+from reproduce.isa import Line
 
 from ..results import Rows, Table
 from .sessions import CIPHERS, SESSION_BYTES, Reading, program
@@ -30,9 +30,7 @@ class Edge(NamedTuple):
 def _results(compiled: Program, inputs: dict[str, Any]) -> list[NDArray[np.uint64]]:
     """Each line's results, in order."""
     chunks: list[tuple[NDArray[Any], NDArray[Any]]] = []
-    run = compiled.run(
-        cold=True, observer=lambda lines, _, results: chunks.append((lines.copy(), results.copy())), **inputs
-    )
+    run = compiled.run(cold=True, observer=lambda at, _, r: chunks.append((at.copy(), r.copy())), **inputs)
     lines, results = map(np.concatenate, zip(*chunks, strict=True))
     return np.split(results[np.argsort(lines.astype(np.int16), kind="stable")], np.cumsum(run.counts)[:-1])
 
@@ -69,15 +67,12 @@ def table(reading: Reading) -> Table:
         found = edges(program(name, reading=reading))
         data = [edge for edge in found if edge.kind in (DATA, TEMPORARY)]
         best = max(data, key=lambda edge: edge.percent)
-        lines.append(
-            {"cipher": title, "data": best.percent, "its instruction": best.instruction}
-            | {"its different results": best.values}
-            | {"data wider than a bit": max(edge.percent for edge in data if edge.values > 2)}
-            | {
-                kind: max((edge.percent for edge in found if edge.kind == kind), default=0)
-                for kind in (KEY, FIXED, DATA)
-            }
-        )
+        line = {"cipher": title, "data": best.percent, "its instruction": best.instruction}
+        line["its different results"] = best.values
+        line["data wider than a bit"] = max(edge.percent for edge in data if edge.values > 2)
+        for kind in KEY, FIXED, DATA:
+            line[kind] = max((edge.percent for edge in found if edge.kind == kind), default=0)
+        lines.append(line)
     return lines
 
 

@@ -29,16 +29,10 @@ def extensions() -> Table:
     kernels = {title: program(name, "optimised") for name, title in CIPHERS.items()}
     table = []
     for mnemonics in EXTENSIONS:
-        uses = [
-            (title, line)
-            for title, kernel in kernels.items()
-            for line in kernel.code.lines
-            if line.instruction.name.split(".")[0].upper() in mnemonics.split(", ")
-        ]
+        lines = ((title, line) for title, kernel in kernels.items() for line in kernel.code.lines)
+        uses = [(t, x) for t, x in lines if x.instruction.name.split(".")[0].upper() in mnemonics.split(", ")]
         first, example = uses[0]
-        table.append(
-            {"instruction": mnemonics, "example": str(example)}
-            | {"cycles on 4W": kernels[first].target.costs.latency(example.instruction)}
-            | {"kernels that have it": ", ".join(dict(uses))}
-        )
+        cycles = kernels[first].target.costs.latency(example.instruction)
+        about = {"instruction": mnemonics, "example": str(example), "cycles on 4W": cycles}
+        table.append(about | {"kernels that have it": ", ".join(dict(uses))})
     return table

@@ -6,8 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from reproduce.ciphers import cipher
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Machine, Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
@@ -17,16 +16,8 @@ from . import variants
 
 Changes = tuple[tuple[str, Any], ...]
 
-CIPHERS = {
-    "3des": "3DES",
-    "blowfish": "Blowfish",
-    "idea": "IDEA",
-    "mars": "MARS",
-    "rc4": "RC4",
-    "rc6": "RC6",
-    "rijndael": "Rijndael",
-    "twofish": "Twofish",
-}
+_TITLES = "3DES", "Blowfish", "IDEA", "MARS", "RC4", "RC6", "Rijndael", "Twofish"
+CIPHERS = {title.lower(): title for title in _TITLES}
 SESSION_BYTES = 4096
 TABLE_2 = "4w", "4w+", "8w+", "df"
 # The parameters that `4w-base` has and its dataflow machine lacks.
@@ -92,16 +83,12 @@ def _timed(compiled: Program, on: Machine, size: int, cold: bool) -> Run:
 
 
 def timed(
-    compiled: Program,
-    on: str = "4w-base",
-    changes: Changes = (),
-    size: int = SESSION_BYTES,
-    cold: bool = False,
+    code: Program, on: str = "4w-base", changes: Changes = (), size: int = SESSION_BYTES, cold: bool = False
 ) -> Run:
     """A binary on a machine with some parameters changed. `4w-base` gets the extensions if it needs them."""
-    if compiled.target.style != "original" and on == "4w-base":
+    if code.target.style != "original" and on == "4w-base":
         changes = (*changes, ("extensions", True))
-    return _timed(compiled, machine_once(on, **dict(changes)), size, cold)
+    return _timed(code, machine_once(on, **dict(changes)), size, cold)
 
 
 def session(

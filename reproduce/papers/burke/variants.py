@@ -50,14 +50,5 @@ def _with_rotated_keys(setup: Function) -> Function:
     return rotated
 
 
-TRIPLE_DES = BlockCipher(
-    "3des",
-    des.around(_feistel),
-    des.around(_feistel),
-    _with_rotated_keys(des.setup),
-    decrypt_setup=_with_rotated_keys(des.decrypt_setup),
-    block_bits=64,
-    key_bits=192,
-    schedule_words=96,
-    byteorder="big",
-)
+_setup, _decrypt_setup = map(_with_rotated_keys, (des.setup, des.decrypt_setup))
+TRIPLE_DES = des.three_key(des.around(_feistel), des.around(_feistel), _setup, decrypt_setup=_decrypt_setup)

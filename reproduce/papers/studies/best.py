@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any
 
 from reproduce.ciphers import cipher, variants
-from reproduce.compiler.program import Program, Run
+from reproduce.compiler import Program, Run
 from reproduce.models import machine
 
 from ..atasu import runs as atasu

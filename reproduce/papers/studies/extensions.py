@@ -4,15 +4,14 @@ Each new instruction takes the time of its nearest relative on that core, which 
 a load, a MULMOD that of a product, and the others one cycle. XBOX is left out, as it needs 64-bit registers.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from reproduce.ciphers import cipher
-from reproduce.compiler.machine import Machine
-from reproduce.compiler.program import Run
-from reproduce.isa.instruction import Instruction
+from reproduce.compiler import Machine, Run
+from reproduce.isa import Instruction, Parameters
 from reproduce.models import machine
 from reproduce.models.alpha.extensions import OPTIMISED, ROTATES, SBOXES
 from reproduce.models.riscv.extensions import EXTENSIONS
@@ -38,7 +37,7 @@ class _WithProposals(RiscV):
     """RISC-V with some of Burke's instructions. The name of a style lists those that it has."""
 
     @classmethod
-    def styles_of(cls, parameters: Mapping[str, Any]) -> tuple[str, ...]:
+    def styles_of(cls, parameters: Parameters) -> tuple[str, ...]:
         return *PROPOSALS, " ".join(PROPOSALS)
 
     def built_in(self) -> Sequence[Instruction]:

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from reproduce.ciphers import cipher
-from reproduce.compiler.program import Run
+from reproduce.compiler import Run
 from reproduce.models import machine
+from reproduce.tools import loading
 
 from ..burke.sessions import SESSION_BYTES, TABLE_2
 from ..results import Table
@@ -38,24 +38,18 @@ def _extensions(run: Run) -> str:
     return ", ".join(f"{name} {n / run.instructions:.0%}" for name, n in counts.most_common())
 
 
-def measure(algorithm: Any) -> Table:
+def measure(given: Any) -> Table:
     """One line: cycles per byte for each of `BARS`, two speed-ups, and the extensions that were used."""
+    algorithm = loading.cipher(given)
     trace = algorithm.trace(mode="cbc" if algorithm.modes else None)
     programs = {style: machine("4w").compile(trace, style=style) for style in machine("4w").styles}
     runs = {f"{s} on {on}": checked(programs[s].timed_on(machine(on)), SESSION_BYTES) for s, on in BARS}
     best, size = runs["optimised on 4w"], trace.message_bytes(trace.sample(SESSION_BYTES))
-    return [
-        {"cipher": algorithm.name}
-        | {bar: run.cycles / size for bar, run in runs.items()}
-        | {f"speed-up over {s}": runs[f"{s} on 4w"].cycles / best.cycles for s in ("original", "rotates")}
-        | {"extensions used": _extensions(best)}
-    ]
-
-
-def _named(name: str) -> Table:
-    return measure(cipher(name))
+    line = {"cipher": algorithm.name} | {bar: run.cycles / size for bar, run in runs.items()}
+    line |= {f"speed-up over {s}": runs[f"{s} on 4w"].cycles / best.cycles for s in ("original", "rotates")}
+    return [line | {"extensions used": _extensions(best)}]
 
 
 def jobs() -> list[Callable[[], Table]]:
     """One job for each algorithm."""
-    return [partial(_named, name) for name in CIPHERS]
+    return [partial(measure, name) for name in CIPHERS]

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from reproduce.ciphers import cipher
+from reproduce.compiler import Program, Run
 from reproduce.compiler.best import best
-from reproduce.compiler.program import Program, Run
 from reproduce.models import machine
 from reproduce.tracing import Trace
 
@@ -95,10 +95,8 @@ def cases() -> list[Case]:
 
 def trace(case: Case, reading: Reading = FIRST) -> Trace:
     """The case's cipher, in ECB mode with a 128-bit key."""
-    recoded = {
-        "serpent": reading.submission_circuits and variants.DEEP_SERPENT,
-        "rijndael": reading.last_round_tables and variants.EIGHT_TABLE_RIJNDAEL,
-    }
+    recoded = {"serpent": reading.submission_circuits and variants.DEEP_SERPENT}
+    recoded["rijndael"] = reading.last_round_tables and variants.EIGHT_TABLE_RIJNDAEL
     algorithm = recoded.get(case.name) or cipher(case.cipher)
     return trace_once(algorithm, key_bits=128, mode="ecb", decrypt=case.decrypt, interleave=case.blocks)
 

@@ -1,7 +1,7 @@
 """The paper's findings in words, as tests of our rows."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from ..results import Claim
 from .cases import CIPHERS, DIRECTIONS, MODES, NAMES
@@ -33,9 +33,8 @@ def _path_ranking(v: Values) -> Claim:
     middle = [path[key] for key in ("twofish", "rc6.enc", "rc6.dec", "mars")]
     factor = path["serpent.enc"] / max(middle)
     holds = path["rijndael"] < min(middle) and path["serpent.dec"] > max(middle) and factor >= 2
-    return Claim(
-        holds, f"cycles: {_listed(path, '.0f')}; Serpent enc is {factor:.2f} times the middle's longest"
-    )
+    remark = f"Serpent enc is {factor:.2f} times the middle's longest"
+    return Claim(holds, f"cycles: {_listed(path, '.0f')}; {remark}")
 
 
 def _against_pentium(v: Values) -> dict[str, Claim]:
@@ -54,20 +53,16 @@ def _gains(v: Values, interleaved: Values) -> dict[str, Claim]:
     gain = {line: v[f"t1.{line}.single.cycles"] / interleaved[line] - 1 for line in _lines()}
     rijndael = {line: gain[line] for line in _lines("rijndael")}
     others = {line: gain[line] for line in _lines("twofish", "rc6", "mars")}
+    shown = f"the two-block program's gain: {_listed(rijndael, '+.1%')}"
     return {
-        "rijndael-no-gain": Claim(
-            max(rijndael.values()) < 0.05, f"the two-block program's gain: {_listed(rijndael, '+.1%')}"
-        ),
+        "rijndael-no-gain": Claim(max(rijndael.values()) < 0.05, shown),
         "others-gain": Claim(min(others.values()) > 0.15, f"speed-up: {_listed(others, '.0%')}"),
     }
 
 
 def _c64x_faster(v: Values) -> Claim:
-    pairs = {
-        f"{direction} {mode}": [v[f"{table}.rc6.{direction}.{mode}.cycles"] for table in ("t3", "t1")]
-        for direction in DIRECTIONS
-        for mode in MODES
-    }
+    kinds = product(DIRECTIONS, MODES)
+    pairs = {f"{d} {mode}": [v[f"{t}.rc6.{d}.{mode}.cycles"] for t in ("t3", "t1")] for d, mode in kinds}
     listed = ", ".join(f"{name} {new:.0f} against {old:.0f}" for name, (new, old) in pairs.items())
     return Claim(all(new < old for new, old in pairs.values()), f"cycles: {listed}")
 
@@ -86,9 +81,8 @@ def _program_size(v: Values) -> Claim:
         size = {name: v[f"t2.{name}.{kind}.program"] for name in CIPHERS}
         least, *_, most = sorted(size, key=size.__getitem__)
         holds &= (least, most) == ("rc6", "serpent")
-        remarks.append(
-            f"{kind.replace('.', ' ')} from {NAMES[least]} {size[least]} to {NAMES[most]} {size[most]}"
-        )
+        ends = f"from {NAMES[least]} {size[least]} to {NAMES[most]} {size[most]}"
+        remarks.append(f"{kind.replace('.', ' ')} {ends}")
     return Claim(holds, f"bytes: {', '.join(remarks)}")
 
 

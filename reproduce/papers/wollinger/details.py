@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from reproduce.ciphers import cipher
-from reproduce.isa.code import Line
+from reproduce.isa import Line
 from reproduce.models import machine
 from reproduce.models.c6x.legality import mnemonic
 from reproduce.simulator.timing.exposed import CAUSES
-from reproduce.tracing.routine import Loop
+from reproduce.tracing import Loop
 
 from ..results import Table
 from .cases import BLOCKS, NAMES, READINGS, SECOND, Case, Reading, cases, compiled, measure
@@ -31,10 +31,8 @@ def round_graph() -> Table:
     first = {op.original: op for op in reversed(origins.values()) if op.original in rounds.body}
     kept = {node: whole.nodes[node] for node, origin in origins.items() if origin in first.values()}
     users: Any = {node: {n: edge["latency"] for n, edge in whole[node].items() if n in kept} for node in kept}
-    return [
-        {"node": node, "op": data["op"], "users": users[node] or {"next": data["latency"]}}
-        for node, data in sorted(kept.items())
-    ]
+    later = {node: users[node] or {"next": data["latency"]} for node, data in kept.items()}
+    return [{"node": node, "op": kept[node]["op"], "users": later[node]} for node in sorted(kept)]
 
 
 def round_schedule(mode: str, blocks: int) -> Table:
@@ -47,30 +45,25 @@ def round_schedule(mode: str, blocks: int) -> Table:
             return f"block {line.origin.block + 1}"
         return "loop, keys and moves"
 
-    return [
-        {"slot": (cycle, line.resources[0], mnemonic(line.instruction), group(line)), "of": len(loop.packets)}
-        for cycle, packet in enumerate(loop.packets)
-        for line in packet
-    ]
+    placed = ((cycle, line) for cycle, packet in enumerate(loop.packets) for line in packet)
+    slots = ((cycle, line.resources[0], mnemonic(line.instruction), group(line)) for cycle, line in placed)
+    return [{"slot": slot, "of": len(loop.packets)} for slot in slots]
 
 
 def _cycles(case: Case, reading: Reading) -> dict[str, Any]:
     """A cell's cycles by cause. The line is named after the program that the cell reports."""
     run = measure(case, reading).run
-    return (
-        {"program": title(replace(case, blocks=run.program.trace.interleave)), "cycles": case.id}
-        | {cause: run.causes.get(cause, 0) / BLOCKS for cause in CAUSES}
-        | {"instructions": run.instructions / BLOCKS, "a cycle": run.instructions / run.cycles}
-    )
+    reported = replace(case, blocks=run.program.trace.interleave)
+    line: dict[str, Any] = {"program": title(reported), "cycles": case.id}
+    line |= {cause: run.causes.get(cause, 0) / BLOCKS for cause in CAUSES}
+    return line | {"instructions": run.instructions / BLOCKS, "a cycle": run.instructions / run.cycles}
 
 
 def _interleaving(case: Case, reading: Reading) -> dict[str, Any]:
     one, several = (compiled(each, reading) for each in (case.single, case))
-    return (
-        {"program": title(case), "its cycles a block": several.cycles, "one block's": one.cycles}
-        | {"gain, percent": 100 * (one.cycles / several.cycles - 1)}
-        | {"in the multi-block cell": "this program" if measure(case, reading) is several else "one block's"}
-    )
+    cell = "this program" if measure(case, reading) is several else "one block's"
+    line = {"program": title(case), "its cycles a block": several.cycles, "one block's": one.cycles}
+    return line | {"gain, percent": 100 * (one.cycles / several.cycles - 1), "in the multi-block cell": cell}
 
 
 def _bytes(case: Case) -> dict[str, int]:

@@ -7,8 +7,7 @@ from itertools import product
 from statistics import fmean
 from typing import Any
 
-from reproduce.compiler.program import Program
-from reproduce.compiler.target import Options
+from reproduce.compiler import Options, Program
 from reproduce.models import machine
 from reproduce.tracing import Trace
 from reproduce.tracing.routine import operations
@@ -19,10 +18,8 @@ from .cases import DIRECTIONS, MODES, NAMES, Case, Reading, cases, compiled, mea
 ON_C6201 = [case for case in cases() if case.machine == "c6201"]
 HAND = "wollinger.c64x.rc6.hand.cycles"
 # Each critical path -> the single-block case whose trace it is taken from.
-PATHS = {
-    f"wollinger.path.{name}": Case(name.partition(".")[0], "c6201", name.endswith(".dec"), 1)
-    for name in ("rijndael", "twofish", "rc6.enc", "rc6.dec", "mars", "serpent.enc", "serpent.dec")
-}
+_PATHS = "rijndael", "twofish", "rc6.enc", "rc6.dec", "mars", "serpent.enc", "serpent.dec"
+PATHS = {f"wollinger.path.{n}": Case(n.partition(".")[0], "c6201", n.endswith(".dec"), 1) for n in _PATHS}
 
 
 def size_id(case: Case) -> str:

@@ -8,11 +8,9 @@ from reproduce.ciphers.rijndael.shared import INVERSE_S_VALUES, S_VALUES, rijnda
 
 LAST = tuple(round_table(S_VALUES, (1, 0, 0, 0), row) for row in range(4))
 INVERSE_LAST = tuple(round_table(INVERSE_S_VALUES, (1, 0, 0, 0), row) for row in range(4))
-EIGHT_TABLE_RIJNDAEL = rijndael(
-    shared.encryption(four_tables.column, four_tables.look_ups(*LAST)),
-    shared.decryption(four_tables.inverse_column, four_tables.look_ups(*INVERSE_LAST)),
-    decrypt_setup=four_tables.expand_inverse_key,
-)
+_forwards = shared.encryption(four_tables.column, four_tables.look_ups(*LAST))
+_backwards = shared.decryption(four_tables.inverse_column, four_tables.look_ups(*INVERSE_LAST))
+EIGHT_TABLE_RIJNDAEL = rijndael(_forwards, _backwards, decrypt_setup=four_tables.expand_inverse_key)
 
 # Serpent with circuits of the submission's size and depth.
 

@@ -57,10 +57,7 @@ def _miss_cost(paper: Paper, frame: pd.DataFrame) -> Figure:
 def exhibits(paper: Paper) -> dict[str, Any]:
     """The paper's tables and figures, by key."""
     lines = paper.results.tables
-    used = [
-        line | {d: " and ".join(map(TABLES.__getitem__, line[d])) for d in DIRECTIONS}
-        for line in lines["used"]
-    ]
+    used = [x | {d: " and ".join(TABLES[t] for t in x[d]) for d in DIRECTIONS} for x in lines["used"]]
     crossings = pd.DataFrame(lines["miss-cost"])
     return {
         "table1": _by_version(used),

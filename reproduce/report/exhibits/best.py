@@ -10,10 +10,8 @@ from reproduce.papers.results import Table
 from reproduce.report import published
 from reproduce.tools import style
 
-COLUMNS = [
-    *("cipher", "variant", "machine", "direction", "interleave"),
-    *("published", "reproduced", "best", "lower_bound", "bound_by", "code_bytes"),
-]
+COLUMNS = ["cipher", "variant", "machine", "direction", "interleave"]
+COLUMNS += ["published", "reproduced", "best", "lower_bound", "bound_by", "code_bytes"]
 
 
 def exhibits(lines: Table) -> dict[str, Any]:
@@ -29,9 +27,8 @@ def _picture(table: pd.DataFrame) -> Figure:
     fig, (left, right) = style.figure(9.5, 0.21 * len(table) + 1.3, 1, 2, sharey=True, width_ratios=(3, 1))
     places, bound = range(len(table)), table["lower_bound"]
     left.barh(places, table["best"] / bound - 1, 0.6, 1, color=style.tint(style.COLOURS[0]), label="our best")
-    left.plot(
-        table["reproduced"] / bound, places, "o", ms=4, color=style.COLOURS[0], label="our reproduction"
-    )
+    ours = table["reproduced"] / bound
+    left.plot(ours, places, "o", ms=4, color=style.COLOURS[0], label="our reproduction")
     left.plot(table["published"] / bound, places, "|", ms=11, mew=2, color=style.ACCENT, label="published")
     names = [
         f"{row.machine} {row.variant if row.machine == 'sa1110' else row.cipher} {row.direction}"

@@ -33,12 +33,13 @@ def exhibits(paper: Paper) -> dict[str, Any]:
     shown: dict[str, Any] = {name: pd.DataFrame(table) for name, table in paper.results.tables.items()}
     shown["figure8"] = pd.DataFrame(published.notes("burke-figure8")).merge(shown["figure8"])
     shown["figure8"].loc[len(shown["figure8"])] = "ROL, ROR", "rotate 64 bits", "", None, "none"
+    listing = "\n".join(inspect.getsource(step) for step in (twofish.g, twofish.F, twofish_encrypt))
     return shown | {
         "table1": shown["table1"].merge(pd.DataFrame(published.notes("burke-table1"))),
         "table2": _machines(),
         "figure1": _diagram("figure1"),
         "figure2": _figure2(paper, shown["figure6"]),
-        "figure3": _listing(),
+        "figure3": pd.DataFrame({"source": listing.splitlines()}),
         "figure4.svg": _both(_figure4, paper, shown["figure4"], "Figure 4. Encryption speed"),
         "headroom": _both(_headroom, paper, shown["figure4"], "How much faster DF is than 4W"),
         "real-21264": _hardware(paper, shown["figure4"]),
@@ -62,11 +63,6 @@ def _machines() -> pd.DataFrame:
     lines = [(line["title"], *(cell(n, line) for n in names)) for line in published.notes("burke-table2")]
     lines.append(("64-bit multipliers of 7 cycles (quoted: no kernel uses them)", *WIDE_MULTIPLIERS))
     return pd.DataFrame(lines, columns=["parameter", *names])
-
-
-def _listing() -> pd.DataFrame:
-    lines = "\n".join(inspect.getsource(step) for step in (twofish.g, twofish.F, twofish_encrypt))
-    return pd.DataFrame({"source": lines.splitlines()})
 
 
 def _over_21264(paper: Paper, name: str) -> tuple[float, float]:
@@ -141,9 +137,7 @@ def _figure2(paper: Paper, sessions: pd.DataFrame) -> Figure:
     return fig
 
 
-def _both(
-    draw: Callable[[Axes, Paper, pd.DataFrame], None], paper: Paper, table: pd.DataFrame, title: str
-) -> Figure:
+def _both(draw: Callable[..., None], paper: Paper, table: pd.DataFrame, title: str) -> Figure:
     """A figure with a panel for each reading."""
     fig, axes = style.figure(9, 6, rows=2, sharey=True)
     for ax, (reading, own) in zip(axes, table.groupby("reading"), strict=True):
@@ -190,7 +184,7 @@ def _figure6(ax: Axes, paper: Paper, sessions: pd.DataFrame) -> None:
 
 def _figure7(ax: Axes, paper: Paper, mix: pd.DataFrame) -> None:
     for j, category in enumerate(CATEGORIES):
-        ax.bar(mix.index, mix[category], 0.7, bottom=mix[list(CATEGORIES[:j])].sum(axis=1), label=category)
+        ax.bar(mix.index, mix[category], 0.7, bottom=mix[CATEGORIES[:j]].sum(axis=1), label=category)
     ax.set(ylim=(0, 100), ylabel="percent of instructions")
 
 

@@ -78,10 +78,8 @@ def _round(instructions: Table) -> Figure:
 
 
 def _schedules(cbc: Table, ctr: Table) -> Figure:
-    panels = {
-        f"RC6 in CBC: {cbc[0]['of']} cycles a round": cbc,
-        f"RC6 in CTR, two blocks: {ctr[0]['of'] / 2:g} cycles a round for each": ctr,
-    }
+    panels = {f"RC6 in CBC: {cbc[0]['of']} cycles a round": cbc}
+    panels[f"RC6 in CTR, two blocks: {ctr[0]['of'] / 2:g} cycles a round for each"] = ctr
     return diagrams.schedule({name: [line["slot"] for line in own] for name, own in panels.items()}, UNITS)
 
 

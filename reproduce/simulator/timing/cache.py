@@ -84,7 +84,7 @@ def _fill(fills: Any, l2: Any, bus: Any, line: int, now: int, prefetched: bool) 
     return int(arrives)
 
 
-@inlined()
+@inlined
 def at_hand(tlb: Any, l1: Any, fills: Any, address: int, now: int) -> bool:
     """Whether `arrival` would give `now` and change nothing, because page and line are their sets' newest.
 

@@ -1,15 +1,14 @@
 """Timing of an exposed pipeline: a packet a cycle, and only the stalls that freeze the whole machine."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.isa.code import Code, Line
-from reproduce.isa.instruction import Instruction
+from reproduce.isa import Code, Latency
 from reproduce.jit import fast_with
 
+Banks = tuple[int, int, int]
 CAUSES = "issue", "delay slots", "bank conflict", "cross path"
 ISSUE, DELAY, BANK, CROSS = range(4)
 # Of a line. CYCLES and IDLE are its whole packet's, and 0 in all lines but the packet's first.
@@ -47,19 +46,14 @@ class ExposedTiming:
     `banks` is (how many, bytes of each, bytes of a block of RAM), all powers of two, or 0 banks for no
     conflicts. A block of RAM starts at the address `boundary`.
 
-    `crossed` gives the register that a line reads over a cross path, where that stalls the machine
+    `crossed(line)` gives the register that a line reads over a cross path, where that stalls the machine
     for a cycle if the register has only just been written by anything but a load.
     """
 
     remembers = False
 
     def __init__(
-        self,
-        code: Code,
-        latency: Callable[[Instruction], int],
-        banks: tuple[int, int, int] = (0, 1, 1),
-        crossed: Callable[[Line], str] | None = None,
-        boundary: int = 0,
+        self, code: Code, latency: Latency, banks: Banks = (0, 1, 1), crossed: Any = None, boundary: int = 0
     ) -> None:
         numbers, _, writes, _, kind, examples = code.columns
         instructions = (line.instruction for line in examples)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.dataflow.arrays import ints
-from reproduce.isa.code import Code, Extent, Line
+from reproduce.isa import Code, Extent, Line
 from reproduce.jit import fast_with
 
 from . import cache
@@ -20,6 +20,7 @@ from .cache import Cache, U, hits
 CAUSES = "issue", "multi-cycle", "branch", "bank conflict", "instruction miss", "data miss"
 ISSUE, MULTI_CYCLE, BRANCH, BANK, FETCH_MISS, DATA_MISS = range(len(CAUSES))
 FIELDS = "opens address cycles taken untaken cause lag lagged waits_to_write early varies loads stores width"
+LineCost = Callable[[Line], "Cost"]
 LINE = np.dtype([(name, np.int64) for name in FIELDS.split()])
 
 
@@ -133,12 +134,7 @@ class InOrderTiming:
     """
 
     def __init__(
-        self,
-        code: Code,
-        cost: Callable[[Line], Cost],
-        caches: Caches | None = None,
-        bank_mask: int = 0,
-        by_note: Sequence[int] = (),
+        self, code: Code, cost: LineCost, caches: Caches | None = None, bank_mask: int = 0, by_note: Any = ()
     ) -> None:
         self.names = {name: number for number, name in enumerate(CAUSES)}
         numbers, reads, writes, address, kind, examples = code.columns

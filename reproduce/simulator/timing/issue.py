@@ -43,25 +43,25 @@ OPERATION = record("time consumers next instruction unit cause", "pending latenc
 LINK = record("consumer", "next cause")
 
 
-@inlined()
+@inlined
 def ring(array: Any, number: int) -> Any:
     """An entry of a circular array, whose length is a power of two."""
     return array[U(number & len(array) - 1)]
 
 
-@inlined()
+@inlined
 def _full(s: Any, t: int, unit: int) -> bool:
     """Whether all units of a kind, or all issue slots, are taken in cycle t."""
     return bool(s.used[U(t & len(s.used) - 1), U(unit)] >= t * CYCLE + s.capacity[U(unit)])
 
 
-@inlined()
+@inlined
 def _take(s: Any, t: int, unit: int) -> None:
     at = U(t & len(s.used) - 1), U(unit)
     s.used[at] = max(s.used[at], t * CYCLE) + 1
 
 
-@inlined()
+@inlined
 def begin(s: Any, unit: int, latency: int, cause: int) -> Any:
     """A new operation of the instruction that is being dispatched. `cause` has held it up so far."""
     core = s.core
@@ -72,7 +72,7 @@ def begin(s: Any, unit: int, latency: int, cause: int) -> Any:
     return new
 
 
-@inlined()
+@inlined
 def _delay(operation: Any, until: int, cause: int, inherited: int) -> None:
     """Let an operation issue no earlier than a cycle."""
     cause = inherited if cause == INHERITED else cause
@@ -80,7 +80,7 @@ def _delay(operation: Any, until: int, cause: int, inherited: int) -> None:
     operation.time = max(operation.time, until)
 
 
-@inlined()
+@inlined
 def depend(s: Any, operation: Any, result: int, cause: int) -> None:
     """Make the new operation wait for a result."""
     core, producer = s.core, ring(s.operations, result)
@@ -98,13 +98,13 @@ def depend(s: Any, operation: Any, result: int, cause: int) -> None:
         core.links += 1
 
 
-@inlined()
+@inlined
 def _await_cycle(s: Any, operation: Any, number: int) -> None:
     slot = U(max(operation.time, s.core.clock) & WHEEL - 1)
     operation.next, s.wheel[slot] = s.wheel[slot], number
 
 
-@inlined()
+@inlined
 def _complete(s: Any, operation: Any, result: int) -> None:
     """Tell an operation's consumers when its result comes."""
     at, cause = operation.consumers, operation.cause
@@ -120,7 +120,7 @@ def _complete(s: Any, operation: Any, result: int) -> None:
             _await_cycle(s, consumer, number)
 
 
-@inlined()
+@inlined
 def data_arrival(s: Any, address: int, t: int) -> int:
     """When the data cache has the line for an access in cycle t."""
     tlb, l1, fills = s.dcache
@@ -129,7 +129,7 @@ def data_arrival(s: Any, address: int, t: int) -> int:
     return arrival(tlb, l1, fills, s.l2, s.bus, address, t, True)
 
 
-@inlined()
+@inlined
 def _sector_arrival(s: Any, side: int, address: int, t: int) -> int:
     """When a side cache has the sector for an access in cycle t. It takes a port to fetch one."""
     tag = s.sectors.shape[1] - 1
@@ -146,7 +146,7 @@ def _sector_arrival(s: Any, side: int, address: int, t: int) -> int:
     return int(s.sectors[side, sector])
 
 
-@inlined()
+@inlined
 def _occupy(s: Any, operation: Any, t: int) -> int:
     """Issue an operation in cycle t, which has room for it, and give the cycle of a computed result."""
     unit, result = operation.unit, t + operation.latency
@@ -156,7 +156,7 @@ def _occupy(s: Any, operation: Any, t: int) -> int:
     return int(result)
 
 
-@inlined()
+@inlined
 def act(s: Any, operation: Any, row: Any, t: int) -> int:
     """Do the action of an operation that has issued in cycle t, and give the cycle of its result."""
     core, result, arrives = s.core, t + operation.latency, t
@@ -174,7 +174,7 @@ def act(s: Any, operation: Any, row: Any, t: int) -> int:
     return int(result)
 
 
-@inlined()
+@inlined
 def submit(s: Any, operation: Any) -> int:
     """Take the new operation, whose dependences have all been given, and give its result."""
     core, unit = s.core, operation.unit
@@ -194,7 +194,7 @@ def submit(s: Any, operation: Any) -> int:
     return _occupy(s, operation, t)
 
 
-@inlined()
+@inlined
 def _add_ready(s: Any, operation: Any, number: int) -> None:
     """Add to the ready operations. The urgent ones are a sorted stack, and the others a ring of bits.
 
@@ -214,7 +214,7 @@ def _add_ready(s: Any, operation: Any, number: int) -> None:
         core.oldest = max(first, min(core.oldest, number >> 6))
 
 
-@inlined()
+@inlined
 def _next_ready(s: Any) -> int:
     """Remove the ready operation whose turn it is, and give a number that `ring` finds it by."""
     core = s.core
@@ -229,7 +229,7 @@ def _next_ready(s: Any) -> int:
     return int(64 * word + trailing_zeros(bits))
 
 
-@inlined()
+@inlined
 def tick(s: Any) -> None:
     """Issue the operations of one cycle."""
     core = s.core
@@ -268,7 +268,7 @@ def tick(s: Any) -> None:
     s.wheel[slot], core.clock = later, now + 1
 
 
-@inlined()
+@inlined
 def _any_unit_serves(s: Any, t: int) -> bool:
     for unit in range(len(s.waiting)):
         if s.waiting[unit] and not _full(s, t, unit):

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.dataflow.arrays import ints
-from reproduce.isa.code import Code
+from reproduce.isa import Code
 from reproduce.jit import fast_with, inlined
 
 from . import cache, issue, reference
@@ -58,7 +58,7 @@ class Work(NamedTuple):
     latency: int = 1  # for a load, from its access on
 
 
-@inlined()
+@inlined
 def _room(s: Any) -> int:
     """The first cycle in which the window and the load/store queue have room. It may not be known yet."""
     core = s.core
@@ -66,7 +66,7 @@ def _room(s: Any) -> int:
     return int(max(window.committed, ring(s.queue, queue).committed))
 
 
-@inlined()
+@inlined
 def _fetch(s: Any, line: Any) -> int:
     """Fetch and dispatch the next instruction, and give what held it up. The fetch queue holds a cycle's."""
     core = s.core
@@ -89,7 +89,7 @@ def _fetch(s: Any, line: Any) -> int:
     return int(cause)
 
 
-@inlined()
+@inlined
 def _mispredicts(s: Any, line: Any, taken: bool) -> bool:
     """Predict a jump. A taken one ends a fetch block, and a mispredicted one stops fetch until it issues."""
     core, predicted = s.core, taken
@@ -106,12 +106,12 @@ def _mispredicts(s: Any, line: Any, taken: bool) -> bool:
     return bool(predicted != taken)
 
 
-@inlined()
+@inlined
 def _read(s: Any, operation: Any, register: int) -> None:
     depend(s, operation, s.producers[U(register)], issue.DEPENDENCE)
 
 
-@inlined()
+@inlined
 def _read_others(s: Any, operation: Any, line: Any) -> None:
     """Make an operation wait for all of a line's sources but the first."""
     _read(s, operation, line.b)
@@ -119,7 +119,7 @@ def _read_others(s: Any, operation: Any, line: Any) -> None:
         _read(s, operation, s.reads[line.index, k])
 
 
-@inlined()
+@inlined
 def _order(s: Any, operation: Any, row: Any) -> None:
     """Make a load wait for the addresses of all earlier stores, and for the last one to its own address."""
     core = s.core
@@ -134,7 +134,7 @@ def _order(s: Any, operation: Any, row: Any) -> None:
         depend(s, operation, ring(s.queue, store).data, issue.DEPENDENCE)
 
 
-@inlined()
+@inlined
 def _address(s: Any, line: Any, row: Any, cause: int) -> tuple[int, int]:
     """Add the address of a load or store. Gives that result, and what held it up."""
     core = s.core
@@ -154,7 +154,7 @@ def _address(s: Any, line: Any, row: Any, cause: int) -> tuple[int, int]:
     return added, cause
 
 
-@inlined()
+@inlined
 def _dispatch(s: Any, line: Any, kind: int, address: int) -> None:
     """Put an executed line into the window."""
     core, d, more = s.core, line.d, line.more  # read before any store, which a later load may wait for
@@ -195,7 +195,7 @@ def _dispatch(s: Any, line: Any, kind: int, address: int) -> None:
     core.instructions += 1
 
 
-@inlined()
+@inlined
 def _commit(s: Any, row: Any, kind: int, operation: Any) -> None:
     """Commit the oldest instruction, which has issued. The cycles since the last commit go to its cause."""
     core = s.core

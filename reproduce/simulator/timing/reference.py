@@ -63,9 +63,8 @@ def by_reference(typing: Any, target: Any) -> Any:
         for k, field in enumerate(target):
             if isinstance(field, types.Record):
                 # Of the record's own type, an array of bytes, the copy would be kept byte by byte.
-                words = cgutils.alloca_once(
-                    builder, context.get_value_type(types.int64), size=-(-field.size // 8)
-                )
+                size = -(-field.size // 8)
+                words = cgutils.alloca_once(builder, context.get_value_type(types.int64), size=size)
                 copy = builder.bitcast(words, context.get_value_type(field))
                 _copy(builder, copy, builder.extract_value(fields, k), field)
                 fields = builder.insert_value(fields, copy, k)

@@ -21,14 +21,11 @@ def exhibits(paper: Paper) -> dict[str, Any]:
     """The paper's tables and figures, by key."""
     lines = paper.results.tables
     slots = {name: [tuple(line.values()) for line in lines[name]] for name in ("sequence 6", "sequence 5")}
+    drawn = [figures.sub_bytes(), figures.shift_rows(), figures.mix_columns(), figures.des_function(False)]
+    drawn += [figures.one_table(), figures.des_function(combined=True)]
     return {
         **{key: pd.DataFrame(lines[key]) for key in AS_THEY_ARE},
-        "figure1": figures.sub_bytes(),
-        "figure2": figures.shift_rows(),
-        "figure3": figures.mix_columns(),
-        "figure4": figures.des_function(combined=False),
-        "figure5": figures.one_table(),
-        "figure6": figures.des_function(combined=True),
+        **{f"figure{number}": figure for number, figure in enumerate(drawn, 1)},
         "table1.svg": _picture(paper),
         "ratios": _ratios(paper),
         "witness": _witness(paper),
@@ -85,17 +82,11 @@ def _witness(paper: Paper) -> pd.DataFrame:
     """GCC's cycles for plain C, beside the model's and, where Table 1 has the case, the paper's."""
     lines = []
     for line in paper.results.tables["witness"]:
-        algorithm, model = line["algorithm"], line["model"]
+        algorithm, level, model = line["algorithm"], line["level"], line["model"]
         in_table = algorithm != "ecdsa" and line["form"] != "textbook"
-        lines.append(
-            {
-                "algorithm": "one field product" if algorithm == "ecdsa" else ALGORITHMS[algorithm],
-                "form": line["form"],
-                "level": f"{LEVELS[line['level']]} ({line['option']})",
-                "published": paper[f"t1.{algorithm}.{line['level']}"].published if in_table else "",
-                "GCC": line["cycles"],
-                "model without stalls": model or "",
-                "model / GCC": round(model / line["cycles"], 2) if model else "",
-            }
-        )
+        name = "one field product" if algorithm == "ecdsa" else ALGORITHMS[algorithm]
+        about = {"algorithm": name, "form": line["form"], "level": f"{LEVELS[level]} ({line['option']})"}
+        about["published"] = paper[f"t1.{algorithm}.{level}"].published if in_table else ""
+        about |= {"GCC": line["cycles"], "model without stalls": model or ""}
+        lines.append(about | {"model / GCC": round(model / line["cycles"], 2) if model else ""})
     return pd.DataFrame(lines)

@@ -17,11 +17,8 @@ STATE = list(bytes.fromhex("193de3bea0f4e22b9ac68d2ae9f84808"))
 SUBSTITUTED = [S_VALUES[b] for b in STATE]
 SHIFTED = [SUBSTITUTED[shifted(r, c, 1)] for c in range(4) for r in range(4)]
 MATRIX = [MIX[(r - c) % 4] for c in range(4) for r in range(4)]
-MIXED = [
-    reduce(xor, (multiply(SHIFTED[4 * c + k], MATRIX[4 * k + r]) for k in range(4)))
-    for c in range(4)
-    for r in range(4)
-]
+COLUMNS, ROWS = [SHIFTED[4 * c : 4 * c + 4] for c in range(4)], [MATRIX[r::4] for r in range(4)]
+MIXED = [reduce(xor, map(multiply, column, row)) for column in COLUMNS for row in ROWS]
 
 
 def _grid(name: str, values: list[int], x: float, marked: list[int], group: str = "marked") -> dict[str, Box]:
