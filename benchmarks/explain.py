@@ -12,6 +12,7 @@ import reproduce
 from benchmarks import Line, child_seconds
 from reproduce.ciphers import CIPHERS, sm4
 from reproduce.papers.studies.later import WHOLE_MESSAGES
+from reproduce.tools.explain import _latest
 
 FAMILIES = "c6201", "c64x", "sa1110", "blackfin", "4w", "ibex"
 SIGNATURE = "ecdsa-k163"  # each of its runs is millions of instructions, so it is reported apart
@@ -27,7 +28,8 @@ def _as_process(*words: str) -> float:
 
 
 def _in_process(cipher: str, machine: str) -> float:
-    """As a notebook shows it. Each call compiles, runs and measures afresh."""
+    """As a notebook shows it. Each call is a first question about the cipher, and so compiles afresh."""
+    _latest.cache_clear()
     start = time.process_time()
     reproduce.explain(cipher, machine)._repr_html_()
     return time.process_time() - start

@@ -7,7 +7,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Mapping
 from copy import deepcopy
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -22,7 +22,7 @@ from reproduce.tools import display, loading
 from reproduce.tools.changes import SHOWN, most_helpful, resource_use
 from reproduce.tools.display import Table
 from reproduce.tools.workload import SESSION_BYTES, Workload
-from reproduce.tracing import Source
+from reproduce.tracing import Source, Trace
 
 FORMAT = 1
 PATH_LINES = 8
@@ -55,8 +55,15 @@ def units(run: Run | Call) -> list[dict[str, Any]]:
     return [{"unit": u, "count": n, "busy": used[u] / (n * run.cycles)} for u, n in resources.items()]
 
 
+@lru_cache(maxsize=1)
+def _latest(algorithm: Any, choices: tuple[Any, ...], routines: tuple[Any, ...]) -> Trace:
+    """The latest trace is kept, and with it the compiler's work, for the next question about that cipher."""
+    return loading.trace(algorithm, dict(zip(loading.TRACE_OPTIONS, choices)))
+
+
 def _facts(algorithm: Any, machine: Machine, options: Mapping[str, Any]) -> dict[str, Any]:
-    trace = loading.trace(algorithm, options)
+    routines = tuple(loading.trace(algorithm, options).routines.values())  # others, after any edit
+    trace = _latest(algorithm, tuple(map(options.get, loading.TRACE_OPTIONS)), routines)
     workload = Workload(trace, options["session"], options["cold"])
     program = loading.compiled(trace, machine, options)
     run = workload.run(program)

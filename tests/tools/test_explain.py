@@ -211,3 +211,19 @@ def test_explain_loads_neither_pandas_nor_matplotlib():
     root = Path(reproduce.__file__).parents[1]
     modules = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True).stdout
     assert "numba" in modules.split() and not {"pandas", "matplotlib"} & set(modules.split())
+
+
+def test_a_second_question_sees_an_edit_of_the_cipher():
+    rounds = [2]
+
+    def encrypt(K, block):
+        a, b = block
+        for _ in range(rounds[0]):
+            a, b = b, a ^ b + K[0]
+        return a, b
+
+    toy = reproduce.BlockCipher("toy", encrypt, block_bits=64)
+    paths = []
+    for rounds[0] in 2, 2, 5:
+        paths.append(reproduce.explain(toy, "clapp", session=8).as_dict()["block"]["critical_path"])
+    assert paths == [4, 4, 10]  # an addition and an XOR for each round

@@ -13,7 +13,7 @@ from typing import Any
 from reproduce.compiler.select.terms import Term, possible_ones
 from reproduce.isa.expression import address, jump, lea, load, op, register, store
 from reproduce.isa.instruction import ANY, Instruction, Rule, define, loading, storing
-from reproduce.tracing import Word, equal, less, rotl, sar, select, sign_extend
+from reproduce.tracing import Word, equal, less, rotl, rotr, sar, select, sign_extend
 
 IMMEDIATE7 = range(-64, 64)
 COUNT = range(32)
@@ -104,6 +104,10 @@ LOW_BYTE = plain("{d} = {a}.B (Z)", lambda a: a & 0xFF)
 MULTIPLY = define("{d} *= {b}", lambda a, b: a * b, "long multiply", overwrites="a", size=2)
 
 _small_shift = partial(plain, when=_small_count, overwrites="a")
+BY_REGISTER = {  # a count of 32 shifts everything out
+    "shr": plain("{d} >>= {b}", lambda a, b: select(b >> 5, 0, a >> b), overwrites="a", pattern="shr32"),
+    "shl": define("{d} = LSHIFT {a} BY {b}.L", _either_way, "shift", pattern="shl32"),
+}
 ARITHMETIC = [ADD, SUBTRACT, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_SIGNED, AND, LOW_BYTE]
 ARITHMETIC += [
     plain("{d} = {a} | {b}", lambda a, b: a | b),
@@ -115,8 +119,8 @@ ARITHMETIC += [
     plain("{d} = {a}.B (X)", lambda a: sign_extend(a, 8)),
     _small_shift("{d} >>>= {b}", lambda a, b: sar(a, select(b >> 5, 31, b)), pattern="sar"),
     plain("{d} += {n}", lambda a, n: a + n, n=IMMEDIATE7, overwrites="a"),
-    _small_shift("{d} >>= {b}", lambda a, b: select(b >> 5, 0, a >> b), pattern="shr"),
-    define("{d} = LSHIFT {a} BY {b}.L", _either_way, "shift", pattern="shl", when=_small_count),
+    *(replace(BY_REGISTER[name], pattern=name, when=_small_count) for name in ("shr", "shl")),
+    *BY_REGISTER.values(),
     replace(_product("L", "L"), pattern="mul", when=_halves),
     *map(_product, "LHH", "LLH"),
     *(_align(n, "{b}", lambda a, b, n=n: a << 32 - n ^ b >> n) for n in (8, 16, 24)),
@@ -143,6 +147,8 @@ CONDITIONS = [
 RULES = [
     Rule(lambda a: rotl(a, 1), lambda a: op("turn left", a, op("bit", a, 31))),
     Rule(lambda a: rotl(a, 31), lambda a: op("turn right", a, op("bit", a, 0))),
+    Rule(lambda a, b: rotl(a, b), lambda a, b: a << (b & 31) | op("shr32", a, 32 - (b & 31))),
+    Rule(lambda a, b: rotr(a, b), lambda a, b: a >> (b & 31) | op("shl32", a, 32 - (b & 31))),
     Rule(lambda a, b: a << b, lambda a, b: a << (b & 31) if possible_ones(b) > 31 else None),
     Rule(lambda a, b: a >> b, lambda a, b: a >> (b & 31) if possible_ones(b) > 31 else None),
     Rule(lambda a, b: sar(a, b), lambda a, b: sar(a, b & 31) if possible_ones(b) > 31 else None),
