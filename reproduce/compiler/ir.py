@@ -34,7 +34,7 @@ class Access(NamedTuple):
         return any(term.name != "counter" for term, _ in self.unknowns)
 
     def may_overlap(self, other: "Access") -> bool:
-        """Within one region: true unless the addresses provably differ."""
+        """Whether two accesses to one region may alias: true unless their addresses provably differ."""
         return self.base != other.base or -self.width < self.offset - other.offset < other.width
 
     def in_iteration(self, depth: int, iteration: int) -> "Access":
@@ -139,7 +139,7 @@ class Block:
 
 @dataclass(eq=False)
 class Phi:
-    """A loop-carried variable: `inside` is `first` in the first iteration, and then the last one's `next`.
+    """A loop's phi node: its value `inside` starts as `first`, and then is the previous iteration's `next`.
 
     `result` is the final `next`, after the loop. `first` is None if the body never reads `inside`.
     """
@@ -158,7 +158,7 @@ class Phi:
         return Phi(*values, self.data, self.late, self.skippable)
 
     def values(self) -> list[Value]:
-        """All four, or three if there is no `first`."""
+        """The phi's values: `first` if there is one, `inside`, `next` and `result`."""
         return [value for value in (self.first, self.inside, self.next, self.result) if value]
 
 
@@ -170,7 +170,7 @@ class Region:
     phis: list[Phi] = field(default_factory=list)
 
     def block(self, index: int) -> Block:
-        """The part at an even index, or at -1."""
+        """The basic block at this index of `parts`, which must be even or -1."""
         part = self.parts[index]
         assert isinstance(part, Block)
         return part

@@ -20,7 +20,7 @@ class Spans(list[Span]):
                 self.append((start, end))
 
     def overlapping(self, span: Span) -> list[Span]:
-        """The last two of those that share a position with the span."""
+        """The spans that overlap this one; if there are more than two, only the last two."""
         past = bisect_left(self, (span[1],))
         return [other for other in self[max(0, past - 2) : past] if other[1] > span[0]]
 

@@ -94,7 +94,7 @@ def _fit(function: Function, target: Target, options: Options) -> Allocation:
         tried += _allocations(function, target, replace(again, seed=seed), target)
 
     def measured(allocation: Allocation) -> float:
-        """The cycles with those that the prologue and the epilogue really add."""
+        """An allocation's cycles, including those of its finished prologue and epilogue."""
         finished = target.finish(_sections(allocation, target, False), allocation.frame)
         cycles = sum(packet[0].instruction.occupancy for section in finished for packet in section.packets)
         return allocation.timed.cost + cycles - sum(allocation.timed.lengths.values())

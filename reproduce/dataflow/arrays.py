@@ -22,7 +22,7 @@ def padded(rows: Sequence[Sequence[int]], least: int = 1) -> Any:
 
 
 def as_bits(rows: Any) -> Any:
-    """For each padded row, a number with those bits."""
+    """For each padded row of bit numbers, the mask that has those bits set."""
     return np.bitwise_or.reduce((rows >= 0).astype(np.int64) << np.maximum(rows, 0), axis=1)
 
 

@@ -19,7 +19,7 @@ ARGUMENT_HELP = "a number, or an array: zeros:BYTES, random:BYTES, hex:DIGITS or
 
 
 def facts(call: Call) -> dict[str, Any]:
-    """What `--json` prints of a call, but for the arrays."""
+    """The fields that `--json` prints for a call, apart from the contents of its arrays."""
     return {
         "format": 1,
         "machine": call.program.machine,

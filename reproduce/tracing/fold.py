@@ -30,10 +30,10 @@ _DIFFERENT = (
 
 
 def fold(rows: Rows, arguments: Sequence[Array], made: Made | None = None) -> Body:
-    """The body that a tape records. On the tape, argument j is array j + 1.
+    """Rebuild a routine's operations and loops from the rows of its tape, where argument j is array j + 1.
 
-    `made[row, j]` is the row at which that row's constant operand j became a word. One that did so before a
-    loop starts a variable, and any other must be the same in all iterations. A checked tape needs no `made`.
+    `made[row, j]` tells at which row the constant operand j of a row became a word. A constant made before a
+    loop may be a variable's first value; any other must be equal in all iterations. Checked tapes omit it.
     """
     return _Folder(rows, arguments, made or {}).body(0, len(rows), [])
 

@@ -45,7 +45,7 @@ class _Ranges:
                     raise CipherError(item.source, sentence)
 
     def held(self, phi: Phi, loop: Loop) -> Interval:
-        """Bounds on a phi, which may take over the value of another, and that of a third, in a cycle too."""
+        """Bounds on a phi. It may get its value from a chain of other phis, which may form a cycle."""
         unseen: dict[Operand, Phi] = {other.inside: other for other in loop.phis if other is not phi}
         chain = [phi]
         while chain[-1].next in unseen:
@@ -55,7 +55,7 @@ class _Ranges:
         return min(ends), max(ends)
 
     def loop(self, loop: Loop, check: bool) -> None:
-        """Walk the body knowing nothing of the phis, and again with the bounds that this gave them."""
+        """Check a loop in two passes: the first finds bounds on its phis, and the second uses them."""
         self.known[loop.counter] = 0, self.unsigned(loop.iterations)[1] - 1
         self.known.update((phi.inside, (0, (1 << phi.bits) - 1)) for phi in loop.phis)
         self.walk(loop.body, False)

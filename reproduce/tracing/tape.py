@@ -64,7 +64,7 @@ class Array:
 
     @property
     def size(self) -> int:
-        """Bytes."""
+        """The array's size in bytes."""
         return self.length * self.width
 
 

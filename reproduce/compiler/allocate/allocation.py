@@ -1,4 +1,4 @@
-"""Fit a function to the registers: spill, schedule and colour, with the best of the target's headrooms."""
+"""Fit a function to the registers: spill, schedule and colour, trying several numbers of spare registers."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Allocation:
 
     @property
     def cost(self) -> float:
-        """The cycles of the schedule and of the saves."""
+        """The cycles of the schedule, plus those for saving and restoring registers."""
         return self.timed.cost + self.save_cycles
 
 
@@ -72,7 +72,7 @@ def _with_headroom(
 
 
 def allocations(function: Function, target: Target, options: Options) -> list[Allocation]:
-    """An allocation for each of the target's headrooms that promises a gain."""
+    """The candidate allocations, which leave different numbers of registers free for the scheduler."""
 
     looped, attempts, tried = any(function.body.loops()), Attempts(), list[Allocation]()
 

@@ -60,7 +60,7 @@ class _Coalescer:
             self.webs.update(dict.fromkeys(other.values, web))
 
     def restrict(self, value: Value, only: tuple[str, ...]) -> None:
-        """All that must have one particular register are one web, so that they stay in order."""
+        """Limit a value to these registers. Values that need the very same register join one web."""
         self.web(value).only = tuple(r for r in only if r in self.target.isa.files[value.file])
         if len(only) == 1:
             self.unite(self.fixed.setdefault(only[0], value), value)
@@ -151,7 +151,7 @@ class _Coalescer:
 
 
 def coalesce(function: Function, target: Target, cautious: bool) -> dict[Value, Web]:
-    """Meet all constraints, with as few copies as possible; if `cautious`, keep restricted webs short."""
+    """Coalesce values into webs, with copies where constraints clash. `cautious` keeps fixed webs short."""
     coalescer = _Coalescer(function, target)
     coalescer.isolate()
     coalescer.coalesce(cautious)

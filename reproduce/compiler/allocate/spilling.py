@@ -36,7 +36,7 @@ def _new_slot(function: Function, target: Target) -> Slot:
 
 
 def demote(function: Function, target: Target, phis: Collection[Phi]) -> None:
-    """Keep these variables in the frame. The next value is stored once the present one is done with."""
+    """Move these loop variables to the stack frame. Each is stored after the last use of its old value."""
     for before, loop, _ in function.body.loops():
         for v in [v for v in loop.phis if v in phis]:
             v.inside.home = v.result.home = slot = _new_slot(function, target)

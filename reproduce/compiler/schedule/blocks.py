@@ -32,7 +32,7 @@ class Schedule:
         return sum(block.weight * cycles for block, cycles in self.costs.items())
 
     def held_back(self, seed: int) -> float:
-        """The cycles that endless registers would save the list schedules."""
+        """How many cycles shorter the list schedules would be with unlimited registers."""
         free = {block: p._replace(limit=p.limit + UNLIMITED) for block, p in self.problems.items()}
         return self.cost - sum(block.weight * solve(p, seed, 0)[1] for block, p in free.items())
 

@@ -1,4 +1,4 @@
-"""The list scheduler: cycle by cycle from a block's end, the ready instruction with the longest path to it.
+"""A bottom-up list scheduler: in each cycle it takes the ready instructions with the longest paths.
 
 Working backwards puts the loop's branch at its fixed distance from the end, and fetches keys no sooner
 than they are needed. The order that the block comes in fits the registers. An instruction may leave
@@ -23,7 +23,7 @@ TRIES = np.array([(0, UNLIMITED), (0, 6), (8, UNLIMITED), (8, 4), (0, 2), (32, 8
 
 
 class Problem(NamedTuple):
-    """A block as arrays. Nodes are in the order that fits the registers; lists are padded with -1."""
+    """A block to schedule, as arrays. The nodes' order fits the registers; lists are padded with -1."""
 
     edge_start: Any  # node -> its first incoming edge
     edge_from: Any

@@ -20,7 +20,7 @@ def copy_of(target: Target, source: Value, like: Value | None = None) -> Node:
 
 
 def own_nexts(loop: Region, target: Target) -> None:
-    """Give each variable a next value that is made in the loop, and for it alone."""
+    """Add copies, so that each phi's next value is defined inside the loop and serves no other phi."""
     made = {v for part in loop.parts if isinstance(part, Block) for node in part.nodes for v in node.results}
     made |= {v.result for part in loop.parts if isinstance(part, Region) for v in part.phis}
     for phi in loop.phis:

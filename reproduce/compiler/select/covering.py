@@ -276,7 +276,7 @@ class Coverer:
         return made
 
     def needed(self, top: Scope) -> set[Term]:
-        """The terms that no cover swallows."""
+        """The terms that need an instruction of their own, because no other term's pattern includes them."""
         pending: list[Expr] = [term for term in self.terms if term.kind == "store"]
         pending += [end for scope in top.scopes() for v in scope.variables for end in (v.first, v.next)]
         needed = set()

@@ -67,14 +67,14 @@ class _Reassociator:
         return next(leaves)
 
     def fits(self, leaf: Expr, name: str) -> bool:
-        """Whether some pattern has a part that could swallow the leaf."""
+        """Whether some pattern has a part that could match the leaf's own operation."""
         parts = ((part, pattern) for pattern, parts in self.wanted[name] for part in parts)
         return any(matches(part, leaf, p.immediates) for part, p in parts if isinstance(part, tuple))
 
     def fused(self, root: Term, leaves: list[Expr], special: set[Expr]) -> Expr | None:
-        """Take out the leaves that one instruction can join, and join them its way.
+        """Remove the leaves that a single instruction can combine, and give the term that combines them.
 
-        A plain operand takes one of the `special` leaves last, as the next instruction may swallow that.
+        A plain operand takes one of the `special` leaves last, as the next instruction may include it.
         """
         offered = sorted(leaves, key=special.__contains__)
         for pattern, parts in self.wanted[root.name]:

@@ -71,7 +71,7 @@ class AlphaCosts(Costs):
         return OutOfOrderTiming(code, p, work, units, p["sbox_ports"], extensions.TABLE_BYTES)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
-        """Each call is its moves and a BSR, and each decision a test and a branch, fetched at full width.
+        """The driver's cycles: moves and a BSR for a call, and a test and a branch for a decision.
 
         A decision on data is mispredicted whenever it goes the rarer way.
         """

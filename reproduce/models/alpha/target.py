@@ -17,7 +17,7 @@ MAX_FRAME = (1 << 15) - 16
 
 
 class Alpha(Target):
-    """`original` is plain Alpha code, `rotates` adds ROL and ROR, and `optimised` all the extensions."""
+    """The Alpha's back end. Style `original` is plain, `rotates` adds ROL and ROR, `optimised` the rest."""
 
     architecture, cost_model = AlphaArchitecture, AlphaCosts
     reach = 1 << 15

@@ -50,7 +50,7 @@ class ArmArchitecture(Architecture, beside=__file__):
         yield replace(BNE, syntax="beq {target}", meaning=lambda a, target: jump(target, a & Z))
 
     def read(self, text: str, parser: Parser) -> list[Line]:
-        """A push or a pop, whose list makes it an instruction of its own, or any other instruction."""
+        """Parse an instruction. A push or a pop gets a definition of its own for its list of registers."""
         if not (found := _MULTIPLE.fullmatch(" ".join(text.lower().split()))):
             return parser.lines(text)
         allowed = [name for name in ORDER if name in parser.names or name == "pc" and not found[1]]

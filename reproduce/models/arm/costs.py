@@ -27,7 +27,7 @@ class ArmCosts(Costs):
         self.units = {name: Unit(latency) for name, latency in latencies.items()}
 
     def latency(self, instruction: Instruction, result: str = "d") -> int:
-        """A stepped pointer is ready in the next cycle."""
+        """A result's latency. The updated pointer of a post-indexed access is ready in the next cycle."""
         return 1 if instruction.width and result != "d" else super().latency(instruction)
 
     def _line_cost(self, line: Line) -> Cost:
@@ -44,7 +44,7 @@ class ArmCosts(Costs):
         return Cost(self.occupancy(instruction), latencies, cause, wasted * instruction.jumps)
 
     def timing(self, code: Code, memory: Sequence[Extent]) -> Timing:
-        """Nothing else is mapped to the mini-cache, so S-boxes there stay even through a cold start."""
+        """The timing model. Only S-boxes are mapped to the mini-cache, so they survive a cold start."""
         p = self.parameters
         icache, dcache, minicache = (
             cache.empty(p[f"{name}_bytes"], p[f"{name}_ways"], p["line_bytes"], policy)
@@ -59,6 +59,6 @@ class ArmCosts(Costs):
         return InOrderTiming(code, self._line_cost, caches)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
-        """A BL for a call, a move for an argument, and a compare before each branch."""
+        """The driver's cycles: a BL for a call, a move for an argument, and a compare for a branch."""
         branch: int = self.parameters["branch_cycles"]
         return calls * branch + arguments + taken * (1 + branch) + untaken * 2

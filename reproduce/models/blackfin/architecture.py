@@ -45,7 +45,7 @@ class BlackfinArchitecture(Architecture, beside=__file__):
                 raise Illegal(f"illegal bundle `{text}`: {fault}", packet[0])
 
     def readable(self) -> Iterable[Instruction]:
-        """Every real instruction. A constant of 32 bits is none, but two."""
+        """The instructions that assembly may use. Loading a 32-bit constant takes two of them."""
         halves = [replace(half, immediates={"n": range(1 << 16)}) for half in (isa.LOW_HALF, isa.HIGH_HALF)]
         yield from (i for i in defined_in(isa) if i.size < 8 and i not in (isa.LOW_HALF, isa.HIGH_HALF))
         yield from halves

@@ -25,7 +25,7 @@ SUB_BANK = ~0xFFF | 4  # the address bits that two accesses must share to collid
 
 
 class BlackfinCosts(Costs):
-    """A bundle has a 32-bit instruction at its head, and two slots for 16-bit accesses."""
+    """The Blackfin's units: a bundle has a slot for a 32-bit instruction, and two for 16-bit accesses."""
 
     resources = dict.fromkeys(("head", "slot 1", "slot 2", "store", "anomaly"), 1)
 
@@ -75,6 +75,6 @@ class BlackfinCosts(Costs):
         return InOrderTiming(code, self._line_cost, bank_mask=SUB_BANK * self.parameters["bank_conflicts"])
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
-        """A test is a load and a compare, and its jump is predicted not to be taken."""
+        """The driver's cycles. A test is a load and a compare, and its jump is predicted not taken."""
         p = self.parameters
         return int(calls * p["jump_cycles"] + arguments + taken * (2 + p["mispredict_cycles"]) + untaken * 3)

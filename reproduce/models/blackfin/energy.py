@@ -17,13 +17,13 @@ def _percent(instruction: Instruction, parameters: Parameters) -> int:
 
 
 def packet_energy(packet: Packet, parameters: Parameters) -> Fraction:
-    """Of one instruction or bundle."""
+    """The energy of one instruction or bundle."""
     members = [_percent(x.instruction, parameters) for x in packet if x.instruction.kind != "padding"]
     return Fraction(sum(members) or parameters["stall_energy"], 100 * max(1, len(members)))
 
 
 def energy(run: Run) -> float:
-    """Of a whole run on a Blackfin."""
+    """The energy of a whole run on a Blackfin."""
     code, parameters = run.program.code, run.program.machine.parameters
     packets = zip(run.counts[code.opens].tolist(), code.packets(), strict=True)
     issued = [(n, packet) for n, packet in packets if packet[0].instruction.size]

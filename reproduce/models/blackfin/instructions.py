@@ -181,7 +181,7 @@ def displaced(stores: bool, width: int, regclass: str = "word") -> tuple[Instruc
 
 
 def access(stores: bool, width: int, offset: int, regclass: str = "word") -> Instruction:
-    """The shorter of the two, if the offset allows it."""
+    """The 16-bit form of an access if its offset fits, and else the 32-bit form."""
     short, long = displaced(stores, width, regclass)
     return short if offset in short.immediates["n"] else long
 
@@ -211,7 +211,7 @@ def streaming(stores: bool, index: str, direction: int) -> Instruction:
 
 @cache
 def set_index(index: str) -> Instruction:
-    """Start a stream."""
+    """The instruction that points an index register at an array."""
     return plain(index + " = {p}", lambda p: {index: p}, p="pointer")
 
 

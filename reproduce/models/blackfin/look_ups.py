@@ -57,7 +57,7 @@ def _made(nodes: list[Node], instruction: Instruction, like: Node, **operands: A
 
 
 def add_in_data_registers(function: Function) -> None:
-    """Sequence 4."""
+    """Form the look-ups' addresses in data registers, as the paper's sequence 4 does."""
     found = _look_ups(function, _makers(function))
     for block in function.body.blocks():
         nodes: list[Node] = []
@@ -169,7 +169,7 @@ class _Pairer:
 
 
 def add_in_accumulators(function: Function) -> None:
-    """Sequence 6. The accumulators hold the most used base throughout; a look-up with no partner stays."""
+    """Add pairs of indices to the most used table's base in the accumulators, as sequence 6 does."""
     makers, multipliers, start = _makers(function), dict[int, Value](), function.frame + -function.frame % 4
     found = _look_ups(function, makers)
     if not found:

@@ -65,7 +65,7 @@ def _through_pointer(before: Block, phi: Phi, walk: Walk) -> None:
 
 
 def post_increment(function: Function, indexing: bool) -> None:
-    """Drop the step of every pointer that its accesses can move.
+    """Replace each addition that advances a loop's pointer by post-increments, where that is possible.
 
     With `indexing`, an innermost loop walks over words with index registers, which fit either slot of
     a bundle. Accesses of one pointer that lie too far apart get one each, as long as there are any.

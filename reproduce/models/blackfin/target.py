@@ -62,7 +62,7 @@ def _keep_constants(function: Function, bundles: bool) -> None:
 
 
 class Blackfin(Target):
-    """Each style is one of the paper's levels, with the techniques that `codings` gives it."""
+    """The Blackfin's back end. Each style is one of the paper's levels; `codings` has its techniques."""
 
     architecture, cost_model = BlackfinArchitecture, BlackfinCosts
     codings: ClassVar[Mapping[str, Coding]] = {
@@ -95,13 +95,13 @@ class Blackfin(Target):
         return ALONE if node.instruction.width and node.instruction.size == 4 else super().choices(node)
 
     def unit_in_graph(self, node: Node) -> str:
-        """In a loop, any access to an array's words may get an index register."""
+        """The unit that the lower bound assumes. In a loop, any word access may get an index register."""
         unit, access = node.instruction.unit, node.access
         streams = access and access.region != "frame" and access.width == 4
         return f"index {unit}" if streams and unit in ("load", "store") else unit
 
     def cost(self, instruction: Instruction) -> float:
-        """Where there are bundles, what can join one is a little cheaper."""
+        """An instruction's cost in selection, which is a little lower if it can join a bundle."""
         return super().cost(instruction) - 0.2 * (self.coding.bundles and instruction.unit in IN_BUNDLES)
 
     def reads_late(self, node: Node) -> bool:

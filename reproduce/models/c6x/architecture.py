@@ -34,7 +34,7 @@ def _assembly(line: Line) -> str:
 
 
 class C6xArchitecture(Architecture, beside=__file__):
-    """Two sides, each with a register file and the units .L, .S, .M and .D. Nothing waits for a result."""
+    """The C6x: two sides, each with a register file and the units .L, .S, .M and .D, and no interlocks."""
 
     toolchain: Toolchain
     convention = Convention(
@@ -77,7 +77,7 @@ class C6xArchitecture(Architecture, beside=__file__):
         return special.get(regclass) or (*self.files["A"], *self.files["B"], "B15")
 
     def read(self, text: str, parser: Parser) -> list[Line]:
-        """An instruction with its unit. An access need not name its path to memory."""
+        """Parse an instruction with its unit. A load or store need not name its path to memory."""
         unit = found[0].upper() if (found := _UNIT.search(text)) else ""
 
         def place(line: Line) -> None:

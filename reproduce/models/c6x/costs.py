@@ -34,6 +34,6 @@ class C6xCosts(Costs):
         return ExposedTiming(code, self.latency, banks, crossed if p["cross_path_stall"] else None, boundary)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
-        """Arguments are set in a call's delay slots; a test takes a cycle before its branch."""
+        """The driver's cycles. Arguments are set in a call's delay slots, and a test takes one cycle."""
         delay: int = self.parameters["branch_latency"]
         return calls * delay + (taken + untaken) * (1 + delay)

@@ -17,7 +17,7 @@ _mpyu, _mpylhu, _mpyhu = map(binary, ("mpyu", "mpylhu", "mpyhu"))
 
 @dataclass(frozen=True, eq=False, repr=False)
 class C6xInstruction(Instruction):
-    """`crosses` lists the sources of which one may come over the cross path."""
+    """A C6x instruction. `crosses` lists the sources of which one may come over the cross path."""
 
     crosses: str = ""
 
@@ -51,7 +51,7 @@ SUBTRACT_WORDS = _make("subaw {a}, {n}, {d}", lambda a, n: a - (n << 2), "addres
 
 @cache
 def nop(cycles: int) -> Instruction:
-    """Up to nine empty cycles in one word."""
+    """A NOP, which stands for one to nine empty cycles."""
     return _make(f"nop {cycles}", lambda: {}, "nop", occupancy=cycles, kind="padding")
 
 

@@ -36,7 +36,7 @@ def _crossable(instruction: Instruction, letter: str, c64x: bool) -> str:
 
 @cache
 def ways(instruction: Instruction, c64x: bool) -> list[Way]:
-    """All of them, those without a cross path first."""
+    """All the ways to issue an instruction, those without a cross path first."""
     found = []
     on_stack = instruction.classes.get("p") == "stack"  # a copy of B15 would not take the long offset
     for side in (1,) if on_stack else (0, 1):

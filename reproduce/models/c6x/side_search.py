@@ -52,7 +52,7 @@ class Problem(NamedTuple):
 
 
 class State(NamedTuple):
-    """Wishes, for each node and then for each phi, and what comes of them."""
+    """The state of the search: the side wished for each node and phi, and the placement that results."""
 
     wishes: Any
     side: Any  # of each value

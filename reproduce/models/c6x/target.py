@@ -30,7 +30,7 @@ class C6x(Target):
         self.c64x, self.stalls = parameters["generation"] == "c64x", parameters["cross_path_stall"]
 
     def cost(self, instruction: Instruction) -> float:
-        """Ciphers run out of .S slots first, as only .S shifts; a mask in a register is the better buy."""
+        """An instruction's cost in selection. Only .S units shift, so they run out first and cost more."""
         return super().cost(instruction) + {"shift": 0.25, "logic": 0.02}.get(instruction.unit, 0)
 
     def passes(self, function: Function, options: Options) -> None:
@@ -60,7 +60,7 @@ class C6x(Target):
         return self.costs.latency(producer.instruction)
 
     def frame_bytes(self, frame: Frame) -> int:
-        """A multiple of 8. The frame gains the word that the caller left free, and leaves one itself."""
+        """The frame's size, a multiple of 8. It uses the word that the caller left free, and leaves one."""
         return (frame.local_bytes - self.isa.convention.frame_start + 4 * len(frame.saved) + 7) // 8 * 8
 
     def finish(self, sections: list[Section], frame: Frame) -> list[Section]:

@@ -45,6 +45,6 @@ class RiscVCosts(Costs):
         return InOrderTiming(code, self.line_cost, by_note=further)
 
     def driver_cycles(self, calls: int, arguments: int, taken: int, untaken: int) -> int:
-        """A JAL for a call, a move for an argument, and the branches."""
+        """The driver's cycles: a JAL for a call, a move for an argument, and the branches."""
         p = self.parameters
         return int(calls * p["jump_cycles"] + arguments + taken * p["branch_cycles"] + untaken)

@@ -45,7 +45,7 @@ class _WithProposals(RiscV):
 
     @property
     def indexed(self) -> bool:  # type: ignore[override]
-        """SBOX has no displacement, so each table needs a pointer of its own."""
+        """Whether each table needs a pointer of its own, as it does for SBOX, which has no displacement."""
         return "SBOX" in self.style
 
 

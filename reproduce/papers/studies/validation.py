@@ -18,7 +18,7 @@ MEASURED = Path(__file__).with_name("measured")
 
 
 def stored(name: str) -> list[dict[str, str]]:
-    """The lines of `counts` or `judges`."""
+    """The rows of the stored table `counts` or `judges`."""
     return list(csv.DictReader((MEASURED / f"{name}.csv").read_text().splitlines()))
 
 

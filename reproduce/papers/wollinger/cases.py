@@ -66,7 +66,7 @@ class Case:
 
     @property
     def single(self) -> "Case":
-        """The same, for one block at a time."""
+        """The measurement of the same cipher when it takes one block at a time."""
         return replace(self, blocks=1)
 
 
@@ -79,7 +79,7 @@ class Measurement:
 
     @property
     def cycles(self) -> float:
-        """For one block."""
+        """The cycles for one block."""
         return self.run.cycles / BLOCKS
 
 

@@ -35,7 +35,7 @@ def rate(case: Case, cycles: float) -> float:
 
 @cache
 def critical_path(traced: Trace) -> int:
-    """On Clapp's machine. It takes the selected instructions alone, so nothing is scheduled."""
+    """The critical path on Clapp's machine. It needs only the selected instructions, and no schedule."""
     clapp = machine("clapp")
     return Program(traced, clapp, clapp.target(), Options()).critical_path
 

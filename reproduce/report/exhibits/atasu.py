@@ -24,7 +24,7 @@ def _by_version(lines: list[dict[str, Any]], suffix: str = "") -> pd.DataFrame:
 
 
 def leads(paper: Paper, direction: str, side: str) -> list[float]:
-    """BC's lead over V2 after 1 to 4 blocks, from Table 7 or 8, on one of the `SIDES`."""
+    """The cycles by which version BC is ahead of V2 after 1 to 4 blocks. `side` picks published or ours."""
     pairs = ([paper[f"{COLD_TABLES[direction]}.{v}.{n}"] for v in ("v2", "bc")] for n in range(1, 5))
     return [getattr(v2, side) - getattr(bc, side) for v2, bc in pairs]
 
