@@ -27,7 +27,7 @@ _WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve
 
 def collect_garbage_seldom() -> None:
     """For processes of our own. Compiling makes many objects that last, and scanning them finds nothing."""
-    gc.set_threshold(500_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
 
