@@ -44,7 +44,8 @@ _VARIES = (
 )
 
 
-def _run(function: Function, arrays: Sequence[NDArray[Any]], recording: Recording) -> Recording:
+def _run(function: Function, shapes: Sequence[Array], recording: Recording, arrays: Any = None) -> Recording:
+    arrays, recording.blank = arrays or _zeros(shapes), {j + 1 for j, a in enumerate(shapes) if a.blank}
     token = RECORDING.set(recording)
     try:
         call(function, *[Memory(a.data.cast("B"), a.itemsize, j + 1) for j, a in enumerate(arrays)])
@@ -69,7 +70,7 @@ def _tape(recording: Recording) -> Rows:
 
 def interpreted_tape(function: Function, arguments: Sequence[Array]) -> Rows:
     """The tape that the function leaves when it runs as plain Python."""
-    return _tape(_run(function, _zeros(arguments), Recording([])))
+    return _tape(_run(function, arguments, Recording([])))
 
 
 def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]:
@@ -98,7 +99,7 @@ class _Compiled:
 
     def _checked(self) -> bool:
         """False if the function changes what it reaches: other functions may depend on its having run."""
-        self._folded(_run(self.function, _zeros(self.arguments), Recording([])))
+        self._folded(_run(self.function, self.arguments, Recording([])))
         return Reach(self.function).key == self.key
 
     def _folded(self, recording: Recording) -> tuple[Rows, Body, bool]:
@@ -110,7 +111,7 @@ class _Compiled:
             if recording.coarse:
                 raise
             again = Recording([], recording.exact, coarse=True)
-            return self._folded(_run(self.function, _zeros(self.arguments), again))
+            return self._folded(_run(self.function, self.arguments, again))
         check_indices(body)
         return rows, body, recording.coarse
 
@@ -137,10 +138,10 @@ class _Interpreted(_Compiled):
 
     @cached_property
     def routine(self) -> Routine:
-        recording = _run(self.function, _zeros(self.arguments), Recording([]))
+        recording = _run(self.function, self.arguments, Recording([]))
         self.exact = recording.grows
         if recording.grows and recording.wraps_at:  # it is written for Python's integers, so follow them
-            recording = _run(self.function, _zeros(self.arguments), Recording([], True))
+            recording = _run(self.function, self.arguments, Recording([], True))
         rows, body, self.coarse = self._folded(recording)
         once(lambda: self._repeats(rows), "repeats", self.key, self.arguments)
         if recording.masks and recording.wraps_at:
@@ -150,8 +151,8 @@ class _Interpreted(_Compiled):
         return Routine(defined_at(self.function).function, self.arguments, body)
 
     def _repeats(self, rows: Rows) -> bool:
-        self.results = _random(self.arguments)
-        again = _tape(_run(self.function, self.results, Recording([], self.exact, self.coarse)))
+        self.results, recording = _random(self.arguments), Recording([], self.exact, self.coarse)
+        again = _tape(_run(self.function, self.arguments, recording, self.results))
         if not np.array_equal(rows, again):
             row = next(a or b for a, b in zip_longest(rows.tolist(), again.tolist()) if a != b)
             raise CipherError(source_of(row[PLACE]), _VARIES)
@@ -172,7 +173,7 @@ class _Interpreted(_Compiled):
         pairs = list(zip(self.arguments, arrays, strict=True))
         for j in range(_blocks(self.arguments, arrays)):
             block = [x[j * a.length :][: a.length] if a.kind == "stream" else x for a, x in pairs]
-            _run(self.function, block, Recording(None, self.exact))
+            _run(self.function, self.arguments, Recording(None, self.exact), block)
 
 
 def _blocks(arguments: Sequence[Array], arrays: Sequence[NDArray[Any]]) -> int:

@@ -77,7 +77,9 @@ class Memory:
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             part = range(len(self))[index]
-            if part.step != 1 or index.start is index.stop is None:  # a[:] is how Python copies a list
+            # a[:] is how Python copies a list. But scratch is no list, and a blank array has no contents.
+            copies = index.start is index.stop is None and self.key > 0
+            if part.step != 1 or (copies and self.key not in RECORDING.get().blank):
                 return [self[j] for j in part]
             return self.view(part.start * self.width, part.stop * self.width, self.width)
         if isinstance(index, Word) and type(index) is not Word:
@@ -105,6 +107,7 @@ class Memory:
         self.data[start : start + self.width] = value.value.to_bytes(8, "little")[: self.width]
         if index.fixed:
             self.unset.difference_update(self._bytes(start, self.width))
+        RECORDING.get().blank.discard(self.key)
         self.record("store", 0, index, value)
 
 

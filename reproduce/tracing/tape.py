@@ -61,6 +61,7 @@ class Array:
     shares: str = ""
     contents: bytes = field(default=b"", repr=False)
     description: str = ""  # what it holds, for the reader of exported code
+    blank: bool = field(default=False, compare=False)  # it holds nothing until the routine fills it
 
     @property
     def size(self) -> int:

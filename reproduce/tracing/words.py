@@ -36,6 +36,7 @@ class Recording:
     grows: bool = False  # whether it takes a 32-bit word beyond 32 bits, and so asks for that
     made: dict[tuple[int, int], int] = field(default_factory=dict)  # see fold()
     scratches: dict[int, object] = field(default_factory=dict)  # the latest array of each scratch() call
+    blank: set[int] = field(default_factory=set)  # the blank arguments that no store has gone to yet
     shows: bool = False  # whether it prints, or turns a word into text
     masks: bool = False  # whether it masks whole words, as code for Python's integers does
     wraps_at: int = 0  # the first place where wrapping gave another value than Python's integers would

@@ -91,3 +91,22 @@ def test_result_files_only_gain_columns():
     for name, header in ((name, headers[name]) for name in headers.keys() - WITHDRAWN):
         now = (ROOT / "data" / name).read_text(encoding="utf-8").splitlines()[0]
         assert set(header.split(",")) <= set(now.split(",")), name
+
+
+def test_a_store_through_a_whole_slice_fills_the_schedule_and_scratch():
+    def setup(key, K):
+        whole = K[:]
+        for j in range(4):
+            whole[j] = key[3 - j]
+
+    def encrypt(K, block):
+        cells = reproduce.scratch(2)
+        cells[0], cells[1] = block
+        cells[:][0] = K[0]
+        return cells[0], cells[1] ^ K[3]
+
+    toy = reproduce.BlockCipher("toy", encrypt, setup=setup, schedule_words=4, block_bits=64)
+    key, expected = bytes(range(16)), bytes([12, 13, 14, 15, 0, 1, 2, 3])
+    assert toy.encrypt(key, bytes(8)) == expected
+    program = reproduce.machine("sa1110").compile(toy.trace(setup=True))
+    assert program.run(key=key, data=bytes(8)).output == expected

@@ -208,6 +208,17 @@ def test_a_masked_rotation_is_warned_of_only_if_python_would_rotate_a_carry_in(t
     assert any("a word wraps here" in str(warning.message) for warning in caught) == differs
 
 
+def test_a_whole_slice_of_a_filled_schedule_is_a_copy():
+    def setup(key, K):
+        K[:] = key
+        old = K[:]
+        for j in range(4):
+            K[j] = old[3 - j]
+
+    cipher = BlockCipher("turned", lambda K, b: (K[3],), None, setup, schedule_words=4, block_bits=32)
+    assert cipher.encrypt(KEY, bytes(4)) == KEY[:4]
+
+
 def test_words_kept_from_the_key_schedule_are_refused():
     kept = [0]
 

@@ -1,6 +1,7 @@
 """Block and stream ciphers. Each is a key schedule, and a routine that turns `src` into `dst`."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -66,14 +67,14 @@ class Cipher(Algorithm):
         stream = partial(Array, length=size // width, width=width, kind="stream")
         src = stream("src", description="the input, as bytes in their own order")
         dst = stream("dst", description="the output, likewise")
-        on_integers = None
+        on_integers, filling = None, (key, replace(K, blank=True))
         try:
             if expand:
-                checks.returns(expand, 0, key, K)
+                checks.returns(expand, 0, *filling)
         except CipherError as refusal:
             if options.setup:
                 raise
-            on_integers = functions.on_integers(expand, (key, K), refusal)
+            on_integers = functions.on_integers(expand, filling, refusal)
 
         def schedule(host: Host, words: Words) -> Words:
             if expand is None:
@@ -82,7 +83,7 @@ class Cipher(Algorithm):
             if options.setup:
                 host.call("setup", host.array(words), filled := host.array(filled))
                 return filled
-            (on_integers or functions.native(expand, (key, K)))(words, filled)
+            (on_integers or functions.native(expand, filling))(words, filled)
             return host.array(filled)
 
         def driver(host: Host, **inputs: Any) -> bytes:
@@ -99,7 +100,7 @@ class Cipher(Algorithm):
             host.call("blocks", *arrays, text, out := lend(host, np.zeros(len(text), text.dtype)))
             return out.view(np.uint8)[: len(data)].tobytes()
 
-        routines = {"setup": (expand, [key, K])} if options.setup and expand else {}
+        routines = {"setup": (expand, [*filling])} if options.setup and expand else {}
         routines["blocks"] = step, [K, *state, src, dst]
         inputs = partial(sample, {"key": key.size, **others}, size)
         mode = f"Mode: {options.mode.upper()}." if options.mode else ""
