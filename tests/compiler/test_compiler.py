@@ -77,11 +77,11 @@ def test_code_does_not_depend_on_how_python_rounds_a_sum(name, monkeypatch):
 
 
 def test_spilling_more_than_is_needed_can_pay(monkeypatch):
-    trace = reproduce.cipher("rijndael").trace()
+    trace = reproduce.cipher("rijndael").trace  # a new one each time, as a trace keeps its allocation
     machine = reproduce.machine("c6201")
-    cycles = machine.compile(trace).list_cycles
+    cycles = machine.compile(trace()).list_cycles
     monkeypatch.setattr(machine.family, "headrooms", machine.family.headrooms[:1])
-    assert cycles < machine.compile(trace).list_cycles
+    assert cycles < machine.compile(trace()).list_cycles
 
 
 def test_ilp_as_worked_out():
