@@ -380,6 +380,7 @@ def _divide(x: Word, divisor: Any, remainder: bool) -> Word:
     else:  # Barrett's estimate, which is at most one too small
         estimate = apply("mulhi", n, (1 << bits) // m)
         rest = cast(n - estimate * m, bits)
-        result = apply("select", rest < m, *((rest, rest - m) if remainder else (estimate, estimate + 1)))
+        done = apply("less", rest, m)  # `<` would record nothing in an iteration whose bounds decide it
+        result = apply("select", done, *((rest, rest - m) if remainder else (estimate, estimate + 1)))
     result.bounds = 0, m - 1 if remainder else most // m
     return result if _declared_wide(x) else _fitted(result)

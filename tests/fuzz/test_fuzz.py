@@ -4,7 +4,7 @@ import pytest
 
 from .configurations import Configuration
 
-MENDED = 163, 593, 633  # a counter stepped after a loop; divisions of what a loop carries
+MENDED = 163, 593, 633, 3313  # a counter stepped after a loop; divisions of what a loop carries
 
 
 @pytest.mark.parametrize("seed", [*range(60), *MENDED])
