@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 import networkx as nx
 import numpy as np
 
-from reproduce.jit import fast_with
+from reproduce.jit import fast, fast_with
 
 from . import clusters
 from .arrays import ints, with_sink
-from .clusters import Clusters, can_schedule
+from .clusters import NO_SIDES, Clusters, can_schedule
 from .paths import critical_path
 
 LOOK_BACK = 160  # ancestors further back in the numbering are left out, which only weakens the bound
@@ -34,14 +34,26 @@ class Bound(NamedTuple):
     by: str
 
 
+@fast
+def _argsort(keys: Any) -> Any:
+    """A stable counting sort. NumPy's sorts take Numba several seconds to compile."""
+    least, order = keys.min(), np.zeros(len(keys), dtype=np.int64)
+    past = np.bincount(keys - least).cumsum()
+    for j in range(len(keys) - 1, -1, -1):
+        past[keys[j] - least] -= 1
+        order[past[keys[j] - least]] = j
+    return order
+
+
 @fast_with(clusters)
 def _sides_delay(sides: Clusters, node: int, low: int, start: Any, distance: Any) -> bool:
     """Whether the sides provably keep a node from starting as soon as `start` says."""
-    nearest = np.argsort(distance[low : min(node + 1, len(sides.ways))][::-1].copy(), kind="mergesort")
-    tight, earliest, latest = np.empty((3, NEAREST), np.int64)
+    nearest = _argsort(distance[low : min(node + 1, len(sides.ways))][::-1].copy())
+    tight, earliest, latest = np.zeros((3, NEAREST), dtype=np.int64)
     for loosest in SLACKS:
         n = 0
-        for u in low + len(nearest) - 1 - nearest:
+        for back in nearest:
+            u = low + len(nearest) - 1 - back
             if n < NEAREST and distance[u] >= 0 and start[node] - distance[u] - start[u] <= loosest:
                 tight[n], earliest[n], latest[n] = u, start[u], start[node] - distance[u]
                 n += 1
@@ -57,12 +69,13 @@ def _earliest(
     """The earliest start of the last node, and the cycles that each class, and last the sides, have added."""
     n = len(edge_start) - 1
     start, blame = np.zeros(n, dtype=np.int64), np.zeros((n, len(capacity) + 1), dtype=np.int64)
-    distance, size = np.empty(n, dtype=np.int64), holds.sum()
-    owner, offset, slack = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
+    distance, (owner, offset, slack) = np.zeros(n, dtype=np.int64), np.zeros((3, holds.sum()), dtype=np.int64)
     for node in range(n):
         for e in range(edge_start[node], edge_start[node + 1]):
             if start[edge_from[e]] + edge_latency[e] >= start[node]:
-                start[node], blame[node] = start[edge_from[e]] + edge_latency[e], blame[edge_from[e]]
+                start[node] = start[edge_from[e]] + edge_latency[e]
+                for kind in range(blame.shape[1]):
+                    blame[node, kind] = blame[edge_from[e], kind]
         low = 0 if node == n - 1 else max(0, node - LOOK_BACK)
         distance[low:node], distance[node] = -1, 0
         for later in range(node, low, -1):
@@ -77,9 +90,8 @@ def _earliest(
                 count += 1
         if count < 2:
             continue
-        urgent = np.argsort(slack[:count], kind="mergesort")
-        first, by_path, binding = start[low:node].min(), start[node], -1
-        taken = np.empty(start[low:node].max() - first + 2 * count + 1, dtype=np.int32)
+        urgent, first, by_path, binding = _argsort(slack[:count]), start[low:node].min(), start[node], -1
+        taken = np.zeros(by_path - first + 2 * count + 1, dtype=np.int64)
         for kind in range(len(capacity)):
             taken[:] = 0
             for piece in urgent:
@@ -92,7 +104,7 @@ def _earliest(
                         start[node], binding = first + cycle - slack[piece], kind
         if binding >= 0:
             blame[node, binding] += start[node] - by_path
-        while sides is not None and _sides_delay(sides, node, low, start, distance):
+        while len(sides.ways) and _sides_delay(sides, node, low, start, distance):
             start[node] += 1
             blame[node, -1] += 1
     return start[n - 1], blame[n - 1]
@@ -104,9 +116,8 @@ def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
     names, counts = list(capacity), ints(capacity.values())
     own = (map(facts.get("uses", {}).get, names, repeat(0)) for _, facts in graph.nodes(data=True))
     uses = ints(chain.from_iterable(own)).reshape(len(graph), len(names))
-    cycles, blame = _earliest(
-        *with_sink(graph), uses, uses.max(1, initial=0), counts, graph.graph.get("clusters")
-    )
+    sides = graph.graph.get("clusters") or NO_SIDES
+    cycles, blame = _earliest(*with_sink(graph), uses, uses.max(1, initial=0), counts, sides)
     filled = -(-uses.sum(axis=0) // counts)
     cycles = max(cycles, filled.max(initial=0))
     if cycles == critical_path(graph):

@@ -27,6 +27,9 @@ class Clusters(NamedTuple):
     capacity: Any  # pool -> places
 
 
+NO_SIDES = Clusters(*(np.zeros((0,) * rank, dtype=np.int32) for rank in (2, 2, 1, 1, 2, 1, 2, 1)))
+
+
 @fast
 def can_schedule(c: Clusters, nodes: Any, earliest: Any, latest: Any) -> bool:
     """False only if these nodes provably cannot all issue within their windows, whatever their sides.
@@ -46,7 +49,7 @@ def can_schedule(c: Clusters, nodes: Any, earliest: Any, latest: Any) -> bool:
             j, k = divmod(source, RESULT)
             if producers[nodes[j], k] == nodes[i]:
                 readers[i, count[i]], count[i], outside[j, k] = source, count[i] + 1, 0
-    way, cycle, culprits = count * 0, count * 0, count * 0
+    way, cycle, culprits = np.zeros((3, n), dtype=np.int64)
     i, afresh = 0, True
     for _ in range(MOST_STEPS):
         node, placed = nodes[i], False

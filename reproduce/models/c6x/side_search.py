@@ -5,6 +5,7 @@ an assignment. The search changes *wishes*: the side that an instruction is told
 whether it should wait a cycle. It works on the whole function, and then on a moving window.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -151,13 +152,13 @@ def _place(p: Problem, c: Clusters, s: State, part: Any, lives: Any, keep: int) 
 
 
 @fast_with(scheduler, _nrt=False)
-def _judge(p: Problem, c: Clusters, s: State, parts: Any, lives: Any) -> int:
+def _judge(p: Problem, c: Clusters, s: State, parts: Any, lives: Any, keep: int) -> int:
     """The cost of the present wishes, over some ranges of nodes."""
     cost = 0
     for k in range(len(p.phis)):
         s.side[p.phis[k, 0]] = s.side[p.phis[k, 1]] = s.wishes[SIDE, len(p.head) + k]
     for part in parts:
-        cost += p.weight[part[BLOCK]] * _place(p, c, s, part, lives, part[FIRST] + 0)
+        cost += p.weight[part[BLOCK]] * _place(p, c, s, part, lives, keep)
     return cost
 
 
@@ -169,18 +170,19 @@ def _copy_wishes(source: Any, destination: Any, low: int, high: int) -> None:
 
 @fast_with(scheduler)
 def _improve(
-    p: Problem, c: Clusters, s: State, parts: Any, lives: Any, lots: Any, twins: Any, seed: int, steps: int
-) -> int:
+    p: Problem, c: Clusters, s: State, twins: Any, parts: Any, lives: Any, lots: Any, seed: int, steps: int,
+    keep: int,
+) -> int:  # fmt: skip
     """Threshold accepting on the wishes of `lots`. It leaves the best ones in place, and gives their cost.
 
     Early on, the nodes with one number in `twins`, apart from its lowest bit, change together. That bit
-    says which of them take the opposite side.
+    says which of them take the opposite side. For `keep`, see `_place`.
     """
     low, high, wishes, random = lots[0], lots[-1] + 1, s.wishes, np.full(1, seed, dtype=np.uint64)
     present, best, heaviest = wishes.copy(), wishes.copy(), 0
     for part in parts:
         heaviest = max(heaviest, p.weight[part[BLOCK]])
-    cost = least = _judge(p, c, s, parts, lives)
+    cost = least = _judge(p, c, s, parts, lives, 0)
     for step in range(steps):
         for _ in range(1 + random_below(random, 3)):
             j, kind = lots[random_below(random, len(lots))], random_below(random, 8)
@@ -191,7 +193,7 @@ def _improve(
             for k in range(low if together else j, high if together else j + 1):
                 if twins[k] >> 1 == twins[j] >> 1:
                     wishes[row, k] = wish ^ (twins[k] ^ twins[j]) * (row == SIDE and wish != FREE)
-        found = _judge(p, c, s, parts, lives)
+        found = _judge(p, c, s, parts, lives, 0)
         if found <= cost + heaviest * CYCLE * (steps - step) // (4 * steps):
             cost = found
             _copy_wishes(wishes, present, low, high)
@@ -200,20 +202,21 @@ def _improve(
             _copy_wishes(wishes, best, low, high)
         _copy_wishes(present, wishes, low, high)
     _copy_wishes(best, wishes, low, high)
-    return _judge(p, c, s, parts, lives)
+    return _judge(p, c, s, parts, lives, keep)
 
 
 def search(
     p: Problem, c: Clusters, s: State, starts: Any, lots: Any, twins: Any, seed: int, steps: int
 ) -> None:
     """Leave a good assignment in the state. `lots` lists the nodes and phis to change, hot ones often."""
+    improve = partial(_improve, p, c, s, twins)  # Numba would compile each further entry afresh
 
     def cost(sides: Any) -> int:
         s.wishes[SIDE] = sides
-        return _judge(p, c, s, p.blocks, p.lives)
+        return improve(p.blocks, p.lives, lots, seed, 0, 0)
 
     s.wishes[SIDE] = min(starts, key=cost)
-    least, wishes = _improve(p, c, s, p.blocks, p.lives, lots, twins, seed, steps), s.wishes.copy()
+    least, wishes = improve(p.blocks, p.lives, lots, seed, steps, 0), s.wishes.copy()
     for block, first, past, first_life, past_life, _ in p.blocks.tolist():
         for low in range(first, past if past - first > WINDOW else 0, WINDOW // 2):
             nodes, lives = ints(range(low, min(past, low + WINDOW))), p.lives[first_life:past_life]
@@ -221,8 +224,7 @@ def search(
             lives = lives[(lives[:, START] < end) & (lives[:, END] > begin)]
             lives[:, START:] = lives[:, START:].clip(begin, end) - begin
             parts = padded([[block, low, low + len(nodes), 0, len(lives), end - begin]])
-            _improve(p, c, s, parts, lives, nodes, twins, seed + low, steps // 2)
-            _place(p, c, s, parts[0], lives, low + WINDOW // 2)
+            improve(parts, lives, nodes, seed + low, steps // 2, low + WINDOW // 2)
             fixed = nodes[: WINDOW // 2]  # they must fall the same way when the whole block is placed
             s.wishes[SIDE, fixed] = c.sides[s.way[fixed], RESULT]
         s.used[:] = s.full[:] = s.sharer[:] = 0
