@@ -54,37 +54,43 @@ Choice = tuple[Candidate, int, Cover]  # with the number of the candidate's matc
 
 
 class _Memo:
-    """Remembers which candidate won for a term, so that a term that looks alike tries that one alone.
+    """Remembers what won for a term, so that a term that looks alike takes the same without a search.
 
-    It only saves time: unrolled code has the same few shapes again and again.
+    It only saves time: unrolled code has the same few shapes again and again. A shape is a token for all
+    the terms that are alike down to some level of operands.
     """
 
     def __init__(self, covers: Mapping[Any, Cover]) -> None:
         self.covers = covers
         self.winners: dict[object, Choice] = {}  # by key
         self.tokens: dict[object, object] = {}
-        self.shapes: list[dict[Term, object]] = [{}, {}, {}]  # by how many levels of operands they include
+        self.shallower: dict[object, object] = {}  # each shape without its last level
+        self.shapes: dict[Term, object] = {}  # with two levels
 
-    def _shape(self, term: Term, levels: int) -> object:
-        """One token for all the terms that are alike down to this many levels of operands."""
-        shape: list[object] = [term.name, term.uses, term.ones, term.uses and self.covers[term].regclass]
-        if levels and not term.access:
-            known = self.shapes[levels - 1]
-            for arg in term.args:
-                shape.append(arg if isinstance(arg, int) else known.get(arg) or self._shape(arg, levels - 1))
-        self.shapes[levels][term] = token = self.tokens.setdefault(tuple(shape), object())
+    def _token(self, levels: int, facts: object, operands: list[object]) -> object:
+        operands = [*map(self.shallower.get, operands, operands)] if levels else []
+        if not (token := self.tokens.get(key := (levels, facts, *operands))):
+            self.tokens[key] = token = object()
+            self.shallower[token] = levels and self._token(levels - 1, facts, operands)
+        return token
+
+    def _shape(self, term: Term) -> object:
+        facts = term.name, term.uses, term.ones, term.uses and self.covers[term].regclass
+        args = () if term.access else term.args
+        operands = [arg if isinstance(arg, int) else self.shapes.get(arg) or self._shape(arg) for arg in args]
+        self.shapes[term] = token = self._token(2, facts, operands)
         return token
 
     def key(self, term: Term, trying: list[Rule]) -> object:
         """Everything that decides a term's cover, while these rules are being expanded."""
         # The pattern of a look-up reaches deeper than a shape, so only copies of one access are alike.
-        origin, known = term.origin if term.access and term.access.unknowns else None, self.shapes[2]
+        origin, known = term.origin if term.access and term.access.unknowns else None, self.shapes
         facts: list[object] = [origin and (origin.original or origin), term.name, *trying]
         for arg in term.args:
             if isinstance(arg, int):
                 facts.append(arg)
             else:
-                facts += known.get(arg) or self._shape(arg, 2), arg.depth < term.depth, arg in term.frees
+                facts += known.get(arg) or self._shape(arg), arg.depth < term.depth, arg in term.frees
         return tuple(facts)
 
 
@@ -141,12 +147,13 @@ class Coverer:
         key: Any = (expr, regclass) if isinstance(expr, int) else expr
         if best := self.covers.get(key):
             return best
-        self.covers[key], (candidates, simple) = self.never, self.catalogue.candidates(expr, self.idiom)
-        alike = simple and isinstance(expr, Term) and self.memo.key(expr, self.trying)
-        if alike and isinstance(expr, Term) and (winner := self.memo.winners.get(alike)):
+        self.covers[key], alike = self.never, isinstance(expr, Term) and self.memo.key(expr, self.trying)
+        if isinstance(expr, Term) and (winner := self.memo.winners.get(alike)):
             best = self._repeat(expr, *winner)
-        if not best and (winner := self._cheapest(expr, regclass, candidates)):
-            self.memo.winners[alike], best = winner, winner[2]
+        if not best:
+            candidates, simple = self.catalogue.candidates(expr, self.idiom)
+            if winner := self._cheapest(expr, regclass, candidates):
+                self.memo.winners[simple and alike], best = winner, winner[2]
         if not best and self.trying:  # it may yet be covered, by a rule now in use
             return self.covers.pop(key)
         self.covers[key] = best = best or self.never
@@ -161,10 +168,7 @@ class Coverer:
         plain = not cover.needs and bool(cover.access) == bool(term.access)
         if plain and isinstance(winner, Pattern) and (not winner.when or winner.when(term)):
             for binding, _ in matches(winner.tree, term, winner.immediates)[index : index + 1]:
-                for name, regclass in winner.sources:
-                    if not self._ready(binding[name], regclass):
-                        break
-                else:
+                if all(self._ready(binding[name], regclass) for name, regclass in winner.sources):
                     return Cover(cover.own, cover.own, cover.regclass, NOTHING, winner, binding, term.access)
         again = self._cheapest(term, "", [winner])
         return again[2] if again else None

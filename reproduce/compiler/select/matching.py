@@ -76,15 +76,10 @@ def _look_ups(tree: Tree, term: Term, immediates: Immediates, so_far: Match) -> 
 
 
 def binds(tree: Tree, instruction: Instruction) -> bool:
-    """Whether a match of the tree gives every operand of the instruction a value."""
+    """Whether a match of the tree gives a value to every operand that can have more than one."""
     leaves = {leaf for part in subtrees(tree) for leaf in part[1:] if isinstance(leaf, str)}
-    free = (name for name, values in instruction.immediates.items() if not is_fixed(values))
+    free = (name for name, v in instruction.immediates.items() if not isinstance(v, tuple) or len(v) != 1)
     return leaves.issuperset((*instruction.sources, *free))
-
-
-def is_fixed(values: Container[int]) -> bool:
-    """Whether an immediate has only one value, so that its pattern need not mention it."""
-    return isinstance(values, tuple) and len(values) == 1
 
 
 def outline(expr: Expr) -> tuple[str, ...]:

@@ -64,10 +64,9 @@ def tables_of(trace: Trace, target: Target) -> dict[Array, int]:
     """Each table's offset. Those that the machine's instructions can stand in for come last, so that a
     program which never loads from them can leave them out."""
     routines, kept = trace.routines.values(), _LAYOUTS.setdefault(trace, {})
-    if not catalogue_of(target).has_tables:
-        return lay_out_tables(routines)
+    if len(tables := lay_out_tables(routines)) < 2 or not catalogue_of(target).has_tables:
+        return tables
     if target.selects_by not in kept:
-        tables = lay_out_tables(routines)
         trials = (_select(trace, name, target, Options(per_call=True), tables) for name in trace.routines)
         kept[target.selects_by] = lay_out_tables(routines, tables.keys() - accessed(trials))
     return kept[target.selects_by]
