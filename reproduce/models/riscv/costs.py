@@ -21,7 +21,7 @@ class RiscVCosts(Costs):
         cycles["multiply high"] = p["multiply_high_cycles"]
         late = {"load": p["load_use_stall"]}
         self.units = {unit: Unit(n + late.get(unit, 0)) for unit, n in cycles.items()}
-        self.occupancies = {unit: n for unit, n in cycles.items() if n > 1}
+        self.occupancies = cycles
 
     def line_cost(self, line: Line) -> Cost:
         """The timing of one line, with a division at its fastest."""
