@@ -4,7 +4,7 @@ select/                    simplify the trace and cover it with instructions, gi
 Target.passes              the family's own passes, such as the C6x's choice of sides
 schedule/pressure_order    order each block so that it needs few registers
 allocate/spilling          spill until that order fits the register files
-allocate/colouring         meet the constraints on registers with copies, and coalesce the copies
+allocate/coalescing        meet the constraints on registers with copies, and coalesce the copies
 schedule/blocks            list-schedule each block within the register limits
 allocate/colouring         assign the registers
 Target.finish              add the prologue and epilogue, NOPs and literal pools

@@ -1,33 +1,10 @@
 """The live ranges of a function's values."""
 
-from bisect import bisect_left, insort
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from .ir import Block, Function, Node, Region, Value
 
 Limits = Mapping[str, int]  # for each register file, the most values that may be live at once
-Span = tuple[int, int]  # the positions from the first up to the second, which is left out
-
-
-class Spans(list[Span]):
-    """Disjoint spans in rising order: where one register is in use."""
-
-    def __init__(self, spans: Iterable[Span] = ()) -> None:
-        for start, end in sorted(spans):
-            if self and start < self[-1][1]:
-                self[-1] = self[-1][0], max(end, self[-1][1])
-            elif start < end:
-                self.append((start, end))
-
-    def overlapping(self, span: Span) -> list[Span]:
-        """The spans that overlap this one; if there are more than two, only the last two."""
-        past = bisect_left(self, (span[1],))
-        return [other for other in self[max(0, past - 2) : past] if other[1] > span[0]]
-
-    def add(self, spans: Iterable[Span]) -> None:
-        """Add spans that overlap none of the present ones."""
-        for span in spans:
-            insort(self, span)
 
 
 class LiveRanges:

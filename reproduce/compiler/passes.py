@@ -1,6 +1,6 @@
 """The passes that follow instruction selection, in order, for one routine."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -31,6 +31,7 @@ class Compiled:
     cycles: float  # of the schedule, for one iteration of the loop over blocks if there is one
     placements: tuple[Placement, ...]
     kernels: list[Kernel]  # its innermost loops, if pipelining was asked for
+    rescheduled: Callable[[Target], float]  # see `Allocation`
 
 
 def _line(node: Node, allocation: Allocation, target: Target) -> Line:
@@ -60,8 +61,8 @@ def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Sect
 
 
 def _copy(section: Section) -> Section:
-    packets = [[replace(line, operands=dict(line.operands)) for line in p] for p in section.packets]
-    return replace(section, packets=packets)
+    own = [[Line(x.instruction, dict(x.operands), x.origin, x.resources) for x in p] for p in section.packets]
+    return replace(section, packets=own)
 
 
 def _moves_nothing(node: Node, registers: Mapping[Value, str], target: Target) -> bool:
@@ -154,7 +155,7 @@ def compile_function(
     function: Function, target: Target, options: Options, looped: bool, baseline: Target
 ) -> Compiled:
     """Run every pass after selection. For `baseline`, see `Machine`."""
-    target.passes(function, options)
+    target.passes(function := function.copy(), options)
     if options.pipeline and target.optimise:
         best, kernels = _fit_pipelined(function, target, options, looped)
     elif options.steps or target.reorders:
@@ -165,4 +166,4 @@ def compile_function(
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
     finished = target.finish([_copy(section) for section in scheduled], best.frame)
-    return Compiled(scheduled, finished, best.frame, cycles, function.placements, kernels)
+    return Compiled(scheduled, finished, best.frame, cycles, function.placements, kernels, best.rescheduled)

@@ -97,9 +97,9 @@ class Program(Shown):
         return Program(trace or self.trace, machine, target, self.options, code_of=self)
 
     def selected(self, name: str) -> Function:
-        """A routine as instruction selection leaves it."""
+        """A routine as instruction selection leaves it. It is shared, so change only a copy."""
         options = self.options if self.target.optimise else replace(self.options, state_in_memory=True)
-        return select(self.trace, name, self.target, options, self.looped(name)).copy()
+        return select(self.trace, name, self.target, options, self.looped(name))
 
     @cached_property
     def routines(self) -> dict[str, Compiled]:
@@ -194,22 +194,18 @@ class Program(Shown):
 
     @cached_property
     def _bound(self) -> dataflow.Bound:
-        return dataflow.lower_bound(self.shared_graph)
-
-    @property
-    def _least_bound(self) -> dataflow.Bound:
-        return min(program._bound for program in (self, *self.rivals))
+        return min(dataflow.lower_bound(program.shared_graph) for program in (self, *self.rivals))
 
     @property
     def lower_bound(self) -> float:
         """Cycles per block that no schedule of these instructions can beat. Other instructions might:
         with effort="best" this is the least bound of all the idioms tried."""
-        return self._a_block(self._least_bound.cycles)
+        return self._a_block(self._bound.cycles)
 
     @property
     def bound_by(self) -> str:
         """What sets the lower bound: the path, a class of units, the issue width, or a mix."""
-        return self._least_bound.by
+        return self._bound.by
 
     @property
     def list_cycles(self) -> float:

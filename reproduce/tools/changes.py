@@ -5,15 +5,11 @@ take seconds, so they are first put in order cheaply. Each figure that is report
 program that the compiler makes for the changed machine.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from reproduce import dataflow, models
+from reproduce import models
 from reproduce.compiler import Machine, Program, Run
-from reproduce.simulator.assembled import Call
-from reproduce.simulator.costs import Costs
 from reproduce.tools.workload import Workload
 
 Compiler = Callable[[Machine], Program]
@@ -39,86 +35,53 @@ def candidates(machine: Machine) -> Iterator[tuple[str, Machine]]:
                 continue
 
 
-def resource_use(run: Run | Call) -> Counter[str]:
-    """For each of the machine's resources, the cycles for which the run's instructions took one."""
-    used, units = Counter[str](), run.program.costs.units
-    for line, times in zip(run.program.code.lines, run.counts.tolist(), strict=True):
-        instruction = line.instruction
-        if instruction.size and instruction.unit != "nop" and instruction.unit in units:
-            for resource in line.resources or units[instruction.unit].choices[0]:
-                used[resource] += times * instruction.occupancy
-    return used
+def _useful_features(program: Program, features: Mapping[str, Machine]) -> set[str]:
+    """The features that can help. One that adds instructions can only if some of them are selected.
+
+    All are tried together. Those that were used may have hidden others, so the rest are tried again.
+    """
+    style, old, trace = program.target.style, {*program.target.instructions}, program.trace
+    added = {key: {*machine.target(style).instructions} - old for key, machine in features.items()}
+    unused = {key: features[key].parameters[key] for key in features if added[key]}
+    while unused:
+        machine = models.machine(program.machine, **unused)
+        trial = Program(trace, machine, machine.target(style), program.options)
+        selected = {node.instruction for name in trace.routines for node in trial.selected(name).body.nodes()}
+        if not any(added[key] & selected for key in unused):
+            break
+        unused = {key: value for key, value in unused.items() if not added[key] & selected}
+    return features.keys() - unused
 
 
-class _Screen:
-    """Guesses the share of a run's cycles that a change would save, erring on the hopeful side."""
+def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Program], int]) -> dict[str, float]:
+    """For each change, a hopeful guess at the share of the run's cycles that it would save."""
+    program, old, schema = run.program, run.program.target, run.program.target.isa.schema
+    features = {key: machine for key, machine in machines.items() if schema[key].changes == "instructions"}
+    useful, probed = _useful_features(program, features), probe(program)
+    shares = zip(program.code.lines, (run.counts * (run.counts > 1) / run.instructions).tolist(), strict=True)
+    spills = sum(share for line, share in shares if line.instruction.width and not line.origin)
+    before = {name: max(1, own.rescheduled(old)) for name, own in program.routines.items() if old.isa.exposed}
 
-    def __init__(self, run: Run, probe: Callable[[Program], int]) -> None:
-        self.run, self.program, self.probe = run, run.program, probe
-        trace = run.program.trace
-        self.groups, self.probed = run.blocks[trace.main] / trace.interleave, probe(run.program)
-        self.executed = list(zip(run.program.code.lines, run.counts.tolist(), strict=True))
-
-    def _registers(self) -> float:
-        """The share of cycles that more registers might save: those of the spill code, and where an
-        exposed pipeline has used every register, half of the gap between schedule and lower bound."""
-        program, target = self.program, self.program.target
-        spills = sum(n for line, n in self.executed if line.instruction.width and not line.origin and n > 1)
-        written = {register for line in program.code.lines for register in line.writes}
-        cramped = target.isa.exposed and any(written.issuperset(file) for file in target.isa.files.values())
-        return spills / self.run.instructions + cramped * (1 - program.lower_bound / program.list_cycles) / 2
-
-    def _units(self, new: Costs) -> float:
-        """The share that an added unit might save, which grows quickly as the old ones get busier."""
-        old = self.program.target.costs.resources
-        used = resource_use(self.run)
-        added = (n / old[name] for name, n in used.items() if new.resources[name] > old[name])
-        return (max(added, default=0) / self.run.cycles) ** 3 / 2
-
-    def _latencies(self, new: Costs) -> float:
-        """The share that shorter latencies might save on branches and on the critical path. The path
-        counts twice, since a loop's iterations wait for each other more than its graph shows."""
-        old, graph = self.program.target.costs, self.program.shared_graph
-        saved = {name: unit.latency - new.units[name].latency for name, unit in old.units.items()}
-        sooner = {node: cycles for node, own in graph.nodes(data=True) if (cycles := saved[own["unit"]])}
-        path = self.program.critical_path - dataflow.critical_path(graph, sooner) if sooner else 0
-        branches, times = 0, {id(line): n for line, n in self.executed}
-        for section in chain.from_iterable(self.program.code.routines.values()):
-            cycles = sum(packet[0].instruction.occupancy for packet in section.packets)
-            for jump in (line for packet in section.packets for line in packet if line.instruction.jumps):
-                delay = old.latency(jump.instruction)
-                if cycles <= delay + 2:  # a longer block hides the delay behind its own work
-                    branches += times[id(jump)] * (delay - new.latency(jump.instruction))
-        return (2 * path * self.groups + branches) / self.run.cycles
-
-    def promise(self, key: str, machine: Machine) -> float:
-        old, trace = self.program.target, self.program.trace
+    def promise(key: str, machine: Machine) -> float:
+        if key in features:
+            return key in useful
         new = machine.target(old.style)
-        if machine.family.architecture.schema[key].changes == "instructions":
-            # An extension can help only if one of its instructions is selected.
-            added = {*new.instructions} - {*old.instructions}
-            trial = Program(trace, machine, new, self.program.options)
-            nodes = (node for name in trace.routines for node in trial.selected(name).body.nodes())
-            return not added or any(node.instruction in added for node in nodes)
-        if new.isa.files != old.isa.files:
-            return self._registers()
-        # Without interlocks, the old schedule would gain nothing from more units or shorter latencies.
-        if old.isa.exposed and new.costs.resources != old.costs.resources:
-            return self._units(new.costs)
-        if old.isa.exposed and new.costs.units != old.costs.units:
-            return self._latencies(new.costs)
-        return 1 - self.probe(self.program.timed_on(machine)) / self.probed
+        roomier = new.isa.files != old.isa.files
+        if old.isa.exposed and schema[key].changes == "code":
+            # Without interlocks only a new schedule gains. With more units, new sides may gain as much again.
+            left = {name: own.rescheduled(new) / before[name] for name, own in program.routines.items()}
+            saved = sum(cycles * (1 - left[name]) for name, cycles in run.by_routine.items()) / run.cycles
+            return spills * roomier + saved * (1 if new.costs.resources == old.costs.resources else 2)
+        return spills if roomier else 1 - probe(program.timed_on(machine)) / probed
+
+    return {key: promise(key, machine) for key, machine in machines.items()}
 
 
 def most_helpful(run: Run, workload: Workload, compiled: Compiler, thorough: bool) -> list[Change]:
     """Every change that was measured, the most helpful first. Ties keep the order of trial."""
     program, changes = run.program, list[Change]()
     machines = dict(candidates(program.machine))
-    promise = dict.fromkeys(machines, 1.0)
-    if not thorough:
-        screen = _Screen(run, workload.probe)
-        promise = {key: screen.promise(key, machine) for key, machine in machines.items()}
-    lines = 0
+    promise, lines = dict.fromkeys(machines, 1.0) if thorough else _promises(run, machines, workload.probe), 0
     for key in sorted((key for key in machines if promise[key] > 0), key=lambda key: -promise[key]):
         same_code = program.target.isa.schema[key].changes == "timing"
         lines += 0 if same_code else len(program.code.lines)

@@ -19,7 +19,7 @@ from reproduce.errors import InputError
 from reproduce.models.files import nearest
 from reproduce.simulator.assembled import Call
 from reproduce.tools import display, loading
-from reproduce.tools.changes import SHOWN, most_helpful, resource_use
+from reproduce.tools.changes import SHOWN, most_helpful
 from reproduce.tools.display import Table
 from reproduce.tools.workload import SESSION_BYTES, Workload
 from reproduce.tracing import Source, Trace
@@ -51,8 +51,12 @@ def _path(program: Program) -> list[dict[str, Any]]:
 
 def units(run: Run | Call) -> list[dict[str, Any]]:
     """How many the machine has of each unit, and the share of the run for which they were busy."""
-    used, resources = resource_use(run), run.program.costs.resources
-    return [{"unit": u, "count": n, "busy": used[u] / (n * run.cycles)} for u, n in resources.items()]
+    used, costs = Counter[str](), run.program.costs
+    for line, times in zip(run.program.code.lines, run.counts.tolist(), strict=True):
+        if line.instruction.size and (unit := line.instruction.unit) != "nop" and unit in costs.units:
+            for resource in line.resources or costs.units[unit].choices[0]:
+                used[resource] += times * line.instruction.occupancy
+    return [{"unit": u, "count": n, "busy": used[u] / (n * run.cycles)} for u, n in costs.resources.items()]
 
 
 @lru_cache(maxsize=1)

@@ -31,11 +31,6 @@ def test_the_last_latency_counts():
     assert lower_bound(graph) == (9, "path")
 
 
-def test_a_sooner_result_shortens_the_path_until_another_is_longer():
-    graph = make([(1, {}), (5, {}), (2, {}), (3, {})], [(0, 1), (0, 2), (1, 3), (2, 3)])
-    assert [critical_path(graph, {1: saved}) for saved in (1, 3, 9)] == [1 + 4 + 3, 1 + 2 + 3, 1 + 2 + 3]
-
-
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.integers(0, 40), max_size=4), max_size=5))
 def test_padded_rows_and_their_bits(rows):

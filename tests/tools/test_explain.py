@@ -78,6 +78,24 @@ def test_screening_finds_the_best_change(name):
     assert quick["changes_measured"] < full["changes_measured"]
 
 
+@pytest.mark.parametrize(
+    ("cipher", "machine"),
+    [
+        ("sha1", "c6201"),  # its loads are on no critical path, but each short loop waits for them
+        ("rijndael", "ibex"),  # with zkne switched on, nothing is left for zba to do
+    ],
+)
+def test_screening_finds_the_two_best_changes_where_they_hide(cipher, machine):
+    quick, full = (reproduce.explain(cipher, machine, thorough=t).as_dict() for t in (False, True))
+    assert quick["changes"][:2] == full["changes"][:2]
+
+
+@pytest.mark.parametrize("machine", ["clapp", "c6201", "ibex"])
+def test_a_kernel_that_does_nothing_is_explained(machine):
+    idle = reproduce.Kernel("idle", lambda x: None, {"x": reproduce.Argument(4, 32, "inout")})
+    assert reproduce.explain(idle, machine).as_dict()["block"]["instructions"] == 0
+
+
 def test_candidates_double_resources_and_halve_delays():
     moved = {key: machine.parameters[key] for key, machine in candidates(reproduce.machine("c6201"))}
     assert (

@@ -1,6 +1,6 @@
 """Fit a function to the registers: spill, schedule and colour, trying several numbers of spare registers."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from reproduce.errors import InputError
@@ -10,7 +10,8 @@ from ..ir import Function, Value
 from ..liveness import Limits
 from ..schedule.blocks import Schedule, schedule
 from ..target import Headroom, Options, Target
-from .colouring import coalesce, colour
+from .coalescing import coalesce
+from .colouring import colour
 from .spilling import spill
 
 WORTH = 0.005  # the share of the cycles that further registers must promise, for more headroom to be tried
@@ -24,6 +25,7 @@ class Allocation:
     registers: dict[Value, str]
     frame: Frame
     save_cycles: int  # for all the registers that must be saved
+    rescheduled: Callable[[Target], float]  # the schedule's cost if it is made again for a better machine
 
     @property
     def cost(self) -> float:
@@ -38,6 +40,8 @@ Attempts = dict[Hashable, Attempt]
 def _attempt(fitted: Function, target: Target, limits: Limits, cautious: bool, options: Options) -> Attempt:
     webs = coalesce(fitted, target, cautious)
     timed = schedule(fitted, target, webs, limits, options)
+    for block, nodes in timed.order.items():
+        block.nodes = nodes
     registers = colour(fitted, target, webs, timed.cycles)
     if isinstance(registers, str):
         return registers
@@ -45,7 +49,13 @@ def _attempt(fitted: Function, target: Target, limits: Limits, cautious: bool, o
     written = {registers[value] for node in fitted.body.nodes() for value in node.results}
     written &= target.isa.convention.preserved
     saved = tuple(r for file in target.isa.files.values() for r in file if r in written)
-    return Allocation(timed, registers, Frame(fitted.frame, saved), len(saved) * target.save_cycles)
+    frame = Frame(fitted.frame, saved)
+
+    def rescheduled(other: Target) -> float:
+        more = {f: n + len(other.isa.files[f]) - len(target.isa.files[f]) for f, n in limits.items()}
+        return schedule(fitted, other, webs, more, options).cost
+
+    return Allocation(timed, registers, frame, len(saved) * target.save_cycles, rescheduled)
 
 
 def _with_headroom(

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..ir import Access, Block, Function, Node, Phi, Region, Slot, Value
 from ..liveness import Limits, LiveRanges
 from ..target import Headroom, Target
-from .colouring import isolated
+from .coalescing import isolated
 
 NEVER = 1 << 60
 Held = dict[Value, Value]  # a value -> the copy of it that is in a register

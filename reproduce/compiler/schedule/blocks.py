@@ -22,6 +22,7 @@ class Schedule:
     """When each node issues within its block, and each block's length in cycles."""
 
     cycles: dict[Node, int] = field(default_factory=dict)
+    order: dict[Block, list[Node]] = field(default_factory=dict)  # of issue
     lengths: dict[Block, int] = field(default_factory=dict)
     costs: dict[Block, float] = field(default_factory=dict)  # the lengths plus the expected stalls
     problems: dict[Block, Problem] = field(default_factory=dict)
@@ -100,7 +101,7 @@ def _stall_between_iterations(loop: Region, timed: Schedule, target: Target) -> 
 
 
 def schedule(function: Function, target: Target, webs: Webs, limits: Limits, options: Options) -> Schedule:
-    """Schedule every block, and leave its nodes in the order of issue."""
+    """Schedule every block. The function stays as it is."""
     life, result, late = LiveRanges(function), Schedule(), late_values(function)
     file = {name: j for j, name in enumerate(limits)}
     pressure = _pressure(life, file)
@@ -149,7 +150,7 @@ def schedule(function: Function, target: Target, webs: Webs, limits: Limits, opt
         length, cycles, (before_end, sequence) = solve(problem, options.seed, least)
         result.lengths[block], result.costs[block], result.problems[block] = length, cycles, problem
         result.cycles.update(zip(nodes, (length - before_end).tolist(), strict=True))
-        block.nodes = [nodes[j] for j in sequence.tolist()]
+        result.order[block] = [nodes[j] for j in sequence.tolist()]
     for _, loop, _ in function.body.loops():
         if len(loop.parts) == 1:
             result.costs[loop.block(0)] += _stall_between_iterations(loop, result, target)

@@ -29,7 +29,7 @@ def inner_loops(case: Case) -> list[InnerLoop]:
     """The main routine's innermost loops at Exten. under the first reading, in the source's order."""
     program = compiled(case, FIRST)
     name, code, target = program.trace.main, program.code, program.target
-    function = program.selected(name)
+    function = program.selected(name).copy()
     target.passes(function, program.options)
     schedules = {section.label: section.packets for section in program.routines[name].scheduled}
     (counts, spent), found = profile(program, inputs(program)), []
