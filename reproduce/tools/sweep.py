@@ -23,7 +23,7 @@ from reproduce.isa import Instruction
 from reproduce.isa.architecture import SWITCH
 from reproduce.models.files import nearest
 from reproduce.tools import files, loading, sweep_jobs
-from reproduce.tools.sweep_jobs import Result
+from reproduce.tools.sweep_jobs import SIZES, Result
 from reproduce.tools.workload import SESSION_BYTES, Workload
 from reproduce.tracing.reach import Reach, digest, sources
 
@@ -34,7 +34,6 @@ _PACKAGE = Path(__file__).parents[1]  # points from another compiler or model mu
 MAX_POINTS = 100_000
 OPTIONS = *loading.TRACE_OPTIONS, *loading.COMPILE_OPTIONS, "session", "cold"
 COUNTS = "bytes", "cycles", "executed", "code_bytes"
-SIZES = "stack_bytes", "table_bytes"  # format 1 came without these
 RESULTS = "cycles_per_byte", *COUNTS, "never_applied", "error", *SIZES
 
 Job = Callable[[], Result]

@@ -1,6 +1,7 @@
 """Run a sweep's points on any executor, and keep those that finish in a file of JSON lines."""
 
 import json
+import operator
 import os
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import Executor, Future, as_completed
@@ -12,7 +13,7 @@ from reproduce.tools import pool
 
 FORMAT = 1
 _FIELDS = {"bytes": int, "cycles": int, "executed": int, "code_bytes": int, "never_applied": str}
-_ADDED = "stack_bytes", "table_bytes"  # a point may lack these
+SIZES = "stack_bytes", "table_bytes"  # format 1 came without these, so a point may lack them
 
 Result = dict[str, Any]
 Jobs = Mapping[str, Callable[[], Result]]
@@ -24,7 +25,7 @@ def _finished(lines: bytes) -> Iterator[tuple[str, Result]]:
         try:
             entry = json.loads(line)
             if entry["format"] == FORMAT and all(type(entry[key]) is kind for key, kind in _FIELDS.items()):
-                added = [key for key in _ADDED if type(entry.get(key)) is int]
+                added = [key for key in SIZES if type(entry.get(key)) is int]
                 yield str(entry["point"]), {key: entry[key] for key in (*_FIELDS, *added)}
         except (ValueError, KeyError, TypeError):
             continue
@@ -47,7 +48,10 @@ def _outcomes(jobs: Jobs, given: Executor | None) -> Generator[tuple[str, Future
                 else:
                     futures[future] = key
             for future in as_completed(futures):
-                yield futures.pop(future), future
+                if future.cancelled() or type(future.exception()).__name__ != "KilledWorker":
+                    yield futures.pop(future), future
+            # Dask blames all that waited at a dead worker. So each is tried again alone, as a new task.
+            yield from ((key, executor.submit(operator.call, jobs[key])) for key in futures.values())
         finally:
             for future in futures:
                 future.cancel()

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -196,13 +197,18 @@ def test_a_label_with_line_ends_stays_in_its_row(tmp_path):
 
 @pytest.mark.parametrize("on_dask", [False, True])
 def test_a_point_that_kills_its_worker_fails_alone(on_dask):
-    jobs = {"before": partial(dict, n=1), "fatal": partial(os._exit, 1), "after": partial(dict, n=2)}
+    def fatal():
+        time.sleep(0.5)  # until another point waits at this worker
+        os._exit(1)
+
+    jobs = {"before": partial(dict, n=1), "fatal": fatal if on_dask else partial(os._exit, 1)}
+    jobs["after"] = partial(dict, n=2)
     with ExitStack() as stack:
         executor = None
         if on_dask:
             distributed = pytest.importorskip("distributed")
             stack.enter_context(
-                distributed.worker.dask.config.set({"distributed.scheduler.allowed-failures": 1})
+                distributed.worker.dask.config.set({"distributed.scheduler.allowed-failures": 0})
             )
             client = distributed.Client(
                 n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
