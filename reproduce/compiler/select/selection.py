@@ -32,14 +32,11 @@ def unroll(routine: Routine, factor: bool | int) -> Routine:
         innermost = not any(isinstance(item, Loop) for item in loop.body)
         return 1 << 30 if factor is True else factor if innermost else 1
 
-    grown = size(routine.body) if factor is True else min(size(routine.body), factor * _count(routine))
-    if max(grown, _count(routine)) > MAX_OPERATIONS:
+    written = sum(1 for _ in operations(routine.body))
+    grown = size(routine.body) if factor is True else min(size(routine.body), factor * written)
+    if max(grown, written) > MAX_OPERATIONS:
         raise InputError(f"{routine.name} would have over {MAX_OPERATIONS:,} operations; keep more loops")
     return replace(routine, body=Copier(times).copy(routine.body)) if factor else routine
-
-
-def _count(routine: Routine) -> int:
-    return sum(1 for _ in operations(routine.body))
 
 
 def select(trace: Trace, name: str, target: Target, options: Options, looped: bool) -> Function:
