@@ -68,10 +68,10 @@ def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Progra
         new = machine.target(old.style)
         roomier = new.isa.files != old.isa.files
         if old.isa.exposed and schema[key].changes == "code":
-            # Without interlocks only a new schedule gains. With more units, new sides may gain as much again.
+            # Without interlocks only a new schedule gains. A whole compilation may gain half as much more.
             left = {name: own.rescheduled(new) / before[name] for name, own in program.routines.items()}
             saved = sum(cycles * (1 - left[name]) for name, cycles in run.by_routine.items()) / run.cycles
-            return spills * roomier + saved * (1 if new.costs.resources == old.costs.resources else 2)
+            return spills * roomier + 1.5 * saved
         return spills if roomier else 1 - probe(program.timed_on(machine)) / probed
 
     return {key: promise(key, machine) for key, machine in machines.items()}
