@@ -75,8 +75,10 @@ def _moves_nothing(node: Node, registers: Mapping[Value, str], target: Target) -
 
 
 def _allocations(function: Function, target: Target, options: Options, planner: Target) -> list[Allocation]:
-    """Everything from the choice of register files, which is made as for `planner`, to the colouring."""
+    """Everything from the family's passes to the colouring. Register files are chosen as for `planner`."""
     function = function.copy()
+    if not (options.pipeline and target.optimise):  # pipelining has needed them earlier
+        target.passes(function, options)
     planner.assign_files(function, options)
     order(function, target)
     phis = function.body.all_phis()
@@ -126,6 +128,7 @@ def _fit_pipelined(
     function: Function, target: Target, options: Options, looped: bool
 ) -> tuple[Allocation, list[Kernel]]:
     """Try all the loops without pipelining and at each planned interval, and then each at its best."""
+    target.passes(function := function.copy(), options)
     pipeliner, tried = Pipeliner(function, target, looped), dict[tuple[Plan | None, ...], Allocation]()
 
     def fit(plans: tuple[Plan | None, ...]) -> None:
@@ -155,7 +158,6 @@ def compile_function(
     function: Function, target: Target, options: Options, looped: bool, baseline: Target
 ) -> Compiled:
     """Run every pass after selection. For `baseline`, see `Machine`."""
-    target.passes(function := function.copy(), options)
     if options.pipeline and target.optimise:
         best, kernels = _fit_pipelined(function, target, options, looped)
     elif options.steps or target.reorders:
@@ -166,4 +168,4 @@ def compile_function(
     lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
     finished = target.finish([_copy(section) for section in scheduled], best.frame)
-    return Compiled(scheduled, finished, best.frame, cycles, function.placements, kernels, best.rescheduled)
+    return Compiled(scheduled, finished, best.frame, cycles, best.placements, kernels, best.rescheduled)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reproduce.errors import InputError
 from reproduce.isa import Frame
 
-from ..ir import Function, Value
+from ..ir import Function, Placement, Value
 from ..liveness import Limits
 from ..schedule.blocks import Schedule, schedule
 from ..target import Headroom, Options, Target
@@ -24,6 +24,7 @@ class Allocation:
     timed: Schedule
     registers: dict[Value, str]
     frame: Frame
+    placements: tuple[Placement, ...]
     save_cycles: int  # for all the registers that must be saved
     rescheduled: Callable[[Target], float]  # the schedule's cost if it is made again for a better machine
 
@@ -49,13 +50,13 @@ def _attempt(fitted: Function, target: Target, limits: Limits, cautious: bool, o
     written = {registers[value] for node in fitted.body.nodes() for value in node.results}
     written &= target.isa.convention.preserved
     saved = tuple(r for file in target.isa.files.values() for r in file if r in written)
-    frame = Frame(fitted.frame, saved)
+    frame, save_cycles = Frame(fitted.frame, saved), len(saved) * target.save_cycles
 
     def rescheduled(other: Target) -> float:
         more = {f: n + len(other.isa.files[f]) - len(target.isa.files[f]) for f, n in limits.items()}
         return schedule(fitted, other, webs, more, options).cost
 
-    return Allocation(timed, registers, frame, len(saved) * target.save_cycles, rescheduled)
+    return Allocation(timed, registers, frame, fitted.placements, save_cycles, rescheduled)
 
 
 def _with_headroom(

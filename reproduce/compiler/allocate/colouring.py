@@ -16,6 +16,7 @@ from ..target import Target
 from .coalescing import Web
 
 ATTEMPTS = 24
+HORIZON = 4096  # positions that the best fit looks ahead
 
 
 def _occupied(function: Function, target: Target, cycles: Mapping[Node, int]) -> LiveRanges:
@@ -41,14 +42,14 @@ def _assign(spans: Any, allowed: Any, kind: Any, queue: Any, best_fit: bool, tak
     fit, the one that is wanted again soonest. Returns a web for which none is free, or -1."""
     first, start, end = spans
     for web in queue:
-        chosen[web], soonest = -1, taken.shape[1] + 1
+        chosen[web], soonest, reach = -1, 1 << 30, min(taken.shape[1], end[first[web + 1] - 1] + HORIZON)
         for register in allowed[kind[web]]:
             free, last = register >= 0 and soonest > 0, 0
             for span in range(first[web], first[web + 1] if free else 0):
                 at = start[span]
                 while free and at < end[span]:
                     free, at, last = not taken[register, at], at + 1, max(last, at + 1) * best_fit
-            while free and 0 < last < min(soonest, taken.shape[1]) and not taken[register, last]:
+            while free and 0 < last < min(soonest, reach) and not taken[register, last]:
                 last += 1
             if free and last < soonest:
                 chosen[web], soonest = register, last

@@ -60,7 +60,7 @@ def demote(function: Function, target: Target, phis: Collection[Phi]) -> None:
 class _Spiller:
     def __init__(self, function: Function, target: Target, limits: Limits, headroom: Headroom) -> None:
         self.target, self.limits, self.headroom, self.life = target, limits, headroom, LiveRanges(function)
-        self.function = replace(function, body=Region([]))
+        self.function = replace(function, body=Region([]), memo={})  # the memo may come to hold this copy
         fixed = {function.stack}.issuperset
         self.constants = {
             node.results[0]: node

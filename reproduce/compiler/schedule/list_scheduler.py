@@ -107,7 +107,9 @@ def _pass(
         if waiting[j] == 0:
             fresh[new] = j
             new += 1
-    top, placed, cycle, stalls = n - 1, 0, 0, 0
+    # The nodes that are left, as a linked list from the last one, `top`. Only their pressures are kept up.
+    below, above, top, placed, cycle, stalls = np.arange(-1, n), np.arange(1, n + 2), n - 1, 0, 0, 0
+    counted = limit[0] < UNLIMITED  # whether pressure matters at all
     length = 0  # the least that it can still be, by the paths and by the pools; in the end it is exact
     sharer = U(0)  # the bank used in this cycle
     while placed < n and length * GRAIN + stalls < give_up:
@@ -152,11 +154,9 @@ def _pass(
                     w = sources[j, t]
                     grows += w >= 0 and not live[w] and file[w] == file[v] and last_use[w] <= start
                 if grows > 0:
-                    fits = priority[j] + window * GRAIN >= priority[ready[count - 1]]
-                    for q in range(top if fits else -1, start - 1, -1):
-                        if pressure[file[v], U(q)] + grows > limit[file[v]]:
-                            fits = False
-                            break
+                    fits, q = priority[j] + window * GRAIN >= priority[ready[count - 1]], top
+                    while fits and counted and q >= start:
+                        fits, q = pressure[file[v], U(q)] + grows <= limit[file[v]], below[U(q)]
             if fits:
                 found = k
                 break
@@ -173,7 +173,8 @@ def _pass(
         for k in range(found, count):
             ready[U(k)] = ready[U(k + 1)]
         before_end[j], sequence[n - 1 - placed] = at, j
-        placed += 1
+        below[above[j]], above[below[j]] = below[j], above[j]
+        placed, top = placed + 1, below[n]
         length, stalls = max(length, at + depth[j]), stalls + stall[bank[j], sharer]
         sharer = bank[j] if bank[j] else sharer
         for c in range(pools.shape[1]):
@@ -182,18 +183,19 @@ def _pass(
                 used[t & ring, pool] += 1
                 full[t & ring] |= (used[t & ring, pool] >= capacity[pool]) << pool
         for t in range(results.shape[1]):
-            if results[j, t] >= 0:
-                for q in range(j, top + 1):
-                    pressure[U(results[j, t]), U(q)] -= 1
+            q = top
+            while counted and results[j, t] >= 0 and q > j:
+                pressure[U(results[j, t]), U(q)] -= 1
+                q = below[U(q)]
         for s in range(sources.shape[1]):
             v = sources[j, s]
             if v >= 0:
                 read[v, COUNT] = reads[j, s] + (read[v, COUNT] if read[v, CYCLE] == at else 0)
                 read[v, CYCLE] = at
-                if not live[v]:
-                    live[v] = True
-                    for q in range(last_use[v], top + 1):
-                        pressure[file[v], U(q)] += 1
+                q, live[v] = -1 if live[v] else top, True
+                while counted and q >= last_use[v]:
+                    pressure[file[v], U(q)] += 1
+                    q = below[U(q)]
         for e in range(edge_start[j], edge_start[j + 1]):
             i = edge_from[e]
             earliest[i] = max(earliest[i], at + edge_latency[e])
@@ -201,8 +203,6 @@ def _pass(
             if waiting[i] == 0:
                 fresh[new] = i
                 new += 1
-        while top >= 0 and before_end[top] >= 0:
-            top -= 1
     return length, stalls
 
 

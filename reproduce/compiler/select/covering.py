@@ -90,7 +90,7 @@ class _Memo:
             if isinstance(arg, int):
                 facts.append(arg)
             else:
-                facts += known.get(arg) or self._shape(arg), arg.depth < term.depth, arg in term.frees
+                facts += known.get(arg) or self._shape(arg), arg.depth < term.depth, arg.last_user == id(term)
         return tuple(facts)
 
 
@@ -274,7 +274,7 @@ class Coverer:
             return tree & MASK if isinstance(tree, int) and tree < 0 else tree
         name, args = tree[0], tuple([a if type(a) is Term else self._build(a, root) for a in tree[1:]])
         if isinstance(root, Term) and root.access and operation(name).kind in ("load", "store"):
-            return replace(root, name=name, args=args, look_up=None, uses=0, frees=())
+            return replace(root, name=name, args=args, look_up=None, uses=0, last_user=0)
         if (made := self.made.get((name, args))) is None:
             made = self.made[name, args] = folded(name, args, root.origin if isinstance(root, Term) else None)
         return made

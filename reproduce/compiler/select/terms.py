@@ -34,7 +34,7 @@ class Term:
     look_up: LookUp | None = None
     kind: str = ""  # what it does, whatever its width
     uses: int = 0  # 0 for a term that a rule made
-    frees: tuple["Term", ...] = ()  # the operands that nothing needs after it
+    last_user: int = 0  # that term's id, if it has the same depth; a reference would make cycles of garbage
 
 
 Expr = Term | int
@@ -159,7 +159,7 @@ def count_uses(top: Scope) -> None:
     phis: dict[Term, LoopVariable] = {}
     pending: list[Expr] = []
     for item in top.terms():
-        item.uses, item.frees = 0, ()
+        item.uses = item.last_user = 0
         if item.kind == "store":
             pending.append(item)
     for scope in top.scopes():
@@ -178,9 +178,9 @@ def count_uses(top: Scope) -> None:
     for scope in top.scopes():
         scope.items = [item for item in scope.items if isinstance(item, Scope) or item.uses]
         scope.variables = [v for v in scope.variables if v.inside.uses or v.result.uses]
-    for operand, user in dict(_users(top)).items():
-        if user and isinstance(operand, Term) and user.depth == operand.depth:
-            user.frees += (operand,)
+    for operand, user in _users(top):
+        if isinstance(operand, Term):
+            operand.last_user = id(user) if user and user.depth == operand.depth else 0
 
 
 def _users(scope: Scope) -> Iterator[tuple[Expr, Term | None]]:

@@ -76,7 +76,7 @@ def _permute(a: Word, b: Word, n: int) -> Word:
 def _frees_its_operand(term: Term) -> bool:
     """Whether nothing later needs the word that ROLX overwrites. Copying it would cost what ROLX saves."""
     pairs = permutations([arg for arg in term.args if isinstance(arg, Term)], 2)
-    return any(turned.name == "rotl" and (other.uses <= 1 or other in term.frees) for turned, other in pairs)
+    return any(turned.name == "rotl" and (x.uses <= 1 or x.last_user == id(term)) for turned, x in pairs)
 
 
 _xoring = partial(_on_rotator, when=_frees_its_operand, overwrites="b")

@@ -30,10 +30,6 @@ def _known_address(term: Term) -> bool:
     return term.access is not None and not term.access.looks_up
 
 
-def _operations(name: str, unit: str) -> list[Instruction]:
-    return [on_constant(name, binary(name), ANY, unit), on_registers(name, binary(name), unit)]
-
-
 def _accesses(bits: int) -> list[Instruction]:
     def indexed(p: Word, b: Word) -> Word:
         return lea(p, b << bits // 16 if bits > 8 else b)
@@ -56,7 +52,8 @@ class IdealArchitecture(Architecture, beside=__file__):
     """One register file, and an instruction for every word operation."""
 
     instructions = [
-        *(i for unit, names in OPERATIONS.items() for name in names for i in _operations(name, unit)),
+        *(on_constant(name, binary(name), ANY, unit) for unit in OPERATIONS for name in OPERATIONS[unit]),
+        *(on_registers(name, binary(name), unit) for unit in OPERATIONS for name in OPERATIONS[unit]),
         define("sub {d}, {n}, {a}", lambda a, n: n - a, n=ANY),
         define("not {d}, {a}", lambda a: ~a),
         define("extract {d}, {a}, {n}, {m}", lambda a, n, m: a >> n & m, "shift", n=ANY, m=ANY),
