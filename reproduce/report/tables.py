@@ -186,11 +186,11 @@ def html(frame: pd.DataFrame) -> str:
     def cell(value: Any) -> str:
         if isinstance(value, Cell | Anchor):
             return value.html()
-        if isinstance(value, bool):
-            value = "yes" if value else "no"
-        if isinstance(value, (int, float)):
+        if isinstance(value, int | float) and not isinstance(value, bool):
             return f'<td style="text-align:right">{_grouped(files.number(value, 4))}</td>'
-        return f'<td style="text-align:left">{escape(files.text(value))}</td>'
+        text = ("no", "yes")[value] if isinstance(value, bool) else files.text(value)
+        text = _grouped(text) if re.match(r"\d+ [(→]", text) else text  # a figure, and not a name like 21264
+        return f'<td style="text-align:left">{escape(text)}</td>'
 
     headings, lines = _flat(frame)
     compared = any(isinstance(value, Cell) for line in lines for value in line)

@@ -81,7 +81,7 @@ def _html_table(table: Table) -> str:
     rows = [("th", table.columns), *(("td", row) for row in table.rows)]
     lines = (f"<tr>{''.join(cell(tag, *pair) for pair in zip(row, sides))}</tr>\n" for tag, row in rows)
     return (
-        '<div style="display:inline-block;vertical-align:top;margin:0 2em 1em 0">'
+        '<div style="display:inline-block;vertical-align:top;max-width:100%;margin:0 2em 1em 0">'
         f"<b>{escape(table.title)}</b><table>\n{''.join(lines)}</table></div>"
     )
 

@@ -323,3 +323,9 @@ def test_arrows_run_between_the_edges_of_boxes():
     shapes = {"a": diagrams.Box("fetch", 0, 0, 1, 0.5), "b": diagrams.Box("issue", 2, 1, 1, 0.5)}
     assert shapes["a"].edge((2, 0)) == (0.5, 0) and shapes["b"].edge((2, 0)) == (2, 0.75)
     assert {"fetch", "issue", "4 wide"} == set(texts(diagrams.boxes(shapes, [("a", (2, 0), "b", "4 wide")])))
+
+
+def test_a_figure_in_a_text_cell_gets_separators_and_a_name_does_not():
+    page = tables.html(pd.DataFrame({"x": ["8866694565 (+35.2%)", "1120 → 10816", "21264 at 600 MHz", True]}))
+    for cell in "8,866,694,565 (+35.2%)", "1120 → 10,816", "21264 at 600 MHz", "yes":
+        assert f">{cell}</td>" in page
