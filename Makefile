@@ -42,7 +42,7 @@ notebooks: .venv/run.stamp
 
 # Bring all that is committed up to date: results, the README's scorecard, the notebooks' outputs.
 refresh: reproduce
-	$(BIN)/python -m reproduce.report.readme
+	$(BIN)/python docs/scorecard.py
 	$(BIN)/python -m reproduce notebooks --refresh
 
 # The whole checkout is served, so that the notebooks' links to docs/ and data/ work.

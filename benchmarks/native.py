@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from statistics import geometric_mean
 
 from Crypto.Cipher import AES, ARC4, DES3, Blowfish
@@ -12,6 +12,7 @@ import reproduce
 from benchmarks import Line
 from reproduce.ciphers.kinds import Block
 from reproduce.tracing import Array, Memory, functions, read
+from reproduce.tracing.words import Recording
 
 DATA = random.Random(0).randbytes(2 << 20)
 KEY = random.Random(1).randbytes(32)
@@ -64,8 +65,12 @@ def _tracing(name: str, encrypt: Callable[[Memory, Block], Block], words: int) -
 
     arrays = [Array("K", words), Array("data", 4)]
     record = functions.tracer(block, arrays)
-    assert len(record()) == len(functions.interpreted_tape(block, arrays)), name
-    return _times_faster(record, lambda: functions.interpreted_tape(block, arrays))
+
+    def interpret() -> Sized:
+        return functions._tape(functions._run(block, arrays, Recording([])))
+
+    assert len(record()) == len(interpret()), name
+    return _times_faster(record, interpret)
 
 
 def measure() -> list[Line]:

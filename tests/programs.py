@@ -131,7 +131,7 @@ def random_cipher(seed, **options):
     return from_source(source(seed, **options), f"random-{seed}")
 
 
-def use_twin(monkeypatch):
+def interpret_ciphers(monkeypatch):
     """Trace and run in plain Python for the rest of a test: milliseconds a cipher, and not seconds.
 
     Only `tracing.functions` is switched, so other code compiled by Numba stays fast.

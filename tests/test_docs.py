@@ -1,11 +1,10 @@
 """The README's and the docs' examples run, their links lead somewhere, and the scorecard is current."""
 
 import re
+import runpy
 
 import pytest
 from examples import ROOT, examples, run_examples
-
-from reproduce.report import readme
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -24,4 +23,5 @@ def test_links_lead_somewhere(page):
 def test_the_readme_has_the_stored_scorecard():
     text = (ROOT / "README.md").read_text(encoding="utf-8")
     assert "| wollinger |" in text
-    assert readme.with_scorecard(text, ROOT / "data") == text, "run `make refresh`"
+    with_scorecard = runpy.run_path(ROOT / "docs/scorecard.py")["with_scorecard"]
+    assert with_scorecard(text, ROOT / "data") == text, "run `make refresh`"

@@ -24,7 +24,7 @@ class MachineHost:
         self.memory = memory = AddressSpace(program.table_image, program.stack_bytes, heap)
         for table, at in program.tables.items():
             memory.extents.append(Extent("table", TABLES_AT + at, table.size, table.width))
-        for array, offset, kind, _ in program.routines[program.trace.main].placements:
+        for array, offset, kind, _ in program.routines[program.trace.main].allocation.placements:
             # An argument that is looked up in is the key schedule, which is the first array on the heap.
             start = TABLES_AT + program.tables[array] if array.contents else memory.next_address(array.size)
             memory.extents.append(Extent(kind, start + offset, 0))

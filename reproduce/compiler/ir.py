@@ -16,7 +16,7 @@ class Access(NamedTuple):
     unknowns: Collection[Any]  # (term, bytes for each of it)
     offset: int
     width: int
-    iteration: int = 0  # of a pipelined loop, where the unknowns differ between iterations
+    iteration: Hashable = 0  # of the loops around it, where the unknowns differ between iterations
 
     @property
     def base(self) -> object:
@@ -43,6 +43,14 @@ class Access(NamedTuple):
         if any(term.name != "counter" for term, _ in varying):
             return self._replace(iteration=iteration)
         return self._replace(offset=self.offset + iteration * sum(factor for _, factor in varying))
+
+    def at(self, counters: tuple[int, ...]) -> "Access":
+        """The same access when the loops around it have these counters, the outermost first."""
+        values = [(term, factor, term.value(counters)) for term, factor in self.unknowns]
+        offset = self.offset + sum(factor * value for _, factor, value in values if value)
+        left = frozenset((term, factor) for term, factor, value in values if value is None)
+        depth = max([0, *(term.depth for term, _ in left)])
+        return Access(self.region, left, offset, self.width, counters[:depth])
 
 
 class Slot(NamedTuple):

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
 from operator import attrgetter
 
-from reproduce.isa import Frame, Line, Packet, Section
+from reproduce.isa import Line, Packet, Section
 
 from .allocate.allocation import Allocation, allocations
 from .allocate.spilling import demote
-from .ir import Function, Node, Placement, Value
+from .ir import Function, Node, Value
 from .schedule.pipelining import Kernel, Pipeliner, Plan
 from .schedule.pools import choose_units
 from .schedule.pressure_order import order
@@ -23,15 +22,13 @@ COST = attrgetter("cost")
 
 @dataclass(frozen=True)
 class Compiled:
-    """A routine as scheduled, with a packet for each cycle, and as finished code."""
+    """A routine's allocation and its finished code."""
 
-    scheduled: list[Section]
+    allocation: Allocation
     finished: list[Section]
-    frame: Frame
+    scheduled: Callable[[], list[Section]]  # gives it as it was scheduled, with a packet for each cycle
     cycles: float  # of the schedule, for one iteration of the loop over blocks if there is one
-    placements: tuple[Placement, ...]
     kernels: list[Kernel]  # its innermost loops, if pipelining was asked for
-    rescheduled: Callable[[Target], float]  # see `Allocation`
 
 
 def _line(node: Node, allocation: Allocation, target: Target) -> Line:
@@ -60,11 +57,6 @@ def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Sect
     return sections
 
 
-def _copy(section: Section) -> Section:
-    own = [[Line(x.instruction, dict(x.operands), x.origin, x.resources) for x in p] for p in section.packets]
-    return replace(section, packets=own)
-
-
 def _moves_nothing(node: Node, registers: Mapping[Value, str], target: Target) -> bool:
     """Whether the node is a move of a register to itself that can be left out."""
     if len(node.sources) != 1 or [registers[node.sources[0]]] != [*map(registers.get, node.results)]:
@@ -74,27 +66,27 @@ def _moves_nothing(node: Node, registers: Mapping[Value, str], target: Target) -
     return node.instruction is target.move(node.sources[0].file, node.sources[0].file)
 
 
-def _allocations(function: Function, target: Target, options: Options, planner: Target) -> list[Allocation]:
-    """Everything from the family's passes to the colouring. Register files are chosen as for `planner`."""
+def _prepared(function: Function, target: Target, options: Options) -> Function:
+    """A copy that is ready for allocation: each value has its register file, and each block its order."""
     function = function.copy()
     if not (options.pipeline and target.optimise):  # pipelining has needed them earlier
         target.passes(function, options)
-    planner.assign_files(function, options)
+    target.assign_files(function, options)
     order(function, target)
     phis = function.body.all_phis()
     in_memory = [v for v in phis if not target.optimise or (v.data and options.state_in_memory)]
     demote(function, target, in_memory)
-    return allocations(function, target, options)
+    return function
 
 
 def _fit(function: Function, target: Target, options: Options) -> Allocation:
     """The cheapest allocation. A long search has its luck and foresees no spills, so short ones follow."""
-    tried = _allocations(function, target, options, target)
+    tried = allocations(_prepared(function, target, options), target, options)
     if not (options.steps and target.searched_headrooms):
         return min(tried, key=COST)
-    again = replace(options, cramped=len(tried) > 1, steps=options.steps // 4)
-    for seed in options.seed, options.seed + 1:
-        tried += _allocations(function, target, replace(again, seed=seed), target)
+    short = replace(options, cramped=len(tried) > 1, steps=options.steps // 4)
+    for again in short, replace(short, seed=options.seed + 1):
+        tried += allocations(_prepared(function, target, again), target, again)
 
     def measured(allocation: Allocation) -> float:
         """An allocation's cycles, including those of its finished prologue and epilogue."""
@@ -107,21 +99,22 @@ def _fit(function: Function, target: Target, options: Options) -> Allocation:
 
 def _no_slower(function: Function, target: Target, options: Options, baseline: Target) -> Allocation:
     """`_fit`, but the luck of a heuristic may not make the code slower than that for a lesser machine."""
-    key = options, *baseline.parameters.values()
-    if not (old := function.memo.get(key)):
+    if (key := (options, *baseline.parameters.values())) not in function.memo:
         function.memo.clear()
-        old = function.memo[key] = _fit(function, baseline, options)
+        prepared = _prepared(function, baseline, options)
+        function.memo[key] = prepared, min(allocations(prepared, baseline, options), key=COST)
+    prepared, old = function.memo[key]
     if baseline is target:
         return old
     if not target.isa.exposed or target.costs.units == baseline.costs.units:
         return min(_fit(function, target, options), old, key=COST)
     # Without interlocks, shorter latencies break the old code. Its choice of files is still a good start.
-    tried, same_units = list[Allocation](), target.costs.resources == baseline.costs.resources
-    for seed, planner in product(range(options.seed, options.seed + SEEDS), (baseline, target)):
-        tried += _allocations(function, target, replace(options, seed=seed), planner)
-        if min(map(COST, tried)) <= old.cost and (planner is target or same_units):
-            break
-    return min(tried, key=COST)
+    best = min(allocations(prepared.copy(), target, options), key=COST)
+    roomier = (target.costs.resources, target.isa.files) != (baseline.costs.resources, baseline.isa.files)
+    for n in range(SEEDS):
+        if best.cost > old.cost or (roomier and n == 0):
+            best = min(best, _fit(function, target, replace(options, seed=options.seed + n)), key=COST)
+    return best
 
 
 def _fit_pipelined(
@@ -164,8 +157,7 @@ def compile_function(
         best, kernels = _fit(function, target, options), []
     else:
         best, kernels = _no_slower(function, target, options, baseline), []
-    scheduled = _sections(best, target, looped)
-    lengths = zip(scheduled, best.timed.lengths.values(), strict=True)
+    scheduled = partial(_sections, best, target, looped)
+    lengths = zip(sections := scheduled(), best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
-    finished = target.finish([_copy(section) for section in scheduled], best.frame)
-    return Compiled(scheduled, finished, best.frame, cycles, best.placements, kernels, best.rescheduled)
+    return Compiled(best, target.finish(sections, best.frame), scheduled, cycles, kernels)

@@ -18,22 +18,26 @@ from reproduce.simulator.computer import Observer
 from reproduce.simulator.microcode import Executable
 from reproduce.tracing import Array, Trace
 from reproduce.tracing.python import quietly
+from reproduce.tracing.routine import size
 
 from .host import MachineHost
 from .ir import Function
 from .passes import Compiled, compile_function
-from .schedule.block_graph import block_graph
+from .schedule.block_graph import block_graph, unrolled
 from .schedule.pipelining import Kernel
 from .select.catalogue import catalogue_of
-from .select.selection import accessed, select, tables_of
+from .select.selection import MAX_OPERATIONS, accessed, select, tables_of
 from .target import Options, Target
 
 if TYPE_CHECKING:
     from .machine import Machine
 
 Driver = Callable[..., Any]  # see `Trace`
+Inputs = Mapping[str, Any]
+Cache = dict[str, Compiled]  # by routine
 OUR_FAULT = "this is a fault of reproduce itself"
 REHEARSAL_BYTES = 4096
+LONG_BLOCK = 3_500  # operations; a longer block's graph repeats the instructions selected for its loops
 MAX_DATA = 1 << 30  # in and out must fit 32-bit addresses
 
 
@@ -57,21 +61,14 @@ class Program(Shown):
     """A compiled trace: a function for each routine, under the machine's calling convention."""
 
     def __init__(
-        self,
-        trace: Trace,
-        machine: "Machine",
-        target: Target,
-        options: Options,
-        *,
-        code_of: "Program | None" = None,
-        others: dict[str, Compiled] | None = None,
+        self, trace: Trace, machine: "Machine", target: Target, options: Options, others: Cache | None = None
     ) -> None:
-        """With `code_of` nothing is compiled: this program runs that one's code.
-        `others` is a cache of the routines beside the main one, which no option changes."""
+        """`others` holds the routines beside the main one, which no option changes."""
         self.trace, self.machine, self.target, self.options = trace, machine, target, options
         self.costs = target.costs
         self.rivals: list[Program] = []  # other choices of instructions that a search has tried
-        self._code_of, self._others = code_of, {} if others is None else others
+        self._others = {} if others is None else others
+        self._baseline = machine.baseline.target(target.style) if machine.baseline else target
 
     def __repr__(self) -> str:
         return f"<Program of {self.trace.name} for {self.machine.name}>"
@@ -93,35 +90,36 @@ class Program(Shown):
 
         Another trace may drive it, if that has the same routines.
         """
-        target = machine.target(self.target.style)
-        return Program(trace or self.trace, machine, target, self.options, code_of=self)
+        same = Program(trace or self.trace, machine, machine.target(self.target.style), self.options)
+        same.routines, same.code, same.executable = self.routines, self.code, self.executable
+        same.tables, same.longest = self.tables, self.longest
+        return same
 
     def selected(self, name: str) -> Function:
         """A routine as instruction selection leaves it. It is shared, so change only a copy."""
         options = self.options if self.target.optimise else replace(self.options, state_in_memory=True)
-        return select(self.trace, name, self.target, options, self.looped(name))
+        # Apart from reassociation, latencies only break ties, so shorter ones need no selection of their own.
+        reassociates = options.reassociate or self.target.reassociate
+        alike = not reassociates and self._baseline.instructions == self.target.instructions
+        return select(self.trace, name, self._baseline if alike else self.target, options, self.looped(name))
 
     @cached_property
     def routines(self) -> dict[str, Compiled]:
         """Each routine, as scheduled and as finished."""
-        if self._code_of:
-            return self._code_of.routines
         *others, main = self.trace.routines
         self._others.update({name: self._compile(name) for name in others if name not in self._others})
         return self._others | {main: self._compile(main)}
 
     def _compile(self, name: str) -> Compiled:
-        baseline = self.machine.baseline.target(self.target.style) if self.machine.baseline else self.target
-        return compile_function(self.selected(name), self.target, self.options, self.looped(name), baseline)
+        function, looped = self.selected(name), self.looped(name)
+        return compile_function(function, self.target, self.options, looped, self._baseline)
 
     @cached_property
     def code(self) -> Code:
         """The finished code, checked against the machine's rules."""
-        if self._code_of:
-            return self._code_of.code
         code = Code({name: compiled.finished for name, compiled in self.routines.items()})
         try:
-            self.target.check(code)
+            self.target.isa.check(code, self.costs.latency)
         except ValueError as error:
             raise RuntimeError(f"{self} breaks a rule of the machine ({error}); {OUR_FAULT}") from error
         return code
@@ -129,7 +127,7 @@ class Program(Shown):
     @cached_property
     def executable(self) -> Executable:
         """The code as micro-operations."""
-        return self._code_of.executable if self._code_of else Executable(self.code, self.target.costs)
+        return Executable(self.code, self.target.costs)
 
     @cached_property
     def longest(self) -> dict[str, int]:
@@ -142,8 +140,6 @@ class Program(Shown):
     @cached_property
     def tables(self) -> dict[Array, int]:
         """The offset of each constant table, but those that the machine's instructions stand in for."""
-        if self._code_of:
-            return self._code_of.tables
         tables = tables_of(self.trace, self.target)
         if not catalogue_of(self.target).has_tables:
             return tables
@@ -161,9 +157,14 @@ class Program(Shown):
     @cached_property
     def shared_graph(self) -> "nx.DiGraph[int]":
         """`graph()` without the copy, for readers that change nothing."""
-        options = replace(self.options, unroll=True, state_in_memory=False)
-        function = select(self.trace, self.trace.main, self.target, options, looped=False)
-        return block_graph(function.body.block(0).nodes, self.target)
+        operations = size(self.trace.routines[main := self.trace.main].body)
+        if operations * self.trace.interleave > MAX_OPERATIONS:
+            raise InputError(f"a block's graph holds at most {MAX_OPERATIONS:,} operations")
+        unroll = self.options.unroll if operations > LONG_BLOCK else True
+        options = replace(self.options, unroll=unroll, state_in_memory=False)
+        function = select(self.trace, main, self.target, options, looped=False)
+        nodes = function.body.block(0).nodes if unroll is True else [*unrolled(function.body, {})]
+        return block_graph(nodes, self.target)
 
     def graph(self) -> "nx.DiGraph[int]":
         """One block's selected instructions, unrolled; for interleaved code, one group's.
@@ -237,19 +238,17 @@ class Program(Shown):
     @property
     def stack_bytes(self) -> int:
         """The largest stack frame of any routine. No routine calls another."""
-        return max(self.target.frame_bytes(compiled.frame) for compiled in self.routines.values())
+        return max(self.target.frame_bytes(compiled.allocation.frame) for compiled in self.routines.values())
 
-    def simulate(
-        self, driver: Driver, inputs: Mapping[str, Any], cold: bool, observer: Observer | None = None
-    ) -> Run:
+    def simulate(self, driver: Driver, inputs: Inputs, cold: bool, observer: Observer | None = None) -> Run:
         """Run the code under any driver, with no check of its output. Report only what `run` gives."""
         messages = {}
         for name in self.trace.messages:
             with suppress(TypeError, ValueError):  # the driver says what is wrong with an input
                 messages[name] = memoryview(inputs.get(name, b""))
-        if (size := sum(view.nbytes for view in messages.values())) > MAX_DATA:
-            raise InputError(f"a run takes at most {MAX_DATA:,} bytes of data, not {size:,}")
-        host = MachineHost(self, size)
+        if (total := sum(view.nbytes for view in messages.values())) > MAX_DATA:
+            raise InputError(f"a run takes at most {MAX_DATA:,} bytes of data, not {total:,}")
+        host = MachineHost(self, total)
         computer = host.computer
         if computer.timing.remembers and not cold:
             most = REHEARSAL_BYTES + -REHEARSAL_BYTES % self.trace.block_bytes

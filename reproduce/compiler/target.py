@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from reproduce.dataflow.clusters import Clusters
-from reproduce.isa import Architecture, Code, Frame, Line, Parameters, Section
+from reproduce.isa import Architecture, Frame, Line, Parameters, Section
 from reproduce.isa.instruction import Instruction, Rule, with_occupancy
 from reproduce.simulator.costs import Costs, Resources
 
@@ -124,10 +124,6 @@ class Target(ABC):
         This is the place for peepholes, padding and literal pools.
         """
 
-    def check(self, code: Code) -> None:
-        """Raise ValueError if the code breaks a rule of the machine's manual."""
-        self.isa.check(code, self.costs.latency)
-
     def combine(self, function: Function) -> None:  # noqa: B027
         """Replace selected instructions in ways that patterns cannot; a block's graph sees the result."""
 
@@ -179,7 +175,7 @@ class Target(ABC):
 
     def counted(self, node: Node) -> bool:
         """Whether `Program.graph` includes the node. It leaves out what need not be done for every block."""
-        state = node.access and node.access.kind == "state"
+        state = node.access and node.access.kind == "state" and not (node.origin and node.origin.source)
         return not state and not any(value.invariant for value in node.results)
 
     def unit_in_graph(self, node: Node) -> str:

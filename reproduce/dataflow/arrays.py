@@ -1,10 +1,9 @@
-"""Graphs and lists as the arrays that Numba's loops take."""
+"""Edges and lists as the arrays that Numba's loops take."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-import networkx as nx
 import numpy as np
 
 
@@ -37,9 +36,3 @@ def by_end(edges: Iterable[tuple[int, int, int]], nodes: int) -> tuple[Any, Any,
     table = ints(chain.from_iterable(edges)).reshape(-1, 3)
     start, end, latency = table[table[:, 1].argsort(kind="stable")].T.copy()
     return end.searchsorted(np.arange(nodes + 1)).astype(np.int32), start, latency
-
-
-def with_sink(graph: "nx.DiGraph[int]") -> tuple[Any, Any, Any]:
-    """A graph's edges as `by_end` gives them, with a further node that waits for every result."""
-    last = ((node, len(graph), cycles) for node, cycles in graph.nodes(data="latency", default=1))
-    return by_end(chain(graph.edges(data="latency"), last), len(graph) + 1)

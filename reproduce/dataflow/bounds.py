@@ -19,7 +19,7 @@ import numpy as np
 from reproduce.jit import fast, fast_with
 
 from . import clusters
-from .arrays import ints, with_sink
+from .arrays import by_end, ints
 from .clusters import NO_SIDES, Clusters, can_schedule
 from .paths import critical_path
 
@@ -117,7 +117,9 @@ def lower_bound(graph: "nx.DiGraph[int]") -> Bound:
     own = (map(facts.get("uses", {}).get, names, repeat(0)) for _, facts in graph.nodes(data=True))
     uses = ints(chain.from_iterable(own)).reshape(len(graph), len(names))
     sides = graph.graph.get("clusters") or NO_SIDES
-    cycles, blame = _earliest(*with_sink(graph), uses, uses.max(1, initial=0), counts, sides)
+    to_sink = ((node, len(graph), latency) for node, latency in graph.nodes(data="latency", default=1))
+    edges = by_end(chain(graph.edges(data="latency"), to_sink), len(graph) + 1)
+    cycles, blame = _earliest(*edges, uses, uses.max(1, initial=0), counts, sides)
     filled = -(-uses.sum(axis=0) // counts)
     cycles = max(cycles, filled.max(initial=0))
     if cycles == critical_path(graph):

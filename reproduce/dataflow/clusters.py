@@ -44,9 +44,9 @@ def can_schedule(c: Clusters, nodes: Any, earliest: Any, latest: Any) -> bool:
     users = np.zeros(used.shape, dtype=np.int64)  # the same, with a bit for each node
     readers, count = np.zeros((n, RESULT * n), dtype=np.int64), np.zeros(n, dtype=np.int64)
     outside = np.ones((n, RESULT), dtype=np.int64)  # whether a source's producer is none of the nodes
-    for i in range(n):
-        for source in range(RESULT * i):
-            j, k = divmod(source, RESULT)
+    for source in range(RESULT * n):
+        j, k = divmod(source, RESULT)
+        for i in range(j + 1, n if producers[nodes[j], k] >= 0 else 0):
             if producers[nodes[j], k] == nodes[i]:
                 readers[i, count[i]], count[i], outside[j, k] = source, count[i] + 1, 0
     way, cycle, culprits = np.zeros((3, n), dtype=np.int64)

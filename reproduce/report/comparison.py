@@ -105,11 +105,6 @@ def row_record(row: Row) -> dict[str, object]:
     return {column: written[column] if column in written else getattr(row, column) for column in COMPARISON}
 
 
-def claim_record(finding: Finding) -> dict[str, object]:
-    """A line of claims.csv."""
-    return {column: getattr(finding, column) for column in CLAIMS}
-
-
 def stored(data: Path) -> tuple[dict[str, Row], dict[str, Finding]]:
     """The rows of the comparison.csv in a folder and the claims of its claims.csv, where it has those."""
     known_rows, known_claims, rows, claims = published.values(), published.claims(), {}, {}

@@ -49,7 +49,7 @@ def _summary(rows: list[Row], claims: list[Finding], fresh: Collection[str]) -> 
     shown = {"scorecard": scorecard.table(rows, claims), "scorecard-kinds": scorecard.kinds(rows)}
     return card, _render(shown | {"scorecard.svg": scorecard.picture(rows)}) | {
         "data/comparison.csv": files.to_csv(COMPARISON, (comparison.row_record(r).values() for r in rows)),
-        "data/claims.csv": files.to_csv(CLAIMS, (comparison.claim_record(c).values() for c in claims)),
+        "data/claims.csv": files.to_csv(CLAIMS, ([getattr(c, key) for key in CLAIMS] for c in claims)),
     }
 
 

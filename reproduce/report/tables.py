@@ -163,16 +163,11 @@ def _flat(frame: pd.DataFrame) -> tuple[list[str], list[list[Any]]]:
     return headings, frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
 
 
-def csv(frame: pd.DataFrame) -> str:
-    """A table as the text of a CSV file."""
-    return files.to_csv(*_flat(frame))
-
-
 def as_file(key: str, exhibit: pd.DataFrame | Figure) -> tuple[str, str]:
     """An exhibit's path and text. A figure's key may end in .svg, so as to share its name with a table."""
     if isinstance(exhibit, Figure):
         return f"figures/{key.removesuffix('.svg')}.svg", svg(exhibit)
-    return f"data/{key}.csv", csv(exhibit)
+    return f"data/{key}.csv", files.to_csv(*_flat(exhibit))
 
 
 def _grouped(text: str) -> str:

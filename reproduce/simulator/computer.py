@@ -1,5 +1,6 @@
 """A simulated computer: memory, a processor and a timing model, on which any code can be called."""
 
+import mmap
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -21,7 +22,7 @@ CALLER_BYTES = 64  # of the caller's frame, for stack arguments
 
 
 class Fault(RuntimeError):
-    """A run went wrong, or past its limit with the `status` RUNNING, at a line of the code."""
+    """An error at one line of running code. `status` says what went wrong; RUNNING means it never ended."""
 
     def __init__(self, message: str, status: int = RUNNING, line: int = 0) -> None:
         super().__init__(message)
@@ -36,7 +37,9 @@ class AddressSpace:
         self.stack = bottom + stack_bytes + -stack_bytes % 32
         self.heap = self.free = self.stack + CALLER_BYTES
         self.extents = [Extent("stack", bottom, self.heap - bottom)]  # what a timing model is told
-        self.contents = np.zeros(self.heap + heap_bytes + -heap_bytes % 8, dtype=np.uint8)
+        # Little of it is ever touched, and a map's pages are cleared only then.
+        pages = mmap.mmap(-1, self.heap + heap_bytes + -heap_bytes % 8, access=mmap.ACCESS_COPY)
+        self.contents = np.frombuffer(pages, dtype=np.uint8)
         self.contents[TABLES_AT : TABLES_AT + len(data)] = np.frombuffer(data, np.uint8)
         self._origin = self.contents.ctypes.data
 

@@ -14,7 +14,10 @@ from reproduce.tools.workload import Workload
 
 Compiler = Callable[[Machine], Program]
 SHOWN = 3
-LINES_TO_COMPILE = 500  # a short program can afford trials that promise little
+MINOR = 0.05  # a routine that takes a smaller share of the cycles has no say in what is tried
+# Until so few lines have been compiled, every change that promises anything is tried.
+# After so many, only those are that might beat the best.
+FEW_LINES, MANY_LINES = 500, 2500
 
 
 class Change(NamedTuple):
@@ -35,7 +38,7 @@ def candidates(machine: Machine) -> Iterator[tuple[str, Machine]]:
                 continue
 
 
-def _useful_features(program: Program, features: Mapping[str, Machine]) -> set[str]:
+def _useful_features(program: Program, routines: list[str], features: Mapping[str, Machine]) -> set[str]:
     """The features that can help. One that adds instructions can only if some of them are selected.
 
     All are tried together. Those that were used may have hidden others, so the rest are tried again.
@@ -46,7 +49,7 @@ def _useful_features(program: Program, features: Mapping[str, Machine]) -> set[s
     while unused:
         machine = models.machine(program.machine, **unused)
         trial = Program(trace, machine, machine.target(style), program.options)
-        selected = {node.instruction for name in trace.routines for node in trial.selected(name).body.nodes()}
+        selected = {node.instruction for name in routines for node in trial.selected(name).body.nodes()}
         if not any(added[key] & selected for key in unused):
             break
         unused = {key: value for key, value in unused.items() if not added[key] & selected}
@@ -57,10 +60,10 @@ def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Progra
     """For each change, a hopeful guess at the share of the run's cycles that it would save."""
     program, old, schema = run.program, run.program.target, run.program.target.isa.schema
     features = {key: machine for key, machine in machines.items() if schema[key].changes == "instructions"}
-    useful, probed = _useful_features(program, features), probe(program)
+    major = [name for name, cycles in run.by_routine.items() if cycles > MINOR * run.cycles]
+    useful, probed = _useful_features(program, major, features), probe(program)
     shares = zip(program.code.lines, (run.counts * (run.counts > 1) / run.instructions).tolist(), strict=True)
     spills = sum(share for line, share in shares if line.instruction.width and not line.origin)
-    before = {name: max(1, own.rescheduled(old)) for name, own in program.routines.items() if old.isa.exposed}
 
     def promise(key: str, machine: Machine) -> float:
         if key in features:
@@ -69,9 +72,10 @@ def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Progra
         roomier = new.isa.files != old.isa.files
         if old.isa.exposed and schema[key].changes == "code":
             # Without interlocks only a new schedule gains. A whole compilation may gain half as much more.
-            left = {name: own.rescheduled(new) / before[name] for name, own in program.routines.items()}
-            saved = sum(cycles * (1 - left[name]) for name, cycles in run.by_routine.items()) / run.cycles
-            return spills * roomier + 1.5 * saved
+            saved = sum(
+                run.by_routine[name] * program.routines[name].allocation.gain_on(new) for name in major
+            )
+            return spills * roomier + 1.5 * saved / run.cycles
         return spills if roomier else 1 - probe(program.timed_on(machine)) / probed
 
     return {key: promise(key, machine) for key, machine in machines.items()}
@@ -86,8 +90,8 @@ def most_helpful(run: Run, workload: Workload, compiled: Compiler, thorough: boo
         same_code = program.target.isa.schema[key].changes == "timing"
         lines += 0 if same_code else len(program.code.lines)
         gains = sorted(1 - change.cycles / run.cycles for change in changes)
-        to_beat = gains[-SHOWN] if len(gains) >= SHOWN else 0
-        if promise[key] > to_beat or (promise[key] > to_beat / 2 if same_code else lines <= LINES_TO_COMPILE):
+        to_beat = gains[-SHOWN if same_code or lines <= MANY_LINES else -1] if len(gains) >= SHOWN else 0
+        if promise[key] > to_beat or (promise[key] > to_beat / 2 if same_code else lines <= FEW_LINES):
             machine = machines[key]
             cycles = workload.run(program.timed_on(machine) if same_code else compiled(machine)).cycles
             changes.append(Change(key, machine.parameters[key], cycles))

@@ -80,7 +80,7 @@ def _header(program: Program, name: str, real: Toolchain) -> Iterator[str]:
     yield f"Size: {program.code_bytes} bytes of code, {program.table_bytes} of tables."
     yield f"A function takes at most {program.stack_bytes} bytes of stack."
     yield f"Cycles are the model's, with warm caches, on {trace.message_bytes(inputs)} bytes of data."
-    for array, offset, _, note in program.routines[trace.main].placements:
+    for array, offset, _, note in program.routines[trace.main].allocation.placements:
         holder, start = ("tables", program.tables[array]) if array.kind == "table" else (array.name, 0)
         yield f"They assume that byte {start + offset} of `{holder}` {note},"
         yield "and that memory holds any tables, then the stack, then the arguments in order."

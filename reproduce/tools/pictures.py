@@ -37,7 +37,7 @@ def dataflow(trace: Trace) -> Figure:
 
 def schedule(program: Program) -> Figure:
     """The first cycles of the stretch of code in which a block spends longest."""
-    section = max(program.routines[program.trace.main].scheduled, key=lambda s: s.weight * len(s.packets))
+    section = max(program.routines[program.trace.main].scheduled(), key=lambda s: s.weight * len(s.packets))
     slots = []
     for now, packet in enumerate(section.packets[:MOST_CYCLES]):
         taken = Counter[str]()

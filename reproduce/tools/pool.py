@@ -102,10 +102,8 @@ class Workers(ThreadPoolExecutor):
 
 def progress_bar(total: int, unit: str, done: int = 0, shown: bool = True) -> Any:
     """A progress bar. In a notebook it is a plain count, since Jupyter shows standard error in red."""
-    if "ipykernel" in sys.modules:
-        look = {"file": sys.stdout, "bar_format": "{n:,} of {total:,} {unit}s"}
-    else:
-        look = {"leave": False}
+    plain = {"file": sys.stdout, "bar_format": "{n:,} of {total:,} {unit}s"}
+    look = plain if "ipykernel" in sys.modules else {"leave": False}
     return tqdm(total=total, initial=done, unit=unit, disable=not shown, **look)
 
 

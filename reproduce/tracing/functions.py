@@ -68,11 +68,6 @@ def _tape(recording: Recording) -> Rows:
     return np.array(rows, dtype=np.int64).reshape(-1, COLUMNS)
 
 
-def interpreted_tape(function: Function, arguments: Sequence[Array]) -> Rows:
-    """The tape that the function leaves when it runs as plain Python."""
-    return _tape(_run(function, arguments, Recording([])))
-
-
 def tracer(function: Function, arguments: Sequence[Array]) -> Callable[[], Rows]:
     """Compile the function to record itself. Each call gives a view of the one shared tape."""
     entry = compiled(function, tuple(Array("", 0, a.width) for a in arguments), tracing=True)

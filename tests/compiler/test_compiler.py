@@ -43,14 +43,16 @@ def check(program):
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("name, style", TARGETS)
 def test_random_code_is_right_and_no_faster_than_its_bound(name, style, seed, monkeypatch):
-    programs.use_twin(monkeypatch)
+    programs.interpret_ciphers(monkeypatch)
+    if seed % 2:
+        monkeypatch.setattr("reproduce.compiler.program.LONG_BLOCK", 0)
     trace, options = random_case(f"{name} {style} {seed}")
     check(reproduce.machine(name).compile(trace, style=style, **options))
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_random_code_fits_eight_registers(seed, monkeypatch):
-    programs.use_twin(monkeypatch)
+    programs.interpret_ciphers(monkeypatch)
     trace, options = random_case(seed)
     check(reproduce.machine("clapp", registers=8, issue_width=2).compile(trace, **options))
 
@@ -158,7 +160,10 @@ def test_tables_across_both_ram_blocks_conflict_less(name):
     trace = reproduce.cipher(name).trace()
     plain = reproduce.machine("c6201").compile(trace)
     split = plain.with_options(replace(plain.options, place_data=True))
-    assert split.routines["blocks"].placements[0].offset in (0, 2048)  # the third of four 1 KB tables
+    assert split.routines["blocks"].allocation.placements[0].offset in (
+        0,
+        2048,
+    )  # the third of four 1 KB tables
     inputs = trace.sample(64 * trace.block_bytes)
     before, after = (program.run(**inputs) for program in (plain, split))
     assert after.causes.get("bank conflict", 0) < 0.75 * before.causes["bank conflict"]

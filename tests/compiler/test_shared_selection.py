@@ -32,7 +32,7 @@ def variations(machine):
 @pytest.mark.parametrize("regroup", [False, True])
 @pytest.mark.parametrize("name", FAMILIES)
 def test_a_changed_machine_selects_as_if_it_came_first(name, regroup, monkeypatch):
-    programs.use_twin(monkeypatch)
+    programs.interpret_ciphers(monkeypatch)
     trace = programs.random_cipher(3, statements=10, depth=2, variables=6, memory=True).trace(mode="cbc")
 
     def selected(trace, machine):
@@ -92,10 +92,10 @@ def test_machines_that_differ_in_timing_select_once(monkeypatch):
 def test_selections_are_few_and_go_with_their_trace(monkeypatch):
     trace, selections = reproduce.cipher("speck").trace(), weakref.WeakSet()
     monkeypatch.setattr(reproduce.machine("4w").family, "combine", lambda _, made: selections.add(made))
-    for latency in range(1, 50):
+    for latency in range(1, 100):
         reproduce.machine("4w", multiply_latency=latency).compile(trace)
     gc.collect()
-    assert 0 < len(selections) < 40
+    assert 0 < len(selections) < 70
     del trace
     gc.collect()
     assert not selections

@@ -21,7 +21,7 @@ BY_SYNTAX = {form.syntax: form for form in ARM.target().instructions}
 
 def compiled(monkeypatch, *statements, arm=ARM, **options):
     """The assembly of a function of v0 to v3, once it has given the same result as plain Python."""
-    programs.use_twin(monkeypatch)
+    programs.interpret_ciphers(monkeypatch)
     body = "v0, v1, v2, v3 = block", *statements, "return v0, v1, v2, v3"
     trace = programs.from_source("def encrypt(K, block):\n" + "".join(f"    {s}\n" for s in body)).trace()
     program, inputs = arm.compile(trace, per_call=True, **options), trace.sample(256)
@@ -57,7 +57,7 @@ def test_any_number_of_registers_gives_aes(registers):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_programs_agree_with_plain_python(seed, monkeypatch):
-    programs.use_twin(monkeypatch)
+    programs.interpret_ciphers(monkeypatch)
     trace = programs.random_cipher(seed, variables=4 + seed % 12).trace()
     inputs = trace.sample(64)
     assert ARM.compile(trace, unroll=1 + seed % 2).run(**inputs).output == trace.native(**inputs)
@@ -245,12 +245,12 @@ def test_two_sboxes_fill_the_minicache_and_outlast_other_data():
 
 
 def test_a_cold_run_misses_on_the_programs_real_addresses(monkeypatch):
-    programs.use_twin(monkeypatch)
+    programs.interpret_ciphers(monkeypatch)
     text = "def encrypt(K, b):\n    return b[0] ^ K[0], b[1] ^ K[7], b[2] ^ K[8], b[3] ^ K[31]\n"
     trace = programs.from_source(text).trace()
     program, inputs = ARM.compile(trace, per_call=True), trace.sample(16)
     cold, warm = program.run(cold=True, **inputs), program.run(**inputs)
-    saved = len(program.routines["blocks"].frame.saved)
+    saved = len(program.routines["blocks"].allocation.frame.saved)
     assert cold.causes["instruction miss"] == MISS * -(-program.code_bytes // 32)
     assert cold.causes["data miss"] == MISS * (3 + 1 + -(-saved // 8))  # keys, the block, the stack
     assert "data miss" not in warm.causes and "instruction miss" not in warm.causes

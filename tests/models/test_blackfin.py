@@ -117,7 +117,7 @@ def test_compiled_verification_refuses_before_it_multiplies_a_point(q, signature
 @given(st.integers(0, 1 << 30), st.sampled_from([4, 6, 12]), st.sampled_from([False, 2]))
 def test_random_word_programs(seed, variables, unroll):
     with pytest.MonkeyPatch.context() as patch:
-        programs.use_twin(patch)
+        programs.interpret_ciphers(patch)
         trace = programs.random_cipher(seed, variables=variables, depth=3).trace()
         for style in BLACKFIN.styles:
             agrees(BLACKFIN.compile(trace, style=style, unroll=unroll))
@@ -222,7 +222,9 @@ def test_the_macs_multiply_signed_halves():
 def test_a_program_with_an_illegal_bundle_is_refused():
     bundle = one(isa.AND, d="R0", a="R1", b="R2") + load("R3", "P0") + one(isa.NOP)
     with pytest.raises(ValueError, match="cannot head a bundle"):
-        BLACKFIN.target().check(Code({"f": [Section("start", [bundle])]}))
+        BLACKFIN.target().isa.check(
+            Code({"f": [Section("start", [bundle])]}), BLACKFIN.target().costs.latency
+        )
 
 
 # Energy

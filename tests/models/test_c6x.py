@@ -195,7 +195,8 @@ def test_only_the_c62x_pads_a_fetch_packet_and_padding_takes_no_cycle(machine, w
 
 
 def check(machine, text):
-    reproduce.machine(machine).target().check(Code({"f": [with_nops(Section("s", packets(text)))]}))
+    target = reproduce.machine(machine).target()
+    target.isa.check(Code({"f": [with_nops(Section("s", packets(text)))]}), target.costs.latency)
 
 
 EIGHT = f"{FIVE} || mv S2 B4 B7 || mpyu M1 A8 A8 A9 || mpyu M2 B8 B8 B9"
@@ -258,7 +259,7 @@ def with_schedule(program, sections):
     other = Program(program.trace, program.machine, program.target, program.options)
     other.routines = program.routines
     main = program.trace.main
-    other.code = Code({main: program.target.finish(sections, program.routines[main].frame)})
+    other.code = Code({main: program.target.finish(sections, program.routines[main].allocation.frame)})
     return other
 
 
@@ -266,7 +267,7 @@ def with_schedule(program, sections):
 def test_any_instruction_moved_into_its_producers_delay_spoils_the_ciphertext(machine, name):
     trace = reproduce.cipher(name).trace()
     program, inputs = reproduce.machine(machine).compile(trace, per_call=True), trace.sample(32)
-    scheduled = program.routines[trace.main].scheduled
+    scheduled = program.routines[trace.main].scheduled()
     loop = max(scheduled, key=lambda section: section.weight)
 
     def is_right(early=None):

@@ -25,6 +25,10 @@ BC = "atasu.t4.bc.128.enc"  # repeats PROPOSED
 LOOPS, BYTES = Choice("loops", "Loops stay.", "Section 4", {}), Choice("bytes", "", "", {})
 
 
+def as_csv(frame):
+    return tables.as_file("table", frame)[1]
+
+
 def row(theirs, ours, relation="=", unit="cycles", **fields):
     role = "quote" if ours is None else "predict"
     return replace(
@@ -245,7 +249,7 @@ def test_numbers_survive_being_read_back(value):
 def test_a_table_in_the_papers_layout():
     paper = comparison.compare("atasu", echo("atasu", {V1: 1224}, fitted={V1T: "cost"}))
     table = tables.grid(paper, [{"version": "<V1>", "enc": V1}, {"version": "V1T", "enc": V1T, "note": 2}])
-    assert tables.csv(table).splitlines() == [
+    assert as_csv(table).splitlines() == [
         "version,enc,note",
         "<V1>,1020 -> 1224 (+20.0%),",
         'V1T,"1033 -> 1033 (+0.0%, fitted)",2',
@@ -264,7 +268,7 @@ def test_a_percent_change_is_shown_as_its_ratio_and_a_bound_as_one():
 def test_each_choices_contribution_and_the_rows_that_get_worse():
     after = {LOOPS: {V1: 1122, V1T: 1033}, BYTES: {V1: 1071, V1T: 1100}}
     paper = comparison.compare("atasu", echo("atasu", {V1: 1224}, steps=after))
-    assert tables.csv(tables.contributions(paper, "t3.")).splitlines() == [
+    assert as_csv(tables.contributions(paper, "t3.")).splitlines() == [
         "id,value,after loops,after bytes,cause",
         f'{V1},"1020 -> 1224 (+20.0%), second reading 1071 (+5.0%)",1122 (+10.0%),1071 (+5.0%),loops; bytes',
         f'{V1T},"1033 -> 1033 (+0.0%), second reading 1100 (+6.5%)",,1100 (+6.5%),',
@@ -277,12 +281,9 @@ def test_each_choices_contribution_and_the_rows_that_get_worse():
 
 def test_a_meaningful_index_is_written_and_a_line_count_is_not():
     frame = pd.DataFrame({"cipher": ["b", "a"], "mode": ["ecb", "cbc"], "cycles": [2, 1]})
-    assert tables.csv(frame.sort_values("cycles")) == "cipher,mode,cycles\na,cbc,1\nb,ecb,2\n"
-    assert (
-        tables.csv(frame.pivot(index="cipher", columns="mode"))
-        == "cipher,cycles cbc,cycles ecb\na,1,\nb,,2\n"
-    )
-    assert tables.csv(frame[["cycles"]]) == "cycles\n2\n1\n"
+    assert as_csv(frame.sort_values("cycles")) == "cipher,mode,cycles\na,cbc,1\nb,ecb,2\n"
+    assert as_csv(frame.pivot(index="cipher", columns="mode")) == "cipher,cycles cbc,cycles ecb\na,1,\nb,,2\n"
+    assert as_csv(frame[["cycles"]]) == "cycles\n2\n1\n"
 
 
 def test_a_figure_is_the_same_svg_every_time_and_marks_the_published_value():

@@ -45,6 +45,6 @@ def test_predictions_do_not_depend_on_the_published_numbers(name):
     assert not opened
     paper = comparison.compare(name, results)
     rows = map(comparison.row_record, paper.rows.values())
-    claims = map(comparison.claim_record, paper.claims.values())
+    claims = ({key: getattr(c, key) for key in comparison.CLAIMS} for c in paper.claims.values())
     assert as_text(rows) == stored("comparison", comparison.COMPARISON, name)
     assert as_text(claims) == stored("claims", comparison.CLAIMS, name)

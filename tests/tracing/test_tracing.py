@@ -26,7 +26,7 @@ def partly_unrolled(trace, factor):
 @given(st.integers(0, 1 << 32), st.integers(0, 3), WAYS)
 def test_folded_routine_computes_what_its_source_does(seed, depth, way):
     with pytest.MonkeyPatch.context() as patch:
-        programs.use_twin(patch)
+        programs.interpret_ciphers(patch)
         made = random_cipher(seed, depth=depth)
         trace = made.trace(mode=way[0], interleave=way[1])
         inputs = trace.sample(4 * 16)
@@ -53,7 +53,7 @@ def test_numba_agrees_with_python(seed):
 
 
 def test_random_programs_use_every_basic_operation_and_nest_loops(monkeypatch):
-    programs.use_twin(monkeypatch)
+    programs.interpret_ciphers(monkeypatch)
     bodies = [random_cipher(seed, statements=16).trace().routines["blocks"].body for seed in range(4)]
     basic = "add sub mul and or xor not shl shr rotl rotr less equal select byte bswap mulmod"
     assert {op.name for body in bodies for op in operations(body)} == {
@@ -67,7 +67,7 @@ def test_random_programs_use_every_basic_operation_and_nest_loops(monkeypatch):
 
 
 def test_graph_orders_accesses_through_the_last_store(monkeypatch):
-    programs.use_twin(monkeypatch)
+    programs.interpret_ciphers(monkeypatch)
     lines = [
         "W = scratch(2)",
         "W[0] = 1",  # line 3

@@ -26,7 +26,7 @@ def run(text, way, arguments, *arrays, blocks=1):
     function = defined(text, way)
     with pytest.MonkeyPatch.context() as patch:
         if way == "interpreted":
-            programs.use_twin(patch)
+            programs.interpret_ciphers(patch)
         if "trace" in way:
             routine = functions.trace(function, arguments)
             routine = multiblock(routine, looped=True) if blocks > 1 else routine

@@ -8,7 +8,7 @@ from reproduce.isa import Frame
 
 from ..ir import Function, Placement, Value
 from ..liveness import Limits
-from ..schedule.blocks import Schedule, schedule
+from ..schedule.blocks import Schedule, Scheduler
 from ..target import Headroom, Options, Target
 from .coalescing import coalesce
 from .colouring import colour
@@ -26,7 +26,7 @@ class Allocation:
     frame: Frame
     placements: tuple[Placement, ...]
     save_cycles: int  # for all the registers that must be saved
-    rescheduled: Callable[[Target], float]  # the schedule's cost if it is made again for a better machine
+    gain_on: Callable[[Target], float]  # the share of cycles saved by scheduling again for a better machine
 
     @property
     def cost(self) -> float:
@@ -40,7 +40,8 @@ Attempts = dict[Hashable, Attempt]
 
 def _attempt(fitted: Function, target: Target, limits: Limits, cautious: bool, options: Options) -> Attempt:
     webs = coalesce(fitted, target, cautious)
-    timed = schedule(fitted, target, webs, limits, options)
+    scheduler = Scheduler(fitted, webs, limits)
+    timed = scheduler.schedule(target, limits, options)
     for block, nodes in timed.order.items():
         block.nodes = nodes
     registers = colour(fitted, target, webs, timed.cycles)
@@ -52,11 +53,11 @@ def _attempt(fitted: Function, target: Target, limits: Limits, cautious: bool, o
     saved = tuple(r for file in target.isa.files.values() for r in file if r in written)
     frame, save_cycles = Frame(fitted.frame, saved), len(saved) * target.save_cycles
 
-    def rescheduled(other: Target) -> float:
+    def gain_on(other: Target) -> float:
         more = {f: n + len(other.isa.files[f]) - len(target.isa.files[f]) for f, n in limits.items()}
-        return schedule(fitted, other, webs, more, options).cost
+        return 1 - scheduler.schedule(other, more, options).cost / max(1, timed.cost)
 
-    return Allocation(timed, registers, frame, fitted.placements, save_cycles, rescheduled)
+    return Allocation(timed, registers, frame, fitted.placements, save_cycles, gain_on)
 
 
 def _with_headroom(

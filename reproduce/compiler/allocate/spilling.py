@@ -126,7 +126,7 @@ class _Spiller:
         return uses[j] if j < len(uses) and uses[j] <= until else NEVER
 
     def _has_home(self, value: Value) -> bool:
-        """Whether evicting it needs no store."""
+        """Whether the value is a constant or already has a stack slot, so that spilling it needs no store."""
         return bool(value.home) or value in self.constants or value in self.slots
 
     def _give_home(self, value: Value) -> None:

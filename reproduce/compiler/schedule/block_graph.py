@@ -9,13 +9,37 @@ import networkx as nx
 
 from reproduce.isa import Instruction
 
-from ..ir import Node
+from ..ir import Block, Node, Region, Value
 from ..target import Target
 from .dependences import Edge, memory_edges, register_edges
 from .pools import Pools
 
 MAX_SIDED = 1200  # nodes; the bound of a longer block ignores sides, which take too long to count
 FORWARDING = 1  # the latency of a load that an out-of-order machine serves from its queue of stores
+
+
+def unrolled(region: Region, names: dict[Value, Value], counters: tuple[int, ...] = ()) -> Iterator[Node]:
+    """A copy of each node for each time that it runs, with new values, which `names` collects.
+
+    Branches are left out, and so is all that is made from constants alone, such as counters and pointers.
+    """
+    for part in region.parts:
+        if isinstance(part, Block):
+            for node in part.nodes:
+                constant = not node.access and all(names.get(v, v).invariant for v in node.sources)
+                for value in node.results:
+                    names[value] = Value(value.regclass, value.file, constant)
+                if not constant and not node.terminator:
+                    copy = node.renamed(names)
+                    copy.access = node.access and node.access.at(counters)
+                    yield copy
+        else:
+            state = [names.get(v, v) for v in (phi.first or phi.inside for phi in part.phis)]
+            for counter in range(round(part.block(0).weight / region.block(0).weight)):
+                names.update(zip((phi.inside for phi in part.phis), state, strict=True))
+                yield from unrolled(part, names, (*counters, counter))
+                state = [names.get(phi.next, phi.next) for phi in part.phis]
+            names.update(zip((phi.result for phi in part.phis), state, strict=True))
 
 
 def _certain_memory_edges(nodes: Sequence[Node], target: Target) -> Iterator[Edge]:

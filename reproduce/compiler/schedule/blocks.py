@@ -1,8 +1,7 @@
 """Schedule each block of a function: from its dependence graph to the scheduler's arrays, and back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -100,58 +99,67 @@ def _stall_between_iterations(loop: Region, timed: Schedule, target: Target) -> 
     return stall
 
 
-def schedule(function: Function, target: Target, webs: Webs, limits: Limits, options: Options) -> Schedule:
-    """Schedule every block. The function stays as it is."""
-    life, result, late = LiveRanges(function), Schedule(), late_values(function)
-    file = {name: j for j, name in enumerate(limits)}
-    pressure = _pressure(life, file)
-    every, first = list(function.body.nodes()), 0
-    number = {v: j for j, v in enumerate(dict.fromkeys(chain.from_iterable(n.sources for n in every)))}
-    sources, reads = _once_each(padded([[*map(number.__getitem__, node.sources)] for node in every]))
-    results = padded([[file[v.file] for v in node.results if v in life.uses] for node in every])
-    files = ints([0 if value.register else file[value.file] for value in number])
-    ends = ints([life.end.get(value, life.now) for value in number])
-    choices = [*map(target.issues, every)]
-    pools, (bank, stall) = Pools(target.costs.resources, choices), banks(every, function, target)
-    taken = padded([*map(pools.taken.__getitem__, choices)])
-    for block in function.body.blocks():
-        nodes, (low, high) = block.nodes, life.span[block]
-        own, first = slice(first, first + len(nodes)), first + len(nodes)
-        result.lengths[block] = result.costs[block] = 0
-        if not nodes:
-            continue
-        found = edges(nodes, target, webs)
-        if options.in_order or not target.optimise:
-            found += [(j, j + 1, 0) for j in range(len(nodes) - 1)]
-        occupancy = [node.instruction.occupancy for node in nodes]
-        heads, tails = margins(nodes, late, target)
-        problem = Problem(
-            *by_end(found, len(nodes)),
-            pools=taken[own],
-            pool_bits=as_bits(taken[own]),
-            capacity=ints(pools.capacity),
-            bank=bank[own],
-            stall=stall,
-            occupancy=ints(occupancy),
-            planned=ints([node.planned for node in nodes]),
-            head=ints(heads),
-            tail=ints(tails),
-            sources=sources[own],
-            reads=reads[own],
-            results=results[own],
-            file=files,
-            last_use=np.minimum(ends, high) - (low + 1),
-            pressure=np.ascontiguousarray(pressure[:, low + 1 : high]),
-            limit=ints(limits.values()),
-            terminator=nodes[-1].terminator,
-            most_reads=target.reads_per_register,
+class Scheduler:
+    """Schedules a function's blocks from their present order, for any machine with these register files."""
+
+    def __init__(self, function: Function, webs: Webs, files: Iterable[str]) -> None:
+        self.function, self.webs, self.late = function, webs, late_values(function)
+        life, file = LiveRanges(function), {name: j for j, name in enumerate(files)}
+        self.nodes, pressure, first = list(function.body.nodes()), _pressure(life, file), 0
+        number = {v: j for j, v in enumerate(dict.fromkeys(v for n in self.nodes for v in n.sources))}
+        sources, reads = _once_each(padded([[*map(number.__getitem__, n.sources)] for n in self.nodes]))
+        results = padded([[file[v.file] for v in node.results if v in life.uses] for node in self.nodes])
+        self.file = ints([0 if value.register else file[value.file] for value in number])
+        ends = ints([life.end.get(value, life.now) for value in number])
+        # Each block's share of the nodes, and the fields of its `Problem` that no machine changes.
+        self.blocks: dict[Block, tuple[slice, dict[str, Any]]] = {}
+        for block in function.body.blocks():
+            own, first = slice(first, first + len(block.nodes)), first + len(block.nodes)
+            low, high = life.span[block]
+            fields = {"sources": sources[own], "reads": reads[own], "results": results[own]}
+            fields["last_use"] = np.minimum(ends, high) - (low + 1)
+            self.blocks[block] = own, fields | {"pressure": np.ascontiguousarray(pressure[:, low + 1 : high])}
+
+    def schedule(self, target: Target, limits: Limits, options: Options) -> Schedule:
+        """Schedule every block. The function stays as it is."""
+        choices, result = [*map(target.issues, self.nodes)], Schedule()
+        pools, (bank, stall) = (
+            Pools(target.costs.resources, choices),
+            banks(self.nodes, self.function, target),
         )
-        least = pools.least_cycles(zip(choices[own], occupancy, strict=True))
-        length, cycles, (before_end, sequence) = solve(problem, options.seed, least)
-        result.lengths[block], result.costs[block], result.problems[block] = length, cycles, problem
-        result.cycles.update(zip(nodes, (length - before_end).tolist(), strict=True))
-        result.order[block] = [nodes[j] for j in sequence.tolist()]
-    for _, loop, _ in function.body.loops():
-        if len(loop.parts) == 1:
-            result.costs[loop.block(0)] += _stall_between_iterations(loop, result, target)
-    return result
+        taken = padded([*map(pools.taken.__getitem__, choices)])
+        for block, (own, fields) in self.blocks.items():
+            result.lengths[block] = result.costs[block] = 0
+            if not (nodes := self.nodes[own]):
+                continue
+            found = edges(nodes, target, self.webs)
+            if options.in_order or not target.optimise:
+                found += [(j, j + 1, 0) for j in range(len(nodes) - 1)]
+            occupancy = [node.instruction.occupancy for node in nodes]
+            heads, tails = margins(nodes, self.late, target)
+            problem = Problem(
+                *by_end(found, len(nodes)),
+                **fields,
+                pools=taken[own],
+                pool_bits=as_bits(taken[own]),
+                capacity=ints(pools.capacity),
+                bank=bank[own],
+                stall=stall,
+                occupancy=ints(occupancy),
+                planned=ints([node.planned for node in nodes]),
+                head=ints(heads),
+                tail=ints(tails),
+                file=self.file,
+                limit=ints(limits.values()),
+                terminator=nodes[-1].terminator,
+                most_reads=target.reads_per_register,
+            )
+            least = pools.least_cycles(zip(choices[own], occupancy, strict=True))
+            length, cycles, (before_end, sequence) = solve(problem, options.seed, least)
+            result.lengths[block], result.costs[block], result.problems[block] = length, cycles, problem
+            result.cycles.update(zip(nodes, (length - before_end).tolist(), strict=True))
+            result.order[block] = [nodes[j] for j in sequence.tolist()]
+        for _, loop, _ in self.function.body.loops():
+            if len(loop.parts) == 1:
+                result.costs[loop.block(0)] += _stall_between_iterations(loop, result, target)
+        return result

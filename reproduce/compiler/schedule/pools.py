@@ -7,14 +7,11 @@ the sets of units to be nested or disjoint, and the ways to issue an instruction
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 
 from reproduce.simulator.costs import Resources
 
 Choices = tuple[Resources, ...]  # the ways to issue one instruction
-
-
-def _places(pool: frozenset[str], choices: Choices) -> int:
-    return min(len(pool.intersection(way)) for way in choices)
 
 
 class Pools:
@@ -28,10 +25,9 @@ class Pools:
         self.members = list(members)
         self.capacity = [sum(resources[name] for name in pool) for pool in members]
         # The pools that each kind takes a place in. It takes two places where it needs two of the members.
-        self.taken = {
-            choices: [k for k, pool in enumerate(members) for _ in range(_places(pool, choices))]
-            for choices in kinds
-        }
+        self.taken: dict[Choices, list[int]] = {choices: [] for choices in kinds}
+        for choices, (k, pool) in product(kinds, enumerate(members)):
+            self.taken[choices] += [k] * min(len(pool.intersection(way)) for way in choices)
 
     def least_cycles(self, work: Iterable[tuple[Choices, int]]) -> int:
         """The cycles that the busiest pool needs, for instructions with these choices and occupancies."""

@@ -19,7 +19,7 @@ from .simplify import Simplifier
 from .terms import count_uses
 
 MAX_OPERATIONS = 50_000  # in a routine's code, after unrolling
-MAX_SELECTED = 32  # selections kept for one trace
+MAX_SELECTED = 64  # selections kept for one trace
 
 _SELECTED: WeakKeyDictionary[Trace, dict[Hashable, Function]] = WeakKeyDictionary()
 _LAYOUTS: WeakKeyDictionary[Trace, dict[Hashable, dict[Array, int]]] = WeakKeyDictionary()

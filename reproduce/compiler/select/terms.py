@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reproduce.compiler.ir import Access
 from reproduce.isa.expression import operation, tree_of
@@ -35,6 +35,13 @@ class Term:
     kind: str = ""  # what it does, whatever its width
     uses: int = 0  # 0 for a term that a rule made
     last_user: int = 0  # that term's id, if it has the same depth; a reference would make cycles of garbage
+
+    def value(self, counters: tuple[int, ...], reach: int = 8) -> int | None:
+        """The term's value when the loops have these counters, if at most `reach` operations lead to it."""
+        if self.kind not in MEANINGS or not reach:
+            return counters[self.depth - 1] if self.name == "counter" else None
+        args: list[Any] = [a if isinstance(a, int) else a.value(counters, reach - 1) for a in self.args]
+        return None if None in args else evaluate(self.kind, *args, bits=self.bits)
 
 
 Expr = Term | int

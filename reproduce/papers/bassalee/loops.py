@@ -31,7 +31,7 @@ def inner_loops(case: Case) -> list[InnerLoop]:
     name, code, target = program.trace.main, program.code, program.target
     function = program.selected(name).copy()
     target.passes(function, program.options)
-    schedules = {section.label: section.packets for section in program.routines[name].scheduled}
+    schedules = {section.label: section.packets for section in program.routines[name].scheduled()}
     (counts, spent), found = profile(program, inputs(program)), []
     for _, loop, _ in function.body.loops():
         if len(loop.parts) == 1:

@@ -1,19 +1,22 @@
 """Wollinger, Wang, Guajardo and Paar, "How Well Are High-End DSPs Suited for the AES Algorithms?" (2000)."""
 
 from collections.abc import Mapping
+from statistics import fmean
 
 from ..results import Claim, Results, Rows
-from .cases import READINGS, Reading, cases, compiled
+from .cases import READINGS, Case, Reading, cases, compiled, searched
 from .claims import claims
 from .details import details
-from .rows import PATHS, derived, experiments, measured
+from .rows import HAND, PATHS, derived, experiments, measured
 
 
 def results(quoted: Mapping[str, float]) -> Results:
     """Every row and claim, under both readings. `quoted` holds the Pentium Pro's rates."""
+    # No choice of a reading bears on the estimate for hand assembly.
+    by_hand = fmean(searched(Case("rc6", "c64x", decrypt, 1)).cycles for decrypt in (False, True))
 
     def rows(reading: Reading) -> Rows:
-        given = measured(reading)
+        given = measured(reading) | {HAND: by_hand}
         return given | derived(given, quoted)
 
     def judged(reading: Reading) -> dict[str, Claim]:

@@ -38,7 +38,7 @@ def round_graph() -> Table:
 def round_schedule(mode: str, blocks: int) -> Table:
     """RC6's loop on the C6201: the cycle and the unit of each instruction, and the block that it serves."""
     trace = cipher("rc6").trace(mode=mode, interleave=blocks)
-    loop = max(machine("c6201").compile(trace).routines[trace.main].scheduled, key=lambda s: s.weight)
+    loop = max(machine("c6201").compile(trace).routines[trace.main].scheduled(), key=lambda s: s.weight)
 
     def group(line: Line) -> str:
         if line.origin and not line.origin.array and mnemonic(line.instruction) not in ("b", "mv"):

@@ -13,7 +13,7 @@ from reproduce.tracing import Trace
 from reproduce.tracing.routine import operations
 
 from ..results import Rows
-from .cases import DIRECTIONS, MODES, NAMES, Case, Reading, cases, compiled, measure, searched, timed, trace
+from .cases import DIRECTIONS, MODES, NAMES, Case, Reading, cases, compiled, measure, timed, trace
 
 ON_C6201 = [case for case in cases() if case.machine == "c6201"]
 HAND = "wollinger.c64x.rc6.hand.cycles"
@@ -48,14 +48,12 @@ def rom(traces: Iterable[Trace]) -> int:
 
 
 def measured(reading: Reading) -> Rows:
-    """The cycles, sizes and paths. No choice bears on the estimate for hand assembly."""
+    """The cycles, sizes and paths."""
     rows: Rows = {case.id: measure(case, reading).cycles for case in cases()}
     rows |= {size_id(case): compiled(case, reading).program.code_bytes for case in ON_C6201}
     for name in NAMES:
         rows[f"wollinger.t2.{name}.rom"] = rom(trace(c, reading) for c in ON_C6201 if c.name == name)
-    rows |= {key: critical_path(trace(case, reading)) for key, case in PATHS.items()}
-    by_hand = (Case("rc6", "c64x", decrypt, 1) for decrypt in (False, True))
-    return rows | {HAND: fmean(searched(case).cycles for case in by_hand)}
+    return rows | {key: critical_path(trace(case, reading)) for key, case in PATHS.items()}
 
 
 def derived(given: Rows, quoted: Mapping[str, float]) -> Rows:

@@ -1,4 +1,4 @@
-"""Put the stored results' scorecard into the README: `python -m reproduce.report.readme`, in a checkout."""
+"""Put the stored results' scorecard into the README: `make refresh` runs this."""
 
 import re
 from pathlib import Path
