@@ -16,7 +16,7 @@ Compiler = Callable[[Machine], Program]
 SHOWN = 3
 MINOR = 0.05  # a routine that takes a smaller share of the cycles has no say in what is tried
 # Until so few lines have been compiled, every change that promises anything is tried.
-# After so many, only those are that might beat the best.
+# After so many, a change must promise half of the best gain so far.
 FEW_LINES, MANY_LINES = 500, 2500
 
 
@@ -90,7 +90,8 @@ def most_helpful(run: Run, workload: Workload, compiled: Compiler, thorough: boo
         same_code = program.target.isa.schema[key].changes == "timing"
         lines += 0 if same_code else len(program.code.lines)
         gains = sorted(1 - change.cycles / run.cycles for change in changes)
-        to_beat = gains[-SHOWN if same_code or lines <= MANY_LINES else -1] if len(gains) >= SHOWN else 0
+        costly = not same_code and lines > MANY_LINES
+        to_beat = max(gains[-SHOWN], costly * gains[-1] / 2) if len(gains) >= SHOWN else 0
         if promise[key] > to_beat or (promise[key] > to_beat / 2 if same_code else lines <= FEW_LINES):
             machine = machines[key]
             cycles = workload.run(program.timed_on(machine) if same_code else compiled(machine)).cycles
