@@ -31,7 +31,7 @@ def _constants(state: Any, _: Any, __: Any, step: int) -> Any:
 
 
 def _cost(machine: str, shape: Callable[..., Any], steps: int) -> tuple[float, int]:
-    """CPU seconds and, from a second compilation, peak bytes."""
+    """The mean CPU seconds and, from a further compilation, the peak bytes."""
 
     def encrypt(K: Any, block: Any) -> Any:
         cells = scratch(16)
@@ -41,10 +41,13 @@ def _cost(machine: str, shape: Callable[..., Any], steps: int) -> tuple[float, i
             block = shape(block, K, cells, step)
         return block
 
-    timed, measured = (BlockCipher("long", encrypt).trace() for _ in range(2))
+    # The collector makes a full pass only now and then. A short compilation is repeated until it has done
+    # the work of a long one, so that both pay their share of that.
+    measured, *timed = (BlockCipher("long", encrypt).trace() for _ in range(1 + max(STEPS) // steps))
     start = time.process_time()
-    reproduce.machine(machine).compile(timed)
-    seconds = time.process_time() - start
+    for trace in timed:
+        reproduce.machine(machine).compile(trace)
+    seconds = (time.process_time() - start) / len(timed)
     tracemalloc.start()
     reproduce.machine(machine).compile(measured)
     peak = tracemalloc.get_traced_memory()[1]
@@ -56,7 +59,7 @@ def measure() -> list[Line]:
     """For ten times the straight-line code, the worst of three shapes on one machine of each family."""
     lines = []
     for machine in {reproduce.machine(name).family: name for name in reversed(MACHINES)}.values():
-        _cost(machine, _stores, 10)
+        reproduce.machine(machine).compile(reproduce.cipher("rc4").trace())  # Numba loads its code
         pairs = [[_cost(machine, shape, n) for n in STEPS] for shape in (_look_ups, _stores, _constants)]
         for column, what in enumerate(("time", "memory")):
             ratio = max(long[column] / short[column] for short, long in pairs)
