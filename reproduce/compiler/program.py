@@ -225,10 +225,8 @@ class Program(Shown):
 
     def listing(self) -> str:
         """The finished code as text, in the machine's assembly language, with the lines of the cipher."""
-        rows = []
-        for name, sections in self.code.routines.items():
-            rows += [f"{name}:", *self.target.isa.listing(sections)]
-        return "\n".join(rows) + "\n"
+        routines = ([f"{name}:", *self.target.isa.listing(own)] for name, own in self.code.routines.items())
+        return "".join(f"{row}\n" for rows in routines for row in rows)
 
     @property
     def table_bytes(self) -> int:

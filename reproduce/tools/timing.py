@@ -6,7 +6,6 @@ import random
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from reproduce.isa.assembler import MAX_TEXT
 from reproduce.shown import as_html
@@ -16,20 +15,6 @@ from . import display, draw, explain, loading
 
 MAX_ARRAY = 1 << 26
 ARGUMENT_HELP = "a number, or an array: zeros:BYTES, random:BYTES, hex:DIGITS or file:PATH"
-
-
-def facts(call: Call) -> dict[str, Any]:
-    """The fields that `--json` prints for a call, apart from the contents of its arrays."""
-    return {
-        "format": 1,
-        "machine": call.program.machine,
-        "function": call.function,
-        "output": call.output,
-        "cycles": call.cycles,
-        "instructions": call.instructions,
-        "causes": dict(Counter(call.causes).most_common()),
-        "units": explain.units(call),
-    }
 
 
 def _parts(call: Call) -> list[str | display.Table]:
@@ -87,6 +72,16 @@ def main(args: argparse.Namespace) -> int:
     call = code.call(args.function, *given, cold=args.cold, limit=args.limit)
     if args.timeline:
         draw.save(call, args.timeline)
-    shown = facts(call) | {"arguments": [a if isinstance(a, int) else a.hex() for a in given]}
-    print(json.dumps(shown, indent=2) if args.json else display.text(*_parts(call)))
+    facts = {
+        "format": 1,
+        "machine": call.program.machine,
+        "function": call.function,
+        "output": call.output,
+        "cycles": call.cycles,
+        "instructions": call.instructions,
+        "causes": dict(Counter(call.causes).most_common()),
+        "units": explain.units(call),
+        "arguments": [a if isinstance(a, int) else a.hex() for a in given],
+    }
+    print(json.dumps(facts, indent=2) if args.json else display.text(*_parts(call)))
     return 0

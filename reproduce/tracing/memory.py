@@ -28,6 +28,9 @@ class Memory:
     def __iter__(self) -> Iterator[Word]:
         return (self[j] for j in range(len(self)))
 
+    def copy(self) -> list[Word]:
+        return list(self)
+
     def __add__(self, other: Iterable[Any]) -> list[Any]:
         return [*self, *other]
 

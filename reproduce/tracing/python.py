@@ -28,6 +28,12 @@ from .tape import CipherError, Source
 from .words import RECORDING, Bytes, Word, bounds, cast, fail, operand
 
 MAX_SELECTED = 16  # the longest list of words that a word may index: each entry costs a select()
+# What to add to Python's own message, when that names one of the classes that stand in for its types.
+_REMEDIES = {
+    "'Word'": "; compute it with a word's operators, or look it up in a list",
+    "'Memory'": "; list(array) gives a list of its words",
+    "'Bytes'": "; treat these bytes as a list",
+}
 _QUIET = ContextVar("quiet", default=False)
 _REWRITING = threading.RLock()
 
@@ -240,7 +246,8 @@ def call(function: Callable[..., Any], *arguments: Any) -> Any:
             raise
         except Exception as error:
             sentence = f"{type(error).__name__}: {error}".partition("\n")[0].rstrip(".: ")
-            raise CipherError(_place_of(error, function), sentence + ".") from error
+            remedy = next((text for name, text in _REMEDIES.items() if name in sentence), "")
+            raise CipherError(_place_of(error, function), f"{sentence}{remedy}.") from error
         finally:
             for user, code in originals:
                 user.__code__ = code

@@ -72,6 +72,7 @@ class State:
 HABITS = """
 v = list(block); v.append(v.pop(0) ^ K[0]); v.reverse(); a, b = v
 a, b = [x ^ k for x, k in zip(block, K)]
+v = K.copy(); v[0] ^= a; a, b = v[0], K[0]
 a = sum(x * i for i, x in enumerate(reversed(K), 1))
 a, *_, b = K
 k = K[:]; k[0] ^= a; a, b = k[0], (K + [b])[0]
@@ -217,6 +218,21 @@ def test_a_whole_slice_of_a_filled_schedule_is_a_copy():
 
     cipher = BlockCipher("turned", lambda K, b: (K[3],), None, setup, schedule_words=4, block_bits=32)
     assert cipher.encrypt(KEY, bytes(4)) == KEY[:4]
+
+
+@pytest.mark.parametrize(
+    "habit, remedy",
+    [
+        ("a = a.bit_count()", "a word's operators"),
+        ("a = abs(a)", "a word's operators"),
+        ("a = (K * 2)[5]", "list(array)"),
+        ("a = a.to_bytes(4).translate(BYTES)[0]", "as a list"),
+    ],
+)
+def test_what_a_stand_in_lacks_is_refused_with_a_remedy(habit, remedy):
+    with pytest.raises(ValueError, match=r", line \d+: [^\n]*\.$") as caught:
+        BlockCipher("lacking", encrypt_of(habit), block_bits=64).trace()
+    assert remedy in str(caught.value)
 
 
 def test_words_kept_from_the_key_schedule_are_refused():

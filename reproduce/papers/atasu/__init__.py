@@ -6,20 +6,18 @@ from dataclasses import replace
 from ..results import Results, Table
 from .claims import claims
 from .rows import COMPACT, SIZED, look_up_tables, mix_share, one_mix_column, values
-from .runs import DIRECTIONS, FIRST, MISS_CYCLES, READINGS, Case, Reading, break_even, cold
+from .runs import DIRECTIONS, FIRST, MISS_CYCLES, READINGS, Case, break_even, cold
 
 MISS_COSTS = sorted({0, 10, 20, 30, 60, 80, 100, MISS_CYCLES})
-
-
-def _shares(reading: Reading) -> Table:
-    return [{"version": v} | {d: mix_share(Case(v, d), reading) for d in DIRECTIONS} for v in COMPACT]
 
 
 def _tables() -> dict[str, Table]:
     """What the exhibits show beside the paper's rows. Columns `enc` and `dec` are the two directions."""
     return {
         "used": [{"version": v} | {d: list(look_up_tables(v, d)) for d in DIRECTIONS} for v in SIZED],
-        "shares": READINGS.both(_shares),
+        "shares": READINGS.both(
+            lambda r: [{"version": v} | {d: mix_share(Case(v, d), r) for d in DIRECTIONS} for v in COMPACT]
+        ),
         "listing": [
             {"instruction": str(line), "source": str(line.origin and line.origin.source)}
             for line in one_mix_column("proposed")
