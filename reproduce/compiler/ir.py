@@ -219,7 +219,7 @@ class Function:
     idioms: tuple[str, ...] = ()  # those of the target's that could apply to it
     arrays: tuple[Array, ...] = ()  # by rising address: the tables, then (after the stack) the arguments
     placements: tuple[Placement, ...] = ()
-    memo: dict[Hashable, Any] = field(default_factory=dict)  # all copies share it; see `passes._no_slower`
+    memo: dict[Hashable, Any] = field(default_factory=dict, init=False)  # see `passes._no_slower`
 
     def copy(self) -> "Function":
         """A copy that shares nothing that a pass may change."""

@@ -18,14 +18,14 @@ class LiveRanges:
         self.span: dict[Block | Region, tuple[int, int]] = {}  # positions that no node has
         self.start: dict[Value, int] = dict.fromkeys(function.arguments, 0)
         self.end: dict[Value, int] = dict.fromkeys(function.arguments, 0)
-        self.uses: dict[Value, list[int]] = {}
+        self.uses: dict[Value, dict[int, None]] = {}  # the garbage collector skips those, but not lists
         self.outside: dict[Region, dict[Value, float]] = {}  # values made before a loop -> uses inside it
         self.now = 0
         self._region(function.body)
 
     def _use(self, value: Value) -> None:
         if not value.register:
-            self.uses.setdefault(value, []).append(self.now)
+            self.uses.setdefault(value, {})[self.now] = None
             self.end[value] = self.now
 
     def _block(self, block: Block, used: dict[Value, float]) -> None:
@@ -34,7 +34,7 @@ class LiveRanges:
             self.position[node] = now
             for value in node.sources:
                 if not value.register:
-                    uses.setdefault(value, []).append(now)
+                    uses.setdefault(value, {})[now] = None
                     end[value] = now
                     if start.get(value, now) < self.now:  # only these can come from outside a loop
                         used[value] = used.get(value, 0) + block.weight

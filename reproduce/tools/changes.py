@@ -15,9 +15,8 @@ from reproduce.tools.workload import Workload
 Compiler = Callable[[Machine], Program]
 SHOWN = 3
 MINOR = 0.05  # a routine that takes a smaller share of the cycles has no say in what is tried
-# Until so few lines have been compiled, every change that promises anything is tried.
-# After so many, a change must promise half of the best gain so far.
-FEW_LINES, MANY_LINES = 500, 2500
+FEW_LINES = 500  # until so many have been compiled, every change that promises anything is tried
+MANY_LINES = 2500  # after so many, a change must promise half of the best gain so far
 
 
 class Change(NamedTuple):

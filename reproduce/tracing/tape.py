@@ -103,6 +103,7 @@ def _key(name: tuple[str, str]) -> int:
     return key << LINE_BITS
 
 
+@cache
 def source_of(place: int) -> Source:
     """The file, line and function that a tape's place stands for."""
     file, function = FUNCTIONS[place >> LINE_BITS]

@@ -99,3 +99,18 @@ def test_selections_are_few_and_go_with_their_trace(monkeypatch):
     del trace
     gc.collect()
     assert not selections
+
+
+@pytest.mark.parametrize("name", ["c6201", "sa1110"])
+def test_compiled_code_is_freed_without_the_garbage_collector(name, monkeypatch):
+    trace, functions = reproduce.cipher("speck").trace(), weakref.WeakSet()
+    machine = reproduce.machine(name, load_latency=1)
+    monkeypatch.setattr(machine.family, "passes", lambda _, copy, options: functions.add(copy))
+    gc.disable()
+    try:
+        program = machine.compile(trace)
+        assert functions
+        del program, trace
+        assert not functions
+    finally:
+        gc.enable()

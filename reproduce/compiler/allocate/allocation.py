@@ -85,7 +85,6 @@ def _with_headroom(
 
 def allocations(function: Function, target: Target, options: Options) -> list[Allocation]:
     """The candidate allocations, which leave different numbers of registers free for the scheduler."""
-
     looped, attempts, tried = any(function.body.loops()), Attempts(), list[Allocation]()
 
     def fit(*headrooms: Headroom) -> None:

@@ -67,18 +67,19 @@ def colour(
     """The register of each value or, if none is found for one, the name of its file."""
     life, files = _occupied(function, target, cycles), target.isa.files
     names, values = [*dict.fromkeys(chain(*files.values()))], sorted(life.start, key=life.start.__getitem__)
-    owners, number = [webs.get(v) or Web([v]) for v in values], {name: j for j, name in enumerate(names)}
+    owners, number = [webs.get(v, v) for v in values], {name: j for j, name in enumerate(names)}
     every, rows = [*dict.fromkeys(owners)], zip(values, numbered(owners).tolist(), strict=True)
     spans = by_end([(life.start[v], web, life.end[v]) for v, web in rows], len(every))
-    kinds = [(web.only, web.values[0].file) for web in every]
+    kinds = [(each.only, each.values[0].file) if isinstance(each, Web) else ((), each.file) for each in every]
     allowed = padded([[number[name] for name in only or files[file]] for only, file in dict.fromkeys(kinds)])
-    queue = sorted(range(len(every)), key=lambda j: len(every[j].only) or 1 << 10)
+    queue = sorted(range(len(every)), key=lambda j: len(kinds[j][0]) or 1 << 10)
     kind, chosen = numbered(kinds), np.zeros(len(every), dtype=np.int32)
     for attempt in range(ATTEMPTS):
         taken = np.zeros((len(names), life.now + 1), dtype=np.bool_)
         if (failed := _assign(spans, allowed, kind, ints(queue), attempt > 0, taken, chosen)) < 0:
-            return {v: names[j] for web, j in zip(every, chosen.tolist(), strict=True) for v in web.values}
+            members = (each.values if isinstance(each, Web) else [each] for each in every)
+            return {v: names[j] for own, j in zip(members, chosen.tolist(), strict=True) for v in own}
         if attempt:  # from now on, only the webs that have no choice go before it
             queue.remove(failed)
-            queue.insert(sum(len(every[j].only) == 1 for j in queue), failed)
-    return every[failed].values[0].file
+            queue.insert(sum(len(kinds[j][0]) == 1 for j in queue), failed)
+    return kinds[failed][1]

@@ -60,7 +60,7 @@ def demote(function: Function, target: Target, phis: Collection[Phi]) -> None:
 class _Spiller:
     def __init__(self, function: Function, target: Target, limits: Limits, headroom: Headroom) -> None:
         self.target, self.limits, self.headroom, self.life = target, limits, headroom, LiveRanges(function)
-        self.function = replace(function, body=Region([]), memo={})  # the memo may come to hold this copy
+        self.function = replace(function, body=Region([]))
         fixed = {function.stack}.issuperset
         self.constants = {
             node.results[0]: node
@@ -68,6 +68,7 @@ class _Spiller:
             if not node.access and fixed(node.sources)
             if len(node.results) == 1 and not (node.instruction.named_reads or node.instruction.named_writes)
         }
+        self.uses = {value: tuple(positions) for value, positions in self.life.uses.items()}
         self.kept: dict[Region, list[Value]] = {}
         self.peak: dict[Region, dict[str, int]] = {}
         self.slots: dict[Value, Slot] = {}
@@ -121,7 +122,7 @@ class _Spiller:
         return pressure
 
     def _next_use(self, value: Value, after: int, until: int = NEVER) -> int:
-        uses = self.life.uses.get(value, [])
+        uses = self.uses.get(value, ())
         j = bisect_right(uses, after)
         return uses[j] if j < len(uses) and uses[j] <= until else NEVER
 
@@ -158,7 +159,7 @@ class _Spiller:
                     block.add(_transfer(self.function, self.target, slot, copy, False))
 
     def _node(self, old: Node, block: Block, held: Held, pinned: set[Value], until: int) -> None:
-        now, sources, uses = self.life.position[old], old.sources, self.life.uses
+        now, sources, uses = self.life.position[old], old.sources, self.uses
         node, dying = old, []
         if [*map(held.get, sources)] != sources:
             self._fetch(block, held, sources, now, pinned.union(sources))

@@ -107,8 +107,8 @@ class Scheduler:
         life, file = LiveRanges(function), {name: j for j, name in enumerate(files)}
         self.nodes, pressure, first = list(function.body.nodes()), _pressure(life, file), 0
         number = {v: j for j, v in enumerate(dict.fromkeys(v for n in self.nodes for v in n.sources))}
-        sources, reads = _once_each(padded([[*map(number.__getitem__, n.sources)] for n in self.nodes]))
-        results = padded([[file[v.file] for v in node.results if v in life.uses] for node in self.nodes])
+        sources, reads = _once_each(padded([tuple(map(number.__getitem__, n.sources)) for n in self.nodes]))
+        results = padded([tuple(file[v.file] for v in n.results if v in life.uses) for n in self.nodes])
         self.file = ints([0 if value.register else file[value.file] for value in number])
         ends = ints([life.end.get(value, life.now) for value in number])
         # Each block's share of the nodes, and the fields of its `Problem` that no machine changes.

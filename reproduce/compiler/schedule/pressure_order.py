@@ -45,8 +45,8 @@ class _Orderer:
     def __init__(self, block: Block, target: Target, insides: dict[Value, Value], steady: set[Value]) -> None:
         self.nodes, self.flags = block.nodes, target.isa.flags
         self.sets_flags = [any(v.file in self.flags for v in node.results) for node in self.nodes]
-        self.before: list[list[int]] = [[] for _ in self.nodes]
-        self.after: list[list[int]] = [[] for _ in self.nodes]
+        self.before: list[dict[int, None]] = [{} for _ in self.nodes]  # ordered sets
+        self.after: list[dict[int, None]] = [{} for _ in self.nodes]
         for i, j, _ in edges(self.nodes, target):
             self._link(i, j)
         # The flags are one register, so their users keep their order.
@@ -67,8 +67,7 @@ class _Orderer:
         self.done: dict[int, None] = {}
 
     def _link(self, i: int, j: int) -> None:
-        self.before[j].append(i)
-        self.after[i].append(j)
+        self.before[j][i] = self.after[i][j] = None
 
     def _wait(self, j: int, insides: dict[Value, Value]) -> bool:
         """Make a node that updates a variable follow its readers, unless one of them needs the node."""
