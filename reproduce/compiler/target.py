@@ -174,7 +174,7 @@ class Target(ABC):
         return self.costs.delay(producer.instruction, result, consumer.instruction if consumer else None)
 
     def counted(self, node: Node) -> bool:
-        """Whether `Program.graph` includes the node. It leaves out what need not be done for every block."""
+        """Whether `Program.graph` has the node: all but constants and the compiler's own state accesses."""
         state = node.access and node.access.kind == "state" and not (node.origin and node.origin.source)
         return not state and not any(value.invariant for value in node.results)
 
