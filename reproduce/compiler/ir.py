@@ -132,6 +132,7 @@ class Block:
     label: str
     weight: float = 1
     nodes: list[Node] = field(default_factory=list)
+    early: int = 0  # cycles by which its branch is scheduled too soon; `Target.finish` then rotates the loop
 
     def add(self, node: Node) -> None:
         """Put a node at the end, but before the terminator."""

@@ -97,7 +97,18 @@ def _fit(function: Function, target: Target, options: Options) -> Allocation:
     return min(tried, key=measured)
 
 
-def _no_slower(function: Function, target: Target, options: Options, baseline: Target) -> Allocation:
+def _branching_early(function: Function, cycles: int, looped: bool) -> Function:
+    """A copy with `Block.early` set in each innermost loop that is sure to run at least twice."""
+    for before, loop, _ in (function := function.copy()).body.loops():
+        counted = before.weight > 1 or not looped  # the loop over blocks may run only once
+        if len(loop.parts) == 1 and counted and loop.block(0).weight > before.weight:
+            loop.block(0).early = cycles
+    return function
+
+
+def _no_slower(
+    function: Function, target: Target, options: Options, looped: bool, baseline: Target
+) -> Allocation:
     """`_fit`, but the luck of a heuristic may not make the code slower than that for a lesser machine."""
     if (key := (options, *baseline.parameters.values())) not in function.memo:
         function.memo.clear()
@@ -114,6 +125,9 @@ def _no_slower(function: Function, target: Target, options: Options, baseline: T
     for n in range(SEEDS):
         if best.cost > old.cost or (roomier and n == 0):
             best = min(best, _fit(function, target, replace(options, seed=options.seed + n)), key=COST)
+    early = baseline.costs.latency(target.branch) - target.costs.latency(target.branch)
+    if best.cost > old.cost and early > 0:  # a later branch may take a unit from the critical path
+        best = min(best, *allocations(_branching_early(prepared, early, looped), target, options), key=COST)
     return best
 
 
@@ -156,7 +170,7 @@ def compile_function(
     elif options.steps or target.reorders:
         best, kernels = _fit(function, target, options), []
     else:
-        best, kernels = _no_slower(function, target, options, baseline), []
+        best, kernels = _no_slower(function, target, options, looped, baseline), []
     scheduled = partial(_sections, best, target, looped)
     lengths = zip(sections := scheduled(), best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)

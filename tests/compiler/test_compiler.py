@@ -174,7 +174,6 @@ def test_tables_across_both_ram_blocks_conflict_less(name):
     ("name", "machine", "change"),
     [
         ("rc6", "c6201", {"s_units": 2}),
-        ("rc6", "c6201", {"branch_latency": 5}),
         ("twofish", "c6201", {"registers": 32}),
         ("chacha20", "c6201", {"load_latency": 3}),
         ("twofish", "c64x", {"cross_paths": 2}),

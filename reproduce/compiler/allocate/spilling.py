@@ -207,7 +207,7 @@ class _Spiller:
         until = self.life.span.get(old, (0, NEVER))[1]
         for index in range(0, len(old.parts), 2):
             part = old.block(index)
-            new.parts.append(block := Block(part.label, part.weight))
+            new.parts.append(block := Block(part.label, part.weight, early=part.early))
             start = self.life.span[part][0]
             for value in [v for v in held if v not in pinned and self._next_use(v, start, until) == NEVER]:
                 del held[value]

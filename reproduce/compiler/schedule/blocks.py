@@ -123,10 +123,8 @@ class Scheduler:
     def schedule(self, target: Target, limits: Limits, options: Options) -> Schedule:
         """Schedule every block. The function stays as it is."""
         choices, result = [*map(target.issues, self.nodes)], Schedule()
-        pools, (bank, stall) = (
-            Pools(target.costs.resources, choices),
-            banks(self.nodes, self.function, target),
-        )
+        pools = Pools(target.costs.resources, choices)
+        bank, stall = banks(self.nodes, self.function, target)
         taken = padded([*map(pools.taken.__getitem__, choices)])
         for block, (own, fields) in self.blocks.items():
             result.lengths[block] = result.costs[block] = 0
@@ -137,6 +135,7 @@ class Scheduler:
                 found += [(j, j + 1, 0) for j in range(len(nodes) - 1)]
             occupancy = [node.instruction.occupancy for node in nodes]
             heads, tails = margins(nodes, self.late, target)
+            tails[-1] += block.early
             problem = Problem(
                 *by_end(found, len(nodes)),
                 **fields,

@@ -1,13 +1,14 @@
 """From a schedule to C6x code: the prologue and epilogue in free slots, NOPs, and fetch-packet padding."""
 
 from collections import Counter
+from copy import copy
 from itertools import count, groupby
 
 from reproduce.compiler import Target
 from reproduce.errors import InputError
 from reproduce.isa import Frame, Line, Packet, Section
 
-from .instructions import ADD_CONSTANT, ADD_WORDS, RELOAD, RETURN, SPILL, SUBTRACT_WORDS, nop
+from .instructions import ADD_CONSTANT, ADD_WORDS, BRANCH, RELOAD, RETURN, SPILL, SUBTRACT_WORDS, nop
 
 FETCH_PACKET = 8  # words
 SP = "B15"
@@ -85,6 +86,18 @@ def _epilogue(section: Section, size: int, slots: dict[str, int], target: Target
     packets += [[] for _ in range(end - len(packets))]
 
 
+def _rotate(before: Section, loop: Section, after: Section, target: Target) -> None:
+    """If a loop's branch issues too soon, move the cycles past its delay slots to the top of the loop.
+
+    The rest of the first iteration is peeled off, so the packets run in the order of the schedule.
+    """
+    issued = [cycle for cycle, p in enumerate(loop.packets) for line in p if line.instruction is BRANCH]
+    if issued and (end := issued[0] + target.costs.latency(BRANCH)) < len(loop.packets):
+        head, tail = loop.packets[:end], loop.packets[end:]
+        before.packets += [[copy(line) for line in p if line.instruction is not BRANCH] for p in head]
+        loop.packets, after.packets[:0] = tail + head, [[*map(copy, p)] for p in tail]
+
+
 def with_nops(section: Section) -> Section:
     """The section with multi-cycle NOPs in place of its empty cycles."""
     packets: list[Packet] = []
@@ -109,6 +122,8 @@ def finish(sections: list[Section], frame: Frame, target: Target, padded: bool) 
     if size:
         _prologue(sections[0], size, slots, target)
     _epilogue(sections[-1], size, slots, target)
+    for neighbours in zip(sections, sections[1:], sections[2:]):
+        _rotate(*neighbours, target)
     sections = [with_nops(section) for section in sections]
     if padded:
         pad(sections)
