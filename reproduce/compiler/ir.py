@@ -50,7 +50,7 @@ class Access(NamedTuple):
         offset = self.offset + sum(factor * value for _, factor, value in values if value)
         left = frozenset((term, factor) for term, factor, value in values if value is None)
         depth = max([0, *(term.depth for term, _ in left)])
-        return Access(self.region, left, offset, self.width, counters[:depth])
+        return Access(self.region, left, offset, self.width, counters[:depth] or 0)
 
 
 class Slot(NamedTuple):

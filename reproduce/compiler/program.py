@@ -162,8 +162,9 @@ class Program(Shown):
             raise InputError(f"a block's graph holds at most {MAX_OPERATIONS:,} operations")
         unroll = self.options.unroll if operations > LONG_BLOCK else True
         options = replace(self.options, unroll=unroll, state_in_memory=False)
-        function = select(self.trace, main, self.target, options, looped=False)
-        nodes = function.body.block(0).nodes if unroll is True else [*unrolled(function.body, {})]
+        body = select(self.trace, main, self.target, options, looped=False).body
+        carried = {value for phi in body.all_phis() for value in phi.values()}
+        nodes = body.block(0).nodes if unroll is True else [*unrolled(body, {}, carried)]
         return block_graph(nodes, self.target)
 
     def graph(self) -> "nx.DiGraph[int]":

@@ -30,6 +30,7 @@ class Parameter:
         only a program compiled anew can use. With `code` the old program may gain too.
     default: the value for a machine file that leaves the parameter out. None if it must be given.
     source: where the default comes from. A machine file gives the source of each value of its own.
+    moot_with: a switch that removes all the cost that this parameter bears on, as a perfect memory does.
     """
 
     values: range | tuple[Any, ...]
@@ -37,6 +38,7 @@ class Parameter:
     changes: Literal["timing", "code", "instructions"] = "code"
     default: Any = None
     source: str = "assumed"
+    moot_with: str = ""
 
     def expected(self, value: Any) -> str:
         """Empty if the value is valid; otherwise the valid values, in words."""

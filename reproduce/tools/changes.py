@@ -6,10 +6,12 @@ program that the compiler makes for the changed machine.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from reproduce import models
 from reproduce.compiler import Machine, Program, Run
+from reproduce.simulator.costs import Costs
 from reproduce.tools.workload import Workload
 
 Compiler = Callable[[Machine], Program]
@@ -55,6 +57,17 @@ def _useful_features(program: Program, routines: list[str], features: Mapping[st
     return features.keys() - unused
 
 
+def _only_idle_units(program: Program, new: Costs) -> bool:
+    """Whether the new costs differ in some classes of instructions, and the program has none of those."""
+
+    def facts(costs: Costs) -> set[tuple[Any, ...]]:
+        units = costs.units.items()
+        return {(name, u, *(costs.resources[r] for way in u.choices for r in way)) for name, u in units}
+
+    changed = {name for name, *_ in facts(new) - facts(program.costs)}
+    return bool(changed) and changed.isdisjoint(line.instruction.unit for line in program.code.lines)
+
+
 def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Program], int]) -> dict[str, float]:
     """For each change, a hopeful guess at the share of the run's cycles that it would save."""
     program, old, schema = run.program, run.program.target, run.program.target.isa.schema
@@ -64,10 +77,15 @@ def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Progra
     shares = zip(program.code.lines, (run.counts * (run.counts > 1) / run.instructions).tolist(), strict=True)
     spills = sum(share for line, share in shares if line.instruction.width and not line.origin)
 
-    def promise(key: str, machine: Machine) -> float:
+    @cache
+    def promise(key: str) -> float:
         if key in features:
             return key in useful
-        new = machine.target(old.style)
+        machine, switch = machines[key], schema[key].moot_with
+        if switch and (switch not in machines or promise(switch) <= 0):
+            return 0
+        if _only_idle_units(program, (new := machine.target(old.style)).costs):
+            return 0
         roomier = new.isa.files != old.isa.files
         if old.isa.exposed and schema[key].changes == "code":
             # Without interlocks only a new schedule gains. A whole compilation may gain half as much more.
@@ -77,7 +95,7 @@ def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Progra
             return spills * roomier + 1.5 * saved / run.cycles
         return spills if roomier else 1 - probe(program.timed_on(machine)) / probed
 
-    return {key: promise(key, machine) for key, machine in machines.items()}
+    return {key: promise(key) for key in machines}
 
 
 def most_helpful(run: Run, workload: Workload, compiled: Compiler, thorough: bool) -> list[Change]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -75,6 +75,7 @@ class Cipher(Algorithm):
             if options.setup:
                 raise
             on_integers = functions.on_integers(expand, filling, refusal)
+        fill = cache(lambda setup: on_integers or functions.native(setup, filling))  # compiled if it is called
 
         def schedule(host: Host, words: Words) -> Words:
             if expand is None:
@@ -83,7 +84,7 @@ class Cipher(Algorithm):
             if options.setup:
                 host.call("setup", host.array(words), filled := host.array(filled))
                 return filled
-            (on_integers or functions.native(expand, filling))(words, filled)
+            fill(expand)(words, filled)
             return host.array(filled)
 
         def driver(host: Host, **inputs: Any) -> bytes:

@@ -1,7 +1,7 @@
 """One block's selected instructions, unrolled, as a dataflow graph with the machine's resources."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -18,26 +18,31 @@ MAX_SIDED = 1200  # nodes; the bound of a longer block ignores sides, which take
 FORWARDING = 1  # the latency of a load that an out-of-order machine serves from its queue of stores
 
 
-def unrolled(region: Region, names: dict[Value, Value], counters: tuple[int, ...] = ()) -> Iterator[Node]:
-    """A copy of each node for each time that it runs, with new values, which `names` collects.
+def unrolled(
+    region: Region, names: dict[Value, Value], carried: Container[object], counters: tuple[int, ...] = ()
+) -> Iterator[Node]:
+    """Each node for each time that it runs, but for branches and what is made from constants alone.
 
-    Branches are left out, and so is all that is made from constants alone, such as counters and pointers.
+    A reader follows its value's latest definition, so only the values that phis carry, and constants such as
+    counters and pointers, need new ones. `names` collects those. Most nodes thus need no copy.
     """
     for part in region.parts:
         if isinstance(part, Block):
             for node in part.nodes:
                 constant = not node.access and all(names.get(v, v).invariant for v in node.sources)
-                for value in node.results:
-                    names[value] = Value(value.regclass, value.file, constant)
+                for v in node.results:
+                    names[v] = Value(v.regclass, v.file, constant) if constant or v in carried else v
                 if not constant and not node.terminator:
-                    copy = node.renamed(names)
-                    copy.access = node.access and node.access.at(counters)
-                    yield copy
+                    varies = node.access and node.access.unknowns
+                    if varies or any(names.get(v, v) is not v for v in node.sources + node.results):
+                        node = node.renamed(names)
+                        node.access = node.access and node.access.at(counters)
+                    yield node
         else:
             state = [names.get(v, v) for v in (phi.first or phi.inside for phi in part.phis)]
             for counter in range(round(part.block(0).weight / region.block(0).weight)):
                 names.update(zip((phi.inside for phi in part.phis), state, strict=True))
-                yield from unrolled(part, names, (*counters, counter))
+                yield from unrolled(part, names, carried, (*counters, counter))
                 state = [names.get(phi.next, phi.next) for phi in part.phis]
             names.update(zip((phi.result for phi in part.phis), state, strict=True))
 

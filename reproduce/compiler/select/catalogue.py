@@ -1,9 +1,8 @@
 """A target's instructions and rules, indexed for the questions that selection asks."""
 
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from reproduce.compiler.target import Target
 from reproduce.isa import Instruction, Rule
@@ -12,6 +11,8 @@ from reproduce.isa.expression import Tree, operation, subtrees
 from .matching import binds, may_match, outline
 from .rules import COMMON
 from .terms import Expr
+
+MAX_CATALOGUES = 32
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -88,9 +89,11 @@ class Catalogue:
         return self._candidates[key]
 
 
-_CATALOGUES = WeakKeyDictionary[Target, Catalogue]()
+_CATALOGUES: dict[Hashable, Catalogue] = {}
 
 
 def catalogue_of(target: Target) -> Catalogue:
-    """The target's catalogue, made once."""
-    return _CATALOGUES.get(target) or _CATALOGUES.setdefault(target, Catalogue(target))
+    """The target's catalogue. Machines that select alike share it."""
+    if len(_CATALOGUES) > MAX_CATALOGUES:
+        _CATALOGUES.clear()
+    return _CATALOGUES.get(key := target.selects_by) or _CATALOGUES.setdefault(key, Catalogue(target))
