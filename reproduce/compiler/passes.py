@@ -111,7 +111,8 @@ def _no_slower(
 ) -> Allocation:
     """`_fit`, but the luck of a heuristic may not make the code slower than that for a lesser machine."""
     if (key := (options, *baseline.parameters.values())) not in function.memo:
-        function.memo.clear()
+        if len(function.memo) > 1:  # the first stays, as it is the one that other machines vary
+            function.memo.popitem()
         prepared = _prepared(function, baseline, options)
         function.memo[key] = prepared, min(allocations(prepared, baseline, options), key=COST)
     prepared, old = function.memo[key]

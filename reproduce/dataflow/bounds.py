@@ -46,19 +46,26 @@ def _argsort(keys: Any) -> Any:
 
 
 @fast_with(clusters)
-def _sides_delay(sides: Clusters, node: int, low: int, start: Any, distance: Any) -> bool:
-    """Whether the sides provably keep a node from starting as soon as `start` says."""
+def _sides_delay(sides: Clusters, node: int, low: int, start: Any, distance: Any, failed: Any) -> bool:
+    """Whether the sides provably keep a node from starting as soon as `start` says.
+
+    Each round of a cipher poses the same problems, so `failed` keeps the hashes of those that proved nothing.
+    """
     nearest = _argsort(distance[low : min(node + 1, len(sides.ways))][::-1].copy())
     tight, earliest, latest = np.zeros((3, NEAREST), dtype=np.int64)
     for loosest in SLACKS:
-        n = 0
+        n = key = 0
         for back in nearest:
             u = low + len(nearest) - 1 - back
             if n < NEAREST and distance[u] >= 0 and start[node] - distance[u] - start[u] <= loosest:
                 tight[n], earliest[n], latest[n] = u, start[u], start[node] - distance[u]
+                for fact in (node - u, np.int64(sides.ways[u, 0]), start[node] - start[u], distance[u]):
+                    key = (key * 1_000_003 + fact) % (1 << 43)
                 n += 1
-        if n > 2 and not can_schedule(sides, tight[:n], earliest[:n], latest[:n]):
-            return True
+        if n > 2 and failed[key % len(failed)] != key:
+            if not can_schedule(sides, tight[:n], earliest[:n], latest[:n]):
+                return True
+            failed[key % len(failed)] = key
     return False
 
 
@@ -70,6 +77,7 @@ def _earliest(
     n = len(edge_start) - 1
     start, blame = np.zeros(n, dtype=np.int64), np.zeros((n, len(capacity) + 1), dtype=np.int64)
     distance, (owner, offset, slack) = np.zeros(n, dtype=np.int64), np.zeros((3, holds.sum()), dtype=np.int64)
+    failed = np.zeros(4 * n, dtype=np.int64)
     for node in range(n):
         for e in range(edge_start[node], edge_start[node + 1]):
             if start[edge_from[e]] + edge_latency[e] >= start[node]:
@@ -104,7 +112,7 @@ def _earliest(
                         start[node], binding = first + cycle - slack[piece], kind
         if binding >= 0:
             blame[node, binding] += start[node] - by_path
-        while len(sides.ways) and _sides_delay(sides, node, low, start, distance):
+        while len(sides.ways) and _sides_delay(sides, node, low, start, distance, failed):
             start[node] += 1
             blame[node, -1] += 1
     return start[n - 1], blame[n - 1]

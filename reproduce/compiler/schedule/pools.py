@@ -7,11 +7,17 @@ the sets of units to be nested or disjoint, and the ways to issue an instruction
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from functools import lru_cache
 
 from reproduce.simulator.costs import Resources
 
 Choices = tuple[Resources, ...]  # the ways to issue one instruction
+
+
+@lru_cache(4096)
+def _places(choices: Choices, *pools: frozenset[str]) -> list[int]:
+    """The pools that an instruction takes a place in. It takes two where it needs two of the members."""
+    return [k for k, pool in enumerate(pools) for _ in range(min(len(pool & {*way}) for way in choices))]
 
 
 class Pools:
@@ -24,10 +30,7 @@ class Pools:
             members[frozenset(choice[0] for choice in choices)] = None
         self.members = list(members)
         self.capacity = [sum(resources[name] for name in pool) for pool in members]
-        # The pools that each kind takes a place in. It takes two places where it needs two of the members.
-        self.taken: dict[Choices, list[int]] = {choices: [] for choices in kinds}
-        for choices, (k, pool) in product(kinds, enumerate(members)):
-            self.taken[choices] += [k] * min(len(pool.intersection(way)) for way in choices)
+        self.taken = {choices: _places(choices, *members) for choices in kinds}
 
     def least_cycles(self, work: Iterable[tuple[Choices, int]]) -> int:
         """The cycles that the busiest pool needs, for instructions with these choices and occupancies."""

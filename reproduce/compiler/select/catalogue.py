@@ -10,7 +10,7 @@ from reproduce.isa.expression import Tree, operation, subtrees
 
 from .matching import binds, may_match, outline
 from .rules import COMMON
-from .terms import Expr
+from .terms import Expr, signed
 
 MAX_CATALOGUES = 32
 
@@ -35,7 +35,7 @@ Candidate = Pattern | Rule
 
 
 class Catalogue:
-    """The index of one target. It does not refer to the target, so it goes when that does."""
+    """The index of one target's instructions and rules."""
 
     def __init__(self, target: Target) -> None:
         self.isa, self.idioms = target.isa, target.idioms
@@ -45,6 +45,7 @@ class Catalogue:
         self.has_tables = any(operation(name).kind == "entry" for name in self.operations)
         self.reassociates = any(instruction.reassociate for instruction in target.instructions)
         self._all = [*own, *COMMON]
+        self._displacements = {v for p in self.patterns if p.instruction.width for v in p.immediates.values()}
         self._candidates: dict[object, tuple[list[Candidate], bool]] = {}
         # The shortest sequence of instructions from one register class to another, where there is one.
         self.conversions = {have: self._conversions(have) for have in self.isa.classes}
@@ -77,6 +78,11 @@ class Catalogue:
                     paths[copy.regclass] = *paths[regclass], copy
                     reached.append(copy.regclass)
         return {want: paths[c] for c in reached[::-1] for want in (c, *self.isa.classes[c].counts_as)}
+
+    def displacement(self, offset: int) -> object:
+        """A key that is equal for two offsets if the same loads and stores can hold them."""
+        offset = signed(offset)
+        return offset and frozenset(valid for valid in self._displacements if offset in valid) or offset
 
     def candidates(self, expr: Expr, idiom: str) -> tuple[list[Candidate], bool]:
         """The patterns and rules that are worth trying on a term or constant, an idiom's first, and

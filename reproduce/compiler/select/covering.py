@@ -5,7 +5,7 @@ what the rule makes. A cover is credited with its share of the terms that it swa
 for the constants and conversions that it needs.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -60,8 +60,8 @@ class _Memo:
     the terms that are alike down to some level of operands.
     """
 
-    def __init__(self, covers: Mapping[Any, Cover]) -> None:
-        self.covers = covers
+    def __init__(self, covers: Mapping[Any, Cover], displacement: Callable[[int], object]) -> None:
+        self.covers, self.displacement = covers, displacement
         self.winners: dict[object, Choice] = {}  # by key
         self.tokens: dict[object, object] = {}
         self.shallower: dict[object, object] = {}  # each shape without its last level
@@ -75,9 +75,12 @@ class _Memo:
         return token
 
     def _shape(self, term: Term) -> object:
-        facts = term.name, term.uses, term.ones, term.uses and self.covers[term].regclass
+        address = term.kind == "lea"  # it may have no cover yet
+        facts = term.name, term.uses, term.ones, term.uses and not address and self.covers[term].regclass
         args = () if term.access else term.args
         operands = [arg if isinstance(arg, int) else self.shapes.get(arg) or self._shape(arg) for arg in args]
+        if address and isinstance(offset := operands[1], int):
+            operands[1] = self.displacement(offset)
         self.shapes[term] = token = self._token(2, facts, operands)
         return token
 
@@ -101,7 +104,7 @@ class Coverer:
         self.isa, self.catalogue, self.idiom = terms.target.isa, catalogue_of(terms.target), idiom
         self.covers: dict[Expr, Cover] = {terms.stack: _given(self.isa.convention.stack_class)}
         self.covers |= dict.fromkeys(terms.arguments, _given(self.isa.convention.argument_class))
-        self.memo = _Memo(self.covers)
+        self.memo = _Memo(self.covers, self.catalogue.displacement)
         self.never = Cover(NEVER, NEVER, self.isa.word, NOTHING)
         self.trying: list[Rule] = []  # the rules being expanded, which may not apply inside themselves
         self.made: dict[Any, Expr] = {}  # the terms that rules have made
@@ -122,10 +125,12 @@ class Coverer:
             else:
                 self.position[item], self.follows[item] = position, last
             last = item if isinstance(item, Scope) or item.kind == "store" else last
+        # An access mostly swallows its address, which is therefore covered only on demand.
+        addresses = {item.args[0] for item in scope.items if isinstance(item, Term) and item.access}
         for item in scope.items:
             if isinstance(item, Scope):
                 self._choose(item)
-            else:
+            elif not (item.kind == "lea" and item.uses == 1 and item in addresses):
                 self.cover(item)
 
     def _needs(self, operand: Expr, regclass: str, depth: int) -> Needs:
@@ -174,7 +179,8 @@ class Coverer:
         return again[2] if again else None
 
     def _ready(self, expr: Expr, regclass: str) -> bool:
-        return type(expr) is Term and expr.uses > 0 and self.isa.serves(self.covers[expr].regclass, regclass)
+        cover = type(expr) is Term and expr.uses and self.covers.get(expr)
+        return bool(cover and self.isa.serves(cover.regclass, regclass))
 
     def _credit(self, covered: tuple[Term, ...], candidate: Candidate) -> float | None:
         """The cost saved by not computing the terms under the root, or None if they may not be swallowed."""
