@@ -8,12 +8,13 @@ Limits = Mapping[str, int]  # for each register file, the most values that may b
 
 
 class LiveRanges:
-    """Numbers the nodes in their present order, and finds where each value is made, used and last needed.
+    """Numbers the nodes in their present order or a given one, and finds where each value is made and used.
 
     A value holds its register over range(start, end): its last reader's result may take it over.
     """
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, order: Mapping[Block, list[Node]] = {}) -> None:
+        self.order = order
         self.position: dict[Node, int] = {}
         self.span: dict[Block | Region, tuple[int, int]] = {}  # positions that no node has
         self.start: dict[Value, int] = dict.fromkeys(function.arguments, 0)
@@ -30,7 +31,7 @@ class LiveRanges:
 
     def _block(self, block: Block, used: dict[Value, float]) -> None:
         start, end, uses = self.start, self.end, self.uses
-        for now, node in enumerate(block.nodes, self.now + 1):
+        for now, node in enumerate(self.order.get(block, block.nodes), self.now + 1):
             self.position[node] = now
             for value in node.sources:
                 if not value.register:

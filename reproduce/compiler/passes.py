@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from reproduce.isa import Line, Packet, Section
 
-from .allocate.allocation import Allocation, allocations
+from .allocate.allocation import Allocation, Attempts, allocations
 from .allocate.spilling import demote
 from .ir import Function, Node, Value
 from .schedule.pipelining import Kernel, Pipeliner, Plan
@@ -44,7 +44,7 @@ def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Sect
     for block, length in timed.lengths.items():
         # A hardware loop's end takes no cycle, and so lies just past its block.
         issued: list[list[Node]] = [[] for _ in range(length + 1)]
-        for node in block.nodes:
+        for node in timed.order.get(block, ()):
             if not _moves_nothing(node, allocation.registers, target):
                 issued[timed.cycles[node]].append(node)
         packets: list[Packet] = []
@@ -110,18 +110,26 @@ def _no_slower(
     function: Function, target: Target, options: Options, looped: bool, baseline: Target
 ) -> Allocation:
     """`_fit`, but the luck of a heuristic may not make the code slower than that for a lesser machine."""
-    if (key := (options, *baseline.parameters.values())) not in function.memo:
+    schema = baseline.isa.schema
+    key = options, *(value for name, value in baseline.parameters.items() if schema[name].changes != "timing")
+    if key not in function.memo:
         if len(function.memo) > 1:  # the first stays, as it is the one that other machines vary
             function.memo.popitem()
-        prepared = _prepared(function, baseline, options)
-        function.memo[key] = prepared, min(allocations(prepared, baseline, options), key=COST)
-    prepared, old = function.memo[key]
+        prepared, attempts = _prepared(function, baseline, options), Attempts()
+        old = min(allocations(prepared, baseline, options, attempts), key=COST)
+        function.memo[key] = prepared, old, [draft for draft, _ in attempts.values()]
+    prepared, old, drafts = function.memo[key]
     if baseline is target:
         return old
-    if not target.isa.exposed or target.costs.units == baseline.costs.units:
+    if target.isa.exposed and target.costs.units == baseline.costs.units:
         return min(_fit(function, target, options), old, key=COST)
+    drafts = drafts if target.isa.files == baseline.isa.files else []
+    again = [each for draft in drafts if isinstance(each := draft.allocate(target), Allocation)]
+    if not target.isa.exposed:
+        best = min(again or [_fit(function, target, options)], key=COST)
+        return best if target.reorders else min(best, old, key=COST)
     # Without interlocks, shorter latencies break the old code. Its choice of files is still a good start.
-    best = min(allocations(prepared.copy(), target, options), key=COST)
+    best = min(again or allocations(prepared.copy(), target, options), key=COST)
     roomier = (target.costs.resources, target.isa.files) != (baseline.costs.resources, baseline.isa.files)
     for n in range(SEEDS):
         if best.cost > old.cost or (roomier and n == 0):
@@ -168,7 +176,7 @@ def compile_function(
     """Run every pass after selection. For `baseline`, see `Machine`."""
     if options.pipeline and target.optimise:
         best, kernels = _fit_pipelined(function, target, options, looped)
-    elif options.steps or target.reorders:
+    elif options.steps:
         best, kernels = _fit(function, target, options), []
     else:
         best, kernels = _no_slower(function, target, options, looped, baseline), []

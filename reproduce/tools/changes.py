@@ -10,7 +10,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from reproduce import models
-from reproduce.compiler import Machine, Program, Run
+from reproduce.compiler import Machine, Program, Run, Target
+from reproduce.compiler.allocate.allocation import Allocation
 from reproduce.simulator.costs import Costs
 from reproduce.tools.workload import Workload
 
@@ -18,7 +19,7 @@ Compiler = Callable[[Machine], Program]
 SHOWN = 3
 MINOR = 0.05  # a routine that takes a smaller share of the cycles has no say in what is tried
 FEW_LINES = 500  # until so many have been compiled, every change that promises anything is tried
-MANY_LINES = 2500  # after so many, a change must promise half of the best gain so far
+MANY_LINES = 2500  # after so many, a change must promise half of the best gain so far, and not just a tenth
 
 
 class Change(NamedTuple):
@@ -68,11 +69,17 @@ def _only_idle_units(program: Program, new: Costs) -> bool:
     return bool(changed) and changed.isdisjoint(line.instruction.unit for line in program.code.lines)
 
 
-def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Program], int]) -> dict[str, float]:
+def _gain(old: Allocation, target: Target) -> float:
+    """The share of its cycles that a routine saves if it is scheduled again for a better machine."""
+    return 1 - old.draft.schedule(target).cost / max(1, old.timed.cost)
+
+
+def _promises(run: Run, machines: Mapping[str, Machine], workload: Workload) -> dict[str, float]:
     """For each change, a hopeful guess at the share of the run's cycles that it would save."""
     program, old, schema = run.program, run.program.target, run.program.target.isa.schema
     features = {key: machine for key, machine in machines.items() if schema[key].changes == "instructions"}
     major = [name for name, cycles in run.by_routine.items() if cycles > MINOR * run.cycles]
+    probe = workload.probe(run)
     useful, probed = _useful_features(program, major, features), probe(program)
     shares = zip(program.code.lines, (run.counts * (run.counts > 1) / run.instructions).tolist(), strict=True)
     spills = sum(share for line, share in shares if line.instruction.width and not line.origin)
@@ -90,7 +97,7 @@ def _promises(run: Run, machines: Mapping[str, Machine], probe: Callable[[Progra
         if old.isa.exposed and schema[key].changes == "code":
             # Without interlocks only a new schedule gains. A whole compilation may gain half as much more.
             saved = sum(
-                run.by_routine[name] * program.routines[name].allocation.gain_on(new) for name in major
+                run.by_routine[name] * _gain(program.routines[name].allocation, new) for name in major
             )
             return spills * roomier + 1.5 * saved / run.cycles
         return spills if roomier else 1 - probe(program.timed_on(machine)) / probed
@@ -102,13 +109,14 @@ def most_helpful(run: Run, workload: Workload, compiled: Compiler, thorough: boo
     """Every change that was measured, the most helpful first. Ties keep the order of trial."""
     program, changes = run.program, list[Change]()
     machines = dict(candidates(program.machine))
-    promise, lines = dict.fromkeys(machines, 1.0) if thorough else _promises(run, machines, workload.probe), 0
+    promise, lines = dict.fromkeys(machines, 1.0) if thorough else _promises(run, machines, workload), 0
     for key in sorted((key for key in machines if promise[key] > 0), key=lambda key: -promise[key]):
         same_code = program.target.isa.schema[key].changes == "timing"
         lines += 0 if same_code else len(program.code.lines)
-        gains = sorted(1 - change.cycles / run.cycles for change in changes)
-        costly = not same_code and lines > MANY_LINES
-        to_beat = max(gains[-SHOWN], costly * gains[-1] / 2) if len(gains) >= SHOWN else 0
+        gains, to_beat = sorted(1 - change.cycles / run.cycles for change in changes), 0.0
+        if len(gains) >= SHOWN:
+            costly = not same_code and lines > MANY_LINES
+            to_beat = max(gains[-SHOWN], gains[-1] * (0.5 if costly else 0.1 if gains[-SHOWN] > 0 else 0))
         if promise[key] > to_beat or (promise[key] > to_beat / 2 if same_code else lines <= FEW_LINES):
             machine = machines[key]
             cycles = workload.run(program.timed_on(machine) if same_code else compiled(machine)).cycles

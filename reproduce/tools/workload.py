@@ -1,5 +1,6 @@
 """The seeded data on which `explain` and `sweep` time a program."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -10,7 +11,7 @@ from reproduce.errors import InputError
 from reproduce.tracing import Host, Trace
 
 SESSION_BYTES, MAX_SESSION_BYTES = 1024, 1 << 22
-PROBE_BYTES, PROBE_CALLS = 128, 64
+PROBE_BYTES, PROBE_INSTRUCTIONS, PROBE_CALLS = 128, 5000, 64
 
 
 class _Enough(Exception):
@@ -44,15 +45,17 @@ class Workload:
         """The program's checked run on these inputs."""
         return program.run(cold=self.cold, **self.inputs)
 
-    def probe(self, program: Program) -> int:
-        """The cycles of a short, unchecked run, which serves only to choose what to measure in full.
+    def probe(self, run: Run) -> Callable[[Program], int]:
+        """A function that gives the cycles of a shorter, unchecked run, to choose what to measure in full.
 
         It is longer where a key set-up or a cold start would otherwise outweigh the blocks.
         """
-        most = 32 * PROBE_BYTES if self.cold or len(self.trace.routines) > 1 else PROBE_BYTES
+        enough = max(2 * self.trace.block_bytes, self.bytes * PROBE_INSTRUCTIONS // run.instructions)
+        most = 32 * PROBE_BYTES if self.cold or len(self.trace.routines) > 1 else min(PROBE_BYTES, enough)
+        inputs = self.trace.sample(min(most, self.bytes))
 
         def driver(host: Host, **inputs: Any) -> None:
             with suppress(_Enough):
                 self.trace.driver(_Brief(host), **inputs)
 
-        return program.simulate(driver, self.trace.sample(min(most, self.bytes)), self.cold).cycles
+        return lambda program: program.simulate(driver, inputs, self.cold).cycles

@@ -122,7 +122,8 @@ def test_a_probe_stops_a_signature_early_and_a_cipher_never():
     def cycles(name):
         session = Workload(reproduce.cipher(name).trace(), 64, False)
         program = reproduce.machine("clapp").compile(session.trace)
-        return session.probe(program), session.run(program).cycles
+        run = session.run(program)
+        return session.probe(run)(program), run.cycles
 
     probed, whole = cycles("ecdsa-k163")
     assert 0 < probed < whole / 20  # 64 of over 4,000 calls

@@ -75,7 +75,9 @@ class Cipher(Algorithm):
             if options.setup:
                 raise
             on_integers = functions.on_integers(expand, filling, refusal)
-        fill = cache(lambda setup: on_integers or functions.native(setup, filling))  # compiled if it is called
+        fill = cache(
+            lambda setup: on_integers or functions.native(setup, filling)
+        )  # compiled if it is called
 
         def schedule(host: Host, words: Words) -> Words:
             if expand is None:

@@ -1,6 +1,6 @@
 """Fit a function to the registers: spill, schedule and colour, trying several numbers of spare registers."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from reproduce.errors import InputError
@@ -21,12 +21,12 @@ WORTH = 0.005  # the share of the cycles that further registers must promise, fo
 class Allocation:
     """A scheduled function's registers, and what it needs of the stack."""
 
+    draft: "Draft"
     timed: Schedule
     registers: dict[Value, str]
     frame: Frame
     placements: tuple[Placement, ...]
     save_cycles: int  # for all the registers that must be saved
-    gain_on: Callable[[Target], float]  # the share of cycles saved by scheduling again for a better machine
 
     @property
     def cost(self) -> float:
@@ -35,29 +35,35 @@ class Allocation:
 
 
 Attempt = Allocation | str  # the name of a file that could not be coloured
-Attempts = dict[Hashable, Attempt]
+Attempts = dict[Hashable, tuple["Draft", Attempt]]
 
 
-def _attempt(fitted: Function, target: Target, limits: Limits, cautious: bool, options: Options) -> Attempt:
-    webs = coalesce(fitted, target, cautious)
-    scheduler = Scheduler(fitted, webs, limits)
-    timed = scheduler.schedule(target, limits, options)
-    for block, nodes in timed.order.items():
-        block.nodes = nodes
-    registers = colour(fitted, target, webs, timed.cycles)
-    if isinstance(registers, str):
-        return registers
-    registers[fitted.stack] = target.isa.convention.stack_pointer
-    written = {registers[value] for node in fitted.body.nodes() for value in node.results}
-    written &= target.isa.convention.preserved
-    saved = tuple(r for file in target.isa.files.values() for r in file if r in written)
-    frame, save_cycles = Frame(fitted.frame, saved), len(saved) * target.save_cycles
+class Draft:
+    """A function that is spilled and coalesced. It can be finished for any latencies and units."""
 
-    def gain_on(other: Target) -> float:
-        more = {f: n + len(other.isa.files[f]) - len(target.isa.files[f]) for f, n in limits.items()}
-        return 1 - scheduler.schedule(other, more, options).cost / max(1, timed.cost)
+    def __init__(
+        self, fitted: Function, target: Target, limits: Limits, cautious: bool, how: Options
+    ) -> None:
+        self.function, self.webs, self.options = fitted, coalesce(fitted, target, cautious), how
+        self.unused = {file: len(target.isa.files[file]) - limit for file, limit in limits.items()}
+        self.scheduler = Scheduler(fitted, self.webs, limits)
 
-    return Allocation(timed, registers, frame, fitted.placements, save_cycles, gain_on)
+    def schedule(self, target: Target) -> Schedule:
+        """The schedule on a machine that has at least as many registers."""
+        limits = {file: len(target.isa.files[file]) - unused for file, unused in self.unused.items()}
+        return self.scheduler.schedule(target, limits, self.options)
+
+    def allocate(self, target: Target) -> Attempt:
+        """Schedule and colour. The draft stays as it is."""
+        function, timed = self.function, self.schedule(target)
+        if isinstance(registers := colour(function, target, self.webs, timed), str):
+            return registers
+        registers[function.stack] = target.isa.convention.stack_pointer
+        written = {registers[value] for node in function.body.nodes() for value in node.results}
+        written &= target.isa.convention.preserved
+        saved = tuple(r for file in target.isa.files.values() for r in file if r in written)
+        frame, save_cycles = Frame(function.frame, saved), len(saved) * target.save_cycles
+        return Allocation(self, timed, registers, frame, function.placements, save_cycles)
 
 
 def _with_headroom(
@@ -69,9 +75,12 @@ def _with_headroom(
     while True:
         fitted = spill(function, target, limits, headroom)
         key = fitted.outline(), cautious, *limits.values()  # headrooms often spill alike
-        outcome = attempts.get(key) or _attempt(fitted, target, limits, cautious, options)
-        attempts[key] = outcome
-        if isinstance(outcome, Allocation):
+        if key not in attempts:
+            attempts[key] = (
+                (draft := Draft(fitted, target, limits, cautious, options)),
+                draft.allocate(target),
+            )
+        if isinstance(outcome := attempts[key][1], Allocation):
             return outcome
         if headroom.unused < 0:  # the gamble is lost
             return None
@@ -83,14 +92,19 @@ def _with_headroom(
             raise InputError(f"this code does not fit in {len(target.isa.files[outcome])} registers")
 
 
-def allocations(function: Function, target: Target, options: Options) -> list[Allocation]:
-    """The candidate allocations, which leave different numbers of registers free for the scheduler."""
-    looped, attempts, tried = any(function.body.loops()), Attempts(), list[Allocation]()
+def allocations(
+    function: Function, target: Target, options: Options, attempts: Attempts | None = None
+) -> list[Allocation]:
+    """The candidate allocations, which leave different numbers of registers free for the scheduler.
+
+    `attempts` collects every draft with its outcome.
+    """
+    looped, tried, made = any(function.body.loops()), list[Allocation](), {} if attempts is None else attempts
 
     def fit(*headrooms: Headroom) -> None:
         for headroom in headrooms:
             own = function.copy() if headroom.unused else function
-            tried.extend(filter(None, [_with_headroom(own, target, headroom, options, attempts)]))
+            tried.extend(filter(None, [_with_headroom(own, target, headroom, options, made)]))
 
     least, *wider = dict.fromkeys(m if looped else Headroom(m.everywhere) for m in target.headrooms)
     fit(least)

@@ -10,8 +10,9 @@ import numpy as np
 from reproduce.dataflow.arrays import by_end, ints, numbered, padded
 from reproduce.jit import fast
 
-from ..ir import Function, Node, Value
+from ..ir import Function, Value
 from ..liveness import LiveRanges
+from ..schedule.blocks import Schedule
 from ..target import Target
 from .coalescing import Web
 
@@ -19,13 +20,13 @@ ATTEMPTS = 24
 HORIZON = 4096  # positions that the best fit looks ahead
 
 
-def _occupied(function: Function, target: Target, cycles: Mapping[Node, int]) -> LiveRanges:
+def _occupied(function: Function, target: Target, timed: Schedule) -> LiveRanges:
     """The live ranges of a scheduled function, changed to say exactly when each value holds its register."""
-    life = LiveRanges(function)
-    for block in function.body.blocks():
+    life = LiveRanges(function, timed.order)
+    for block, nodes in timed.order.items():
         # A branch is the last node, but issues before its delay slots.
-        issues, before = [*accumulate(map(cycles.__getitem__, block.nodes), max)], life.span[block][0]
-        for node, cycle in zip(block.nodes, issues, strict=True):
+        issues, before = [*accumulate(map(timed.cycles.__getitem__, nodes), max)], life.span[block][0]
+        for node, cycle in zip(nodes, issues, strict=True):
             for value in node.sources if target.reads_late(node) else ():
                 if value in life.end:
                     life.end[value] = max(life.end[value], before + bisect_right(issues, cycle) + 1)
@@ -62,10 +63,10 @@ def _assign(spans: Any, allowed: Any, kind: Any, queue: Any, best_fit: bool, tak
 
 
 def colour(
-    function: Function, target: Target, webs: Mapping[Value, Web], cycles: Mapping[Node, int]
+    function: Function, target: Target, webs: Mapping[Value, Web], timed: Schedule
 ) -> dict[Value, str] | str:
     """The register of each value or, if none is found for one, the name of its file."""
-    life, files = _occupied(function, target, cycles), target.isa.files
+    life, files = _occupied(function, target, timed), target.isa.files
     names, values = [*dict.fromkeys(chain(*files.values()))], sorted(life.start, key=life.start.__getitem__)
     owners, number = [webs.get(v, v) for v in values], {name: j for j, name in enumerate(names)}
     every, rows = [*dict.fromkeys(owners)], zip(values, numbered(owners).tolist(), strict=True)
