@@ -29,12 +29,8 @@ _q1 = _q("28BDF76E31940AC5", "1E2B4C376DA5F908", "4C75169A0ED82B3F", "B951C3DE64
 q0, q1 = table(_q0, bits=8), table(_q1, bits=8)
 # In h, byte j passes Q[j][n] before its XOR with L[n], and at last the q that is part of MDS[j].
 Q = (q0, q0, q1, q1), (q0, q1, q1, q0), (q1, q0, q0, q0), (q1, q1, q0, q1)
-MDS = (
-    _column(_q1, (0x01, 0x5B, 0xEF, 0xEF), 0x169),
-    _column(_q0, (0xEF, 0xEF, 0x5B, 0x01), 0x169),
-    _column(_q1, (0x5B, 0xEF, 0x01, 0xEF), 0x169),
-    _column(_q0, (0x5B, 0x01, 0xEF, 0x5B), 0x169),
-)
+_COLUMNS = (1, 0x5B, 0xEF, 0xEF), (0xEF, 0xEF, 0x5B, 1), (0x5B, 0xEF, 1, 0xEF), (0x5B, 1, 0xEF, 0x5B)
+MDS = tuple(_column(q, column, 0x169) for q, column in zip((_q1, _q0, _q1, _q0), _COLUMNS))
 # The multiples of the Reed-Solomon code's generator, x^4 + A4 x^3 + 02 x^2 + A4 x + 01, less x^4.
 RS = _column(list(range(256)), (0x01, 0xA4, 0x02, 0xA4), 0x14D)
 
@@ -116,6 +112,4 @@ def setup(key: Memory, schedule: Memory) -> None:
             s[x] = _box(x, l, k, j)
 
 
-CIPHER = BlockCipher(
-    "twofish", encrypt, decrypt, setup, key_bits=(128, 192, 256), schedule_words=40 + 4 * 256
-)
+CIPHER = BlockCipher("twofish", encrypt, decrypt, setup, key_bits=(128, 192, 256), schedule_words=40 + 1024)

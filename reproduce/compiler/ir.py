@@ -217,6 +217,7 @@ class Function:
     arguments: dict[Value, str]
     stack: Value
     frame: int = 0
+    looped: bool = False  # whether its outermost loop is over blocks, with a count that the caller gives
     idioms: tuple[str, ...] = ()  # those of the target's that could apply to it
     arrays: tuple[Array, ...] = ()  # by rising address: the tables, then (after the stack) the arguments
     placements: tuple[Placement, ...] = ()

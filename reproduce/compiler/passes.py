@@ -38,9 +38,9 @@ def _line(node: Node, allocation: Allocation, target: Target) -> Line:
     return Line(node.instruction, operands, node.origin)
 
 
-def _sections(allocation: Allocation, target: Target, looped: bool) -> list[Section]:
+def _sections(allocation: Allocation, target: Target) -> list[Section]:
     """The scheduled blocks with real registers and units, and without moves of a register to itself."""
-    timed, sections = allocation.timed, []
+    timed, looped, sections = allocation.timed, allocation.draft.function.looped, []
     for block, length in timed.lengths.items():
         # A hardware loop's end takes no cycle, and so lies just past its block.
         issued: list[list[Node]] = [[] for _ in range(length + 1)]
@@ -90,35 +90,33 @@ def _fit(function: Function, target: Target, options: Options) -> Allocation:
 
     def measured(allocation: Allocation) -> float:
         """An allocation's cycles, including those of its finished prologue and epilogue."""
-        finished = target.finish(_sections(allocation, target, False), allocation.frame)
+        finished = target.finish(_sections(allocation, target), allocation.frame)
         cycles = sum(packet[0].instruction.occupancy for section in finished for packet in section.packets)
         return allocation.timed.cost + cycles - sum(allocation.timed.lengths.values())
 
     return min(tried, key=measured)
 
 
-def _branching_early(function: Function, cycles: int, looped: bool) -> Function:
+def _branching_early(function: Function, cycles: int) -> Function:
     """A copy with `Block.early` set in each innermost loop that is sure to run at least twice."""
     for before, loop, _ in (function := function.copy()).body.loops():
-        counted = before.weight > 1 or not looped  # the loop over blocks may run only once
+        counted = before.weight > 1 or not function.looped  # the loop over blocks may run only once
         if len(loop.parts) == 1 and counted and loop.block(0).weight > before.weight:
             loop.block(0).early = cycles
     return function
 
 
-def _no_slower(
-    function: Function, target: Target, options: Options, looped: bool, baseline: Target
-) -> Allocation:
+def _no_slower(function: Function, target: Target, options: Options, baseline: Target) -> Allocation:
     """`_fit`, but the luck of a heuristic may not make the code slower than that for a lesser machine."""
     schema = baseline.isa.schema
     key = options, *(value for name, value in baseline.parameters.items() if schema[name].changes != "timing")
-    if key not in function.memo:
+    if not (kept := function.memo.get(key)):
         if len(function.memo) > 1:  # the first stays, as it is the one that other machines vary
             function.memo.popitem()
         prepared, attempts = _prepared(function, baseline, options), Attempts()
         old = min(allocations(prepared, baseline, options, attempts), key=COST)
-        function.memo[key] = prepared, old, [draft for draft, _ in attempts.values()]
-    prepared, old, drafts = function.memo[key]
+        function.memo[key] = kept = prepared, old, [draft for draft, _ in attempts.values()]
+    prepared, old, drafts = kept
     if baseline is target:
         return old
     if target.isa.exposed and target.costs.units == baseline.costs.units:
@@ -136,16 +134,14 @@ def _no_slower(
             best = min(best, _fit(function, target, replace(options, seed=options.seed + n)), key=COST)
     early = baseline.costs.latency(target.branch) - target.costs.latency(target.branch)
     if best.cost > old.cost and early > 0:  # a later branch may take a unit from the critical path
-        best = min(best, *allocations(_branching_early(prepared, early, looped), target, options), key=COST)
+        best = min(best, *allocations(_branching_early(prepared, early), target, options), key=COST)
     return best
 
 
-def _fit_pipelined(
-    function: Function, target: Target, options: Options, looped: bool
-) -> tuple[Allocation, list[Kernel]]:
+def _fit_pipelined(function: Function, target: Target, options: Options) -> tuple[Allocation, list[Kernel]]:
     """Try all the loops without pipelining and at each planned interval, and then each at its best."""
     target.passes(function := function.copy(), options)
-    pipeliner, tried = Pipeliner(function, target, looped), dict[tuple[Plan | None, ...], Allocation]()
+    pipeliner, tried = Pipeliner(function, target), dict[tuple[Plan | None, ...], Allocation]()
 
     def fit(plans: tuple[Plan | None, ...]) -> None:
         if plans not in tried:
@@ -156,12 +152,12 @@ def _fit_pipelined(
         if around:
             index = [block.label for block, _ in blocks].index(around.label)
             blocks = blocks[index - 1 : index + 2]
-        return sum(block.weight * cost for block, cost in blocks if block.weight > 1 or not looped)
+        return sum(block.weight * cost for block, cost in blocks if block.weight > 1 or not function.looped)
 
     for plans in (None,) * len(pipeliner.plans), *zip(*pipeliner.plans, strict=True):
         fit(plans)
     fit(tuple(min(tried, key=partial(cycles, around=k))[j] for j, k in enumerate(pipeliner.kernels)))
-    plans = min(tried, key=lambda plans: cycles(plans) + len(tried[plans].frame.saved) * (not looped))
+    plans = min(tried, key=lambda each: cycles(each) + len(tried[each].frame.saved) * (not function.looped))
     lengths = {block.label: length for block, length in tried[plans].timed.lengths.items()}
     kernels = [
         kernel._replace(stages=1 + max(plan.stage) if plan else 1, interval=lengths[kernel.label])
@@ -170,17 +166,15 @@ def _fit_pipelined(
     return tried[plans], kernels
 
 
-def compile_function(
-    function: Function, target: Target, options: Options, looped: bool, baseline: Target
-) -> Compiled:
+def compile_function(function: Function, target: Target, options: Options, baseline: Target) -> Compiled:
     """Run every pass after selection. For `baseline`, see `Machine`."""
     if options.pipeline and target.optimise:
-        best, kernels = _fit_pipelined(function, target, options, looped)
+        best, kernels = _fit_pipelined(function, target, options)
     elif options.steps:
         best, kernels = _fit(function, target, options), []
     else:
-        best, kernels = _no_slower(function, target, options, looped, baseline), []
-    scheduled = partial(_sections, best, target, looped)
+        best, kernels = _no_slower(function, target, options, baseline), []
+    scheduled = partial(_sections, best, target)
     lengths = zip(sections := scheduled(), best.timed.lengths.values(), strict=True)
     cycles = sum(section.weight * length for section, length in lengths if section.weight >= 1)
     return Compiled(best, target.finish(sections, best.frame), scheduled, cycles, kernels)

@@ -111,8 +111,7 @@ class Program(Shown):
         return self._others | {main: self._compile(main)}
 
     def _compile(self, name: str) -> Compiled:
-        function, looped = self.selected(name), self.looped(name)
-        return compile_function(function, self.target, self.options, looped, self._baseline)
+        return compile_function(self.selected(name), self.target, self.options, self._baseline)
 
     @cached_property
     def code(self) -> Code:

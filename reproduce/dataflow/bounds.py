@@ -59,8 +59,8 @@ def _sides_delay(sides: Clusters, node: int, low: int, start: Any, distance: Any
             u = low + len(nearest) - 1 - back
             if n < NEAREST and distance[u] >= 0 and start[node] - distance[u] - start[u] <= loosest:
                 tight[n], earliest[n], latest[n] = u, start[u], start[node] - distance[u]
-                for fact in (node - u, sides.ways[u, 0], start[node] - start[u], distance[u]):
-                    key = (key * 1_000_003 + fact) % (1 << 43)
+                for fact in node - u, np.int64(sides.ways[u, 0]), start[node] - start[u], distance[u]:
+                    key = int(key * 1_000_003 + fact) % (1 << 43)
                 n += 1
         if n > 2 and failed[key % len(failed)] != key:
             if not can_schedule(sides, tight[:n], earliest[:n], latest[:n]):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from reproduce import models
 from reproduce.compiler import Machine, Program, Run, Target
-from reproduce.compiler.allocate.allocation import Allocation
+from reproduce.compiler.passes import Compiled
 from reproduce.simulator.costs import Costs
 from reproduce.tools.workload import Workload
 
@@ -69,9 +69,9 @@ def _only_idle_units(program: Program, new: Costs) -> bool:
     return bool(changed) and changed.isdisjoint(line.instruction.unit for line in program.code.lines)
 
 
-def _gain(old: Allocation, target: Target) -> float:
+def _gain(old: Compiled, target: Target) -> float:
     """The share of its cycles that a routine saves if it is scheduled again for a better machine."""
-    return 1 - old.draft.schedule(target).cost / max(1, old.timed.cost)
+    return 1 - old.allocation.draft.schedule(target).cost / max(1, old.allocation.timed.cost)
 
 
 def _promises(run: Run, machines: Mapping[str, Machine], workload: Workload) -> dict[str, float]:
@@ -96,9 +96,7 @@ def _promises(run: Run, machines: Mapping[str, Machine], workload: Workload) -> 
         roomier = new.isa.files != old.isa.files
         if old.isa.exposed and schema[key].changes == "code":
             # Without interlocks only a new schedule gains. A whole compilation may gain half as much more.
-            saved = sum(
-                run.by_routine[name] * _gain(program.routines[name].allocation, new) for name in major
-            )
+            saved = sum(run.by_routine[name] * _gain(program.routines[name], new) for name in major)
             return spills * roomier + 1.5 * saved / run.cycles
         return spills if roomier else 1 - probe(program.timed_on(machine)) / probed
 

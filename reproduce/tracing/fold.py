@@ -6,7 +6,6 @@ of the same iteration or becomes a phi. Only the rows are compared, never the va
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +18,7 @@ from .tape import TABLES, A, Array, C, CipherError, constant_of, source_of
 Rows = NDArray[np.int64]
 Made = dict[tuple[int, int], int]
 History = tuple[int, ...]  # the row or constant that one operand is in each iteration
-_MUST_AGREE: dict[str, Any] = {
-    "operations": [tape.OPERATION, tape.BITS],
-    "arrays or slices": slice(tape.ARRAY, tape.BITS),
-}
+_MUST_AGREE = {"operations": [tape.OPERATION, tape.BITS], "arrays or slices": [*range(tape.ARRAY, tape.BITS)]}
 _DIFFERENT = (
     "the iterations of this loop() differ: {}; start a changing variable as a word, such as word(0),"
     " use the counter or a table, or unroll the loop with range()."

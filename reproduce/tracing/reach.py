@@ -139,9 +139,7 @@ def _contents(value: Any) -> object:
     made_by_exec = kind.__module__ == "builtins" and kind.__flags__ & 1 << 9  # a heap type
     users = home is None or is_users(vars(home)) or made_by_exec
     if isinstance(value, type):
-        members = (
-            item for item in vars(value).items() if item[0] not in ("__firstlineno__", "__slotnames__")
-        )
+        members = (kv for kv in vars(value).items() if kv[0] not in ("__firstlineno__", "__slotnames__"))
         return (value.__bases__, *members) if users else value.__qualname__
     if isinstance(value, Memory):
         return value.key, value.offset, value.width, len(value)

@@ -20,8 +20,8 @@ def test_a_shorter_branch_delay_costs_rc6_nothing(latency):
 
 @pytest.mark.parametrize("seed", ON_THE_C6X[:12])
 def test_any_counted_loop_can_be_rotated(seed, monkeypatch):
-    def rotated(function, target, options, looped, baseline):
-        marked = passes._branching_early(passes._prepared(function, target, options), 1 + seed % 5, looped)
+    def rotated(function, target, options, baseline):
+        marked = passes._branching_early(passes._prepared(function, target, options), 1 + seed % 5)
         return passes.allocations(marked, target, options)[0]
 
     monkeypatch.setattr(passes, "_no_slower", rotated)

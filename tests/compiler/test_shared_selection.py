@@ -3,11 +3,15 @@
 import gc
 import weakref
 from dataclasses import replace
+from functools import reduce
+from operator import xor
+from unittest.mock import Mock
 
 import programs
 import pytest
 
 import reproduce
+from reproduce.compiler.allocate import allocation
 from reproduce.compiler.select import selection
 from reproduce.compiler.target import Options
 from reproduce.tools.changes import candidates
@@ -70,6 +74,41 @@ def test_one_compilation_leaves_nothing_behind_for_the_next(name):
     ]
     for options in choices + [{"style": style} for style in machine.styles]:
         assert code(machine.compile(trace, **options)) == code(machine.compile(replace(trace), **options))
+
+
+@pytest.mark.parametrize("name", ["c6201", "sa1110", "blackfin", "4w", "ibex"])
+def test_a_better_machine_gets_the_same_code_after_others(name):
+    trace = reproduce.cipher("rc6").trace()
+    for key, machine in candidates(reproduce.machine(name)):
+        if machine.baseline:
+            assert machine.compile(trace).listing() == machine.compile(replace(trace)).listing(), key
+
+
+def test_shorter_latencies_need_no_new_spilling(monkeypatch):
+    trace, spill = reproduce.cipher("blowfish").trace(), Mock(wraps=allocation.spill)
+    monkeypatch.setattr(allocation, "spill", spill)
+    slow = reproduce.machine("blackfin").compile(trace)
+    assert spill.called
+    spill.reset_mock()
+    quick = reproduce.machine("blackfin", pointer_latency=1, multiplier_stall=0).compile(trace)
+    assert not spill.called and quick.list_cycles <= slow.list_cycles
+
+
+@pytest.mark.parametrize(("name", "reach"), [("sa1110", 4096), ("ibex", 2048), ("c6201", 128)])
+def test_keys_at_any_distance_take_one_load_each_and_a_base_for_each_reach(name, reach):
+    words = range(0, 2048, 17)
+
+    def total(K, out):
+        out[0] = reduce(xor, (K[j] for j in words))
+
+    arrays = {"K": reproduce.Argument(2048, 32, "in"), "out": reproduce.Argument(1, 32, "out")}
+    program = reproduce.machine(name).compile(reproduce.Kernel("total", total, arrays).trace())
+    K = [j * j for j in range(2048)]
+    assert program.run(K=K).output == {"out": [reduce(xor, (j * j for j in words))]}
+    selected = [node.instruction for node in program.selected("run").body.nodes()]
+    assert sum(i.loads for i in selected if i.kind != "data") == len(words)
+    # A load and an XOR for each word, and at most three instructions for each base.
+    assert len(selected) <= 2 * len(words) + 3 * (8192 // reach)
 
 
 def test_machines_with_different_instructions_of_your_own_do_not_share():

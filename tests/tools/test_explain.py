@@ -131,6 +131,26 @@ def test_a_probe_stops_a_signature_early_and_a_cipher_never():
     assert probed == whole
 
 
+def test_a_probe_of_a_slow_cipher_takes_fewer_blocks():
+    session = Workload(reproduce.cipher("3des").trace(), 1024, False)
+    run = session.run(program := reproduce.machine("clapp").compile(session.trace))
+    # A block takes about 1,560 instructions, so 5,000 of them reach into the fourth of the 128.
+    assert session.probe(run)(program) / run.cycles == pytest.approx(4 / 128, rel=0.01)
+
+
+@pytest.mark.parametrize(("name", "cipher"), [("4w", "blowfish"), ("c6201", "twofish")])
+def test_a_moot_parameter_makes_no_difference_once_its_switch_is_thrown(name, cipher):
+    base, trace = reproduce.machine(name), reproduce.cipher(cipher).trace()
+    schema, program, inputs = base.target().isa.schema, base.compile(trace), trace.sample(64)
+    moot = {key: p.moot_with for key, p in schema.items() if p.moot_with}
+    assert moot
+    for key, switch in moot.items():
+        thrown = reproduce.machine(base, **{switch: schema[switch].improved(base.parameters[switch])})
+        moved = dict(candidates(thrown)).get(key, thrown)
+        before, after = (program.timed_on(m).run(cold=True, **inputs).cycles for m in (thrown, moved))
+        assert before == after, key
+
+
 def test_hash_counts_its_padding_block():
     assert reproduce.explain("sha1", "clapp", session=128).as_dict()["block"]["count"] == 3
 

@@ -1,7 +1,7 @@
 """What every kind of algorithm is made of: routines over arrays, and a driver that calls them."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from . import checks
 from .modes import Function
 
 Words = NDArray[Any]
+Sizes = int | Iterable[int]
 Routines = Mapping[str, tuple[Function, Sequence[Array]]]  # each function and its arguments, by name
 
 

@@ -176,10 +176,8 @@ class Kernel(Algorithm):
             host.call("run", *arrays.values())
             return {name: array.tolist() for name, array in arrays.items() if self._arrays[name].use != "in"}
 
-        routines, size = {"run": (self._function, shapes)}, self.block_bytes
-        return Plan(
-            self.name, routines, driver, self._sample, size, messages=(), message_bytes=lambda _: size
-        )
+        run, size = {"run": (self._function, shapes)}, self.block_bytes
+        return Plan(self.name, run, driver, self._sample, size, messages=(), message_bytes=lambda _: size)
 
 
 def _entries(name: str, given: Any, array: Argument) -> list[int]:

@@ -5,7 +5,7 @@ pads and cuts bytes, and has every computation done by `run(routine, array=conte
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,11 +15,12 @@ from reproduce.tracing import CipherError, Host, Memory, word
 from reproduce.tracing.reach import defined_at
 
 from . import checks
-from .algorithm import Algorithm, Options, Plan, sample
+from .algorithm import Algorithm, Options, Plan, Sizes, sample
 from .arguments import Argument, Arguments, Runner, declared, routine
 from .modes import Function
 
 Arrays = Arguments | Callable[[int], Arguments]  # or a function of the key's bits
+Steps = Sequence[Function]
 
 
 def compare_tags(difference: Memory, computed: Memory, received: Memory) -> None:
@@ -30,7 +31,7 @@ def compare_tags(difference: Memory, computed: Memory, received: Memory) -> None
 
 
 class _Authenticated(Algorithm):
-    def __init__(self, name: str, routines: Sequence[Function], arrays: Arrays, key_bits: Any) -> None:
+    def __init__(self, name: str, routines: Steps, arrays: Arrays, key_bits: Any) -> None:
         super().__init__(name)
         self.key_bits = () if key_bits is None else checks.key_sizes(key_bits, 8)
         self._routines, sizes = _named("routines", routines), self.key_bits or (0,)
@@ -59,13 +60,7 @@ class MAC(_Authenticated):
     _options, _nature = ("key_bits",), "is a MAC"
 
     def __init__(
-        self,
-        name: str,
-        driver: Function,
-        routines: Sequence[Function],
-        arrays: Arrays,
-        *,
-        key_bits: int | Iterable[int] | None = 128,
+        self, name: str, driver: Function, routines: Steps, arrays: Arrays, *, key_bits: Sizes | None = 128
     ) -> None:
         super().__init__(name, routines, arrays, key_bits)
         self._driver = checks.function("driver", driver, "run", "key", "data")
@@ -103,13 +98,13 @@ class AEAD(_Authenticated):
         name: str,
         encrypt: Function,
         decrypt: Function,
-        routines: Sequence[Function],
+        routines: Steps,
         arrays: Arrays,
         *,
-        key_bits: int | Iterable[int] = 128,
+        key_bits: Sizes = 128,
         nonce_bits: int = 128,
         tag_bits: int = 128,
-        decrypt_routines: Sequence[Function] | None = None,
+        decrypt_routines: Steps | None = None,
     ) -> None:
         super().__init__(name, routines, arrays, key_bits)
         parameters = "run", "key", "nonce", "associated", "data"

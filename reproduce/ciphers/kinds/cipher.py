@@ -1,6 +1,6 @@
 """Block and stream ciphers. Each is a key schedule, and a routine that turns `src` into `dst`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -11,7 +11,7 @@ from reproduce.errors import InputError
 from reproduce.tracing import Array, CipherError, Host, functions
 
 from . import checks, modes
-from .algorithm import Algorithm, Options, Plan, Words, lend, sample, to_words
+from .algorithm import Algorithm, Options, Plan, Sizes, Words, lend, sample, to_words
 from .modes import Function
 
 
@@ -23,7 +23,7 @@ class Cipher(Algorithm):
         name: str,
         setup: Function | None,
         block_bits: int,
-        key_bits: int | Iterable[int],
+        key_bits: Sizes,
         schedule_words: int | Callable[[int], int] | None,
         byteorder: str,
         word_bits: int,
@@ -75,9 +75,7 @@ class Cipher(Algorithm):
             if options.setup:
                 raise
             on_integers = functions.on_integers(expand, filling, refusal)
-        fill = cache(
-            lambda setup: on_integers or functions.native(setup, filling)
-        )  # compiled if it is called
+        fill = cache(lambda setup: on_integers or functions.native(setup, filling))  # compiled on demand
 
         def schedule(host: Host, words: Words) -> Words:
             if expand is None:
@@ -139,7 +137,7 @@ class BlockCipher(Cipher):
         setup: Function | None = None,
         *,
         block_bits: int = 128,
-        key_bits: int | Iterable[int] = 128,
+        key_bits: Sizes = 128,
         schedule_words: int | Callable[[int], int] | None = None,
         byteorder: str = "little",
         decrypt_setup: Function | None = None,
@@ -180,10 +178,8 @@ class BlockCipher(Cipher):
         def start(data: bytes, iv: bytes | None) -> Words:
             if mode == "ecb" and iv is not None:
                 raise InputError("mode ecb takes no iv; choose mode cbc or ctr to use one")
-            if mode != "ctr" and len(data) % size:
-                raise InputError(
-                    f"data in mode {mode} must be whole blocks of {size} bytes, not {len(data)} bytes"
-                )
+            if mode != "ctr" and (got := len(data)) % size:
+                raise InputError(f"data in mode {mode} must be whole blocks of {size} bytes, not {got} bytes")
             iv = b"" if mode == "ecb" else checks.octets(f"the iv of {self.name} in mode {mode}", iv, [size])
             return to_words(iv, "big" if mode == "ctr" else self._byteorder, width)
 
@@ -220,7 +216,7 @@ class StreamCipher(Cipher):
         setup: Function | None = None,
         *,
         block_bits: int = 8,
-        key_bits: int | Iterable[int] = 128,
+        key_bits: Sizes = 128,
         schedule_words: int | Callable[[int], int] | None = None,
         byteorder: str = "little",
         nonce_bits: int = 0,

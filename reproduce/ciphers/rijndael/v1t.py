@@ -34,12 +34,8 @@ def substitute_row(box: Memory, x: Word, shift: int) -> Word:
 
 def substitute(box: Memory, x: Block, direction: int) -> Block:
     """SubBytes and ShiftRows, or with direction -1 their inverses."""
-    return (
-        substitute_row(box, x[0], 0),
-        substitute_row(box, x[1], direction),
-        substitute_row(box, x[2], 2 * direction),
-        substitute_row(box, x[3], 3 * direction),
-    )
+    a, b = substitute_row(box, x[0], 0), substitute_row(box, x[1], direction)
+    return a, b, substitute_row(box, x[2], 2 * direction), substitute_row(box, x[3], 3 * direction)
 
 
 def _mix_columns_and_doubles(x: Block) -> tuple[Block, Block]:

@@ -10,7 +10,7 @@ from ..ir import Function, Placement, Value
 from ..liveness import Limits
 from ..schedule.blocks import Schedule, Scheduler
 from ..target import Headroom, Options, Target
-from .coalescing import coalesce
+from .coalescing import Webs, coalesce
 from .colouring import colour
 from .spilling import spill
 
@@ -41,12 +41,10 @@ Attempts = dict[Hashable, tuple["Draft", Attempt]]
 class Draft:
     """A function that is spilled and coalesced. It can be finished for any latencies and units."""
 
-    def __init__(
-        self, fitted: Function, target: Target, limits: Limits, cautious: bool, how: Options
-    ) -> None:
-        self.function, self.webs, self.options = fitted, coalesce(fitted, target, cautious), how
+    def __init__(self, fitted: Function, webs: Webs, target: Target, limits: Limits, how: Options) -> None:
+        self.function, self.webs, self.options = fitted, webs, how
         self.unused = {file: len(target.isa.files[file]) - limit for file, limit in limits.items()}
-        self.scheduler = Scheduler(fitted, self.webs, limits)
+        self.scheduler = Scheduler(fitted, webs, limits)
 
     def schedule(self, target: Target) -> Schedule:
         """The schedule on a machine that has at least as many registers."""
@@ -76,10 +74,8 @@ def _with_headroom(
         fitted = spill(function, target, limits, headroom)
         key = fitted.outline(), cautious, *limits.values()  # headrooms often spill alike
         if key not in attempts:
-            attempts[key] = (
-                (draft := Draft(fitted, target, limits, cautious, options)),
-                draft.allocate(target),
-            )
+            draft = Draft(fitted, coalesce(fitted, target, cautious), target, limits, options)
+            attempts[key] = draft, draft.allocate(target)
         if isinstance(outcome := attempts[key][1], Allocation):
             return outcome
         if headroom.unused < 0:  # the gamble is lost

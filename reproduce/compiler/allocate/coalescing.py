@@ -16,6 +16,8 @@ from ..liveness import LiveRanges
 from ..schedule.pressure_order import copy_of
 from ..target import Target
 
+Webs = dict[Value, "Web"]
+
 
 @dataclass(eq=False)
 class Web:
@@ -56,7 +58,7 @@ def isolated(instruction: Instruction, target: Target) -> tuple[list[str], list[
 class _Coalescer:
     def __init__(self, function: Function, target: Target) -> None:
         self.function, self.target = function, target
-        self.webs: dict[Value, Web] = {}
+        self.webs: Webs = {}
         self.fixed: dict[str, Value] = {}
         self.copies: list[tuple[Block, Node]] = []
 
@@ -162,7 +164,7 @@ class _Coalescer:
         self.function.rename({value: name(value) for value in names})
 
 
-def coalesce(function: Function, target: Target, cautious: bool) -> dict[Value, Web]:
+def coalesce(function: Function, target: Target, cautious: bool) -> Webs:
     """Coalesce values into webs, with copies where constraints clash. `cautious` keeps fixed webs short."""
     coalescer = _Coalescer(function, target)
     coalescer.isolate()

@@ -1,7 +1,6 @@
 """Register assignment, or colouring: after scheduling, give each web of values a register."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
 from itertools import accumulate, chain
 from typing import Any
 
@@ -14,7 +13,7 @@ from ..ir import Function, Value
 from ..liveness import LiveRanges
 from ..schedule.blocks import Schedule
 from ..target import Target
-from .coalescing import Web
+from .coalescing import Web, Webs
 
 ATTEMPTS = 24
 HORIZON = 4096  # positions that the best fit looks ahead
@@ -62,9 +61,7 @@ def _assign(spans: Any, allowed: Any, kind: Any, queue: Any, best_fit: bool, tak
     return -1
 
 
-def colour(
-    function: Function, target: Target, webs: Mapping[Value, Web], timed: Schedule
-) -> dict[Value, str] | str:
+def colour(function: Function, target: Target, webs: Webs, timed: Schedule) -> dict[Value, str] | str:
     """The register of each value or, if none is found for one, the name of its file."""
     life, files = _occupied(function, target, timed), target.isa.files
     names, values = [*dict.fromkeys(chain(*files.values()))], sorted(life.start, key=life.start.__getitem__)

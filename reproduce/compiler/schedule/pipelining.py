@@ -156,18 +156,18 @@ def _rewrite(site: _Site, plan: Plan, counted: bool, target: Target) -> None:
 class Pipeliner:
     """The ways to pipeline each innermost loop of a function.
 
-    A loop gets no more stages than it has iterations. If `looped`, the count of the outermost loop is
-    known only at run time and may be 1, so that one gets two stages at most, and a branch around its kernel.
+    A loop gets no more stages than it has iterations. The count of a loop over blocks is known only at run
+    time and may be 1, so that one gets two stages at most, and a branch around its kernel.
     """
 
-    def __init__(self, function: Function, target: Target, looped: bool) -> None:
-        self.function, self.target, self.looped = function, target, looped
+    def __init__(self, function: Function, target: Target) -> None:
+        self.function, self.target = function, target
         self.kernels: list[Kernel] = []  # as they are without pipelining
         self.plans: list[list[Plan]] = []  # for each loop, one for each of STRETCHES
         for before, loop, _, depth in _sites(function.copy().body):
             graph, block = _analyse(loop, depth, target), loop.block(0)
             most = min(MAX_STAGES, round(block.weight / before.weight))
-            most = (2 if target.skip else 1) if looped and depth == 1 else most
+            most = (2 if target.skip else 1) if function.looped and depth == 1 else most
             source = next((n.origin.source for n in block.nodes if n.origin and n.origin.source), None)
             self.kernels.append(Kernel(block.label, source, graph.resource_bound, graph.recurrence_bound))
             self.plans.append([_plan(block.nodes, graph, stretch, most, target) for stretch in STRETCHES])
@@ -177,6 +177,6 @@ class Pipeliner:
         function = self.function.copy()
         for site, plan in zip([*_sites(function.body)], plans, strict=True):
             if plan:
-                _rewrite(site, plan, not (self.looped and site.depth == 1), self.target)
+                _rewrite(site, plan, not (function.looped and site.depth == 1), self.target)
         function.remove_dead()
         return function

@@ -20,16 +20,14 @@ def chained(tree: Tree, name: str) -> list[Tree]:
     return [part for operand in tree[1:] for part in chained(operand, name)] if link else [tree]
 
 
-def _picks(
-    parts: list[Tree], leaves: list[Expr], immediates: Immediates, so_far: Match
-) -> Iterator[list[int]]:
+def _picks(parts: list[Tree], leaves: list[Expr], valid: Immediates, so_far: Match) -> Iterator[list[int]]:
     """A different leaf for each part of a pattern, the first leaves first."""
     if not parts:
         yield []
         return
     for j, leaf in enumerate(leaves):
-        for match in matches(parts[0], leaf, immediates, so_far):
-            for rest in _picks(parts[1:], leaves[:j] + leaves[j + 1 :], immediates, match):
+        for match in matches(parts[0], leaf, valid, so_far):
+            for rest in _picks(parts[1:], leaves[:j] + leaves[j + 1 :], valid, match):
                 yield [j, *(k + (k >= j) for k in rest)]
 
 

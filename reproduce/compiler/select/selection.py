@@ -84,7 +84,7 @@ def _select(trace: Trace, name: str, target: Target, options: Options, tables: d
         reassociate(terms.top, target, everywhere)
     function = Selector(terms, name.replace("-", "_"), options.idiom).function
     function.idioms = tuple(name for name, rules in target.idioms.items() if applies(rules, terms.top))
-    function.arrays = *tables, *routine.arguments
+    function.arrays, function.looped = (*tables, *routine.arguments), not options.per_call
     target.combine(function)
     return function
 

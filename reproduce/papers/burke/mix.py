@@ -16,11 +16,9 @@ _BY_NAME |= dict.fromkeys(("rotl", "rotr"), "Rotates")
 _BY_NAME |= {"mulmod": "Multiplies", "permute": "Permutes", "bswap": "Loads/Stores"}
 
 
-def _from_data(operand: Op | int) -> bool:
+def _from_data(x: Op | int) -> bool:
     """Whether anything but constants and loop counters goes into it."""
-    return isinstance(operand, Op) and (
-        operand.name in ("load", "phi", "result") or any(map(_from_data, operand.args))
-    )
+    return isinstance(x, Op) and (x.name in ("load", "phi", "result") or any(map(_from_data, x.args)))
 
 
 def _carried(body: Body) -> set[Op | int]:
