@@ -119,18 +119,16 @@ def _no_slower(function: Function, target: Target, options: Options, baseline: T
     prepared, old, drafts = kept
     if baseline is target:
         return old
-    if target.isa.exposed and target.costs.units == baseline.costs.units:
-        return min(_fit(function, target, options), old, key=COST)
-    drafts = drafts if target.isa.files == baseline.isa.files else []
-    again = [each for draft in drafts if isinstance(each := draft.allocate(target), Allocation)]
-    if not target.isa.exposed:
-        best = min(again or [_fit(function, target, options)], key=COST)
+    tried = [each for draft in drafts if isinstance(each := draft.allocate(target), Allocation)]
+    wider = target.isa.exposed and target.costs.resources != baseline.costs.resources
+    if not tried or wider or target.isa.files != baseline.isa.files:  # other spills or sides may suit it
+        tried.insert(0, _fit(function, target, options))
+    best = min(tried, key=COST)
+    if not target.isa.exposed or target.costs.units == baseline.costs.units:
         return best if target.reorders else min(best, old, key=COST)
-    # Without interlocks, shorter latencies break the old code. Its choice of files is still a good start.
-    best = min(again or allocations(prepared.copy(), target, options), key=COST)
-    roomier = (target.costs.resources, target.isa.files) != (baseline.costs.resources, baseline.isa.files)
+    # Without interlocks, shorter latencies break the old code.
     for n in range(SEEDS):
-        if best.cost > old.cost or (roomier and n == 0):
+        if best.cost > old.cost:
             best = min(best, _fit(function, target, replace(options, seed=options.seed + n)), key=COST)
     early = baseline.costs.latency(target.branch) - target.costs.latency(target.branch)
     if best.cost > old.cost and early > 0:  # a later branch may take a unit from the critical path
