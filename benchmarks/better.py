@@ -15,7 +15,7 @@ def _improved(machine: Machine) -> Iterator[tuple[str, Machine]]:
     """Each parameter that changes the code, one step better and twice as good."""
     for key, parameter in machine.family.architecture.schema.items():
         now = machine.parameters[key]
-        if parameter.changes == "code" and parameter.better and isinstance(parameter.values, range):
+        if parameter.changes == "code" and parameter.better and type(now) is int:
             step = now + (1 if parameter.better == "more" else -1)
             for value in sorted({step, parameter.improved(now)} - {now}):
                 if value in parameter.values:

@@ -114,7 +114,7 @@ def _varied(name: str, described: Described, instructions: Sequence[Instruction]
     lesser = own | {
         key: (min if p.better == "more" else max)(own[key], real[key])
         for key, p in family.architecture.schema.items()
-        if p.changes == "code" and p.better and isinstance(p.values, range)
+        if p.changes == "code" and p.better and type(own[key]) is int
     }
     improves = lesser != own and not family.architecture.fault(lesser)
     baseline = Machine(name, family, lesser, sources) if improves else None
