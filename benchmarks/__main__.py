@@ -1,6 +1,7 @@
 """Run the benchmarks named, or all of them: `python -m benchmarks [NAME ...]`. Use an idle machine."""
 
 import pkgutil
+import subprocess
 import sys
 from importlib import import_module
 
@@ -14,13 +15,15 @@ def main(chosen: list[str]) -> int:
     if unknown := [name for name in chosen if name not in NAMES]:
         print(f"error: unknown benchmark {unknown[0]!r}; choose from {', '.join(NAMES)}", file=sys.stderr)
         return 2
+    if len(chosen) != 1:  # a process for each, as one's objects would slow the next one's garbage collector
+        statuses = [subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in chosen or NAMES]
+        return int(any(statuses))
+    print(*chosen, flush=True)
     missed = 0
-    for name in chosen or NAMES:
-        print(name, flush=True)
-        for what, figure, target, met in import_module(f"benchmarks.{name}").measure():
-            verdict = f" ({target}: {'met' if met else 'MISSED'})" if target else ""
-            print(f"  {figure:9.2f}  {what}{verdict}", flush=True)
-            missed += not met
+    for what, figure, target, met in import_module(f"benchmarks.{chosen[0]}").measure():
+        verdict = f" ({target}: {'met' if met else 'MISSED'})" if target else ""
+        print(f"  {figure:9.2f}  {what}{verdict}", flush=True)
+        missed += not met
     return int(missed > 0)
 
 
