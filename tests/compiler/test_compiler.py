@@ -179,6 +179,9 @@ def test_tables_across_both_ram_blocks_conflict_less(name):
         ("twofish", "c64x", {"cross_paths": 2}),
         ("ascon-hash256", "sa1110", {"registers": 15}),
         ("blowfish", "blackfin", {"pointer_latency": 2}),
+        ("rijndael", "4w", {"load_latency": 2}),
+        ("rijndael", "4w", {"sbox_caches": 1}),
+        ("rijndael", "8w+", {"load_latency": 2}),
     ],
 )
 def test_a_better_machine_is_not_slower(name, machine, change):

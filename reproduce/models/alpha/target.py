@@ -5,15 +5,26 @@ from collections.abc import Sequence
 from reproduce.compiler import Function
 from reproduce.compiler.target import Options, Target, enclose, one_by_one
 from reproduce.errors import InputError
-from reproduce.isa import Frame, Instruction, Line, Parameters, Section
+from reproduce.isa import Frame, Instruction, Line, Packet, Parameters, Section
 
 from . import extensions, instructions
 from .architecture import AlphaArchitecture
 from .costs import AlphaCosts
-from .instructions import DISPLACE, RELOAD, RETURN, SPILL
+from .instructions import DECREMENT, DISPLACE, RELOAD, RETURN, SPILL
 
 STYLES = "original", "rotates", "optimised"
 MAX_FRAME = (1 << 15) - 16
+
+
+def _hoist_decrement(packets: list[Packet]) -> None:
+    """Move a loop's decrement up as far as its registers allow, among packets of one line.
+
+    Older instructions issue first, so a late one would keep a mispredicted exit waiting for the whole body.
+    """
+    for j in reversed(range(1, len(packets))):
+        [above], [line] = packets[j - 1 : j + 1]
+        if line.instruction is DECREMENT and not {*line.reads, *line.writes} & {*above.reads, *above.writes}:
+            packets[j - 1 : j + 1] = [line], [above]
 
 
 class Alpha(Target):
@@ -69,4 +80,6 @@ class Alpha(Target):
         if self.style == "optimised" and any(op and extensions.can_be_sbox(op.array) for op in stores):
             epilogue.insert(0, Line(extensions.SBOXSYNC))
         enclose(sections, prologue, [*epilogue, Line(RETURN)])
-        return one_by_one(sections)
+        for section in (finished := one_by_one(sections)):
+            _hoist_decrement(section.packets)
+        return finished
